@@ -1,0 +1,1 @@
+"""The Local Outlier Factor, with workbooks in which every step is a live formula."""
