@@ -1,0 +1,146 @@
+"""The way into the core: check the input, scale it, search, and take the LOF steps."""
+
+import warnings
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lofsheet.arrays import Floats, Ints
+from lofsheet.core import precomputed
+from lofsheet.core.checks import UnsupportedK, as_ks, as_points, check_option, check_supported
+from lofsheet.core.metrics import METRICS
+from lofsheet.core.neighborhoods import Neighborhoods
+from lofsheet.core.results import NeighborLists, Scored, Steps
+from lofsheet.core.scaling import Scaling, fit_scaling
+from lofsheet.core.search import choose_strategy
+from lofsheet.core.sites import Sites, first_copies
+from lofsheet.core.sweep import Values, compute
+from lofsheet.errors import InputError
+from lofsheet.settings import Metric, Rule, Scale
+
+__all__ = [
+    "Fit",
+    "InfiniteScoreWarning",
+    "NeighborLists",
+    "Scored",
+    "Steps",
+    "UnsupportedK",
+    "default_k",
+    "fit",
+]
+
+
+class InfiniteScoreWarning(UserWarning):
+    """Some rows score infinity, because a neighbor is one of more than k identical rows."""
+
+
+def default_k(distinct_rows: int) -> int:
+    """A third of the distinct rows, but at least 2 and at most 20."""
+    return min(20, max(2, distinct_rows // 3))
+
+
+@dataclass(frozen=True, eq=False)
+class Fit(Scored):
+    """A table's rows, scored against each other."""
+
+    scaling: Scaling
+    rule: Rule
+    metric: Metric | Literal["precomputed"]
+
+    @property
+    def first_copy(self) -> Ints:
+        """(n,) the earliest row identical to each row."""
+        return self.hoods.sites.first_copy
+
+    @property
+    def copies(self) -> Ints:
+        """(n,) how many rows are identical to each row, itself included."""
+        return self.hoods.sites.copies
+
+    def score_new(self, Y: ArrayLike) -> Floats:
+        """(m,) the scores of `place_new(Y)`."""
+        return self.place_new(Y).scores
+
+    def place_new(self, Y: ArrayLike) -> Scored:
+        """Score each row of the (m, d) array `Y` against this table, which stays as it is.
+
+        New rows are scaled by the table's constants and are never each other's neighbors. With precomputed
+        distances, `Y` is (m, n): each new row's distance to each row of the table.
+        """
+        points = as_points(Y)
+        if points.shape[1] != self.points.shape[1]:
+            raise InputError(
+                f"The new rows have shape {points.shape}, and need {self.points.shape[1]} columns like the "
+                "table. Write a single row as [[x, y, ...]]."
+            )
+        with np.errstate(over="ignore"):
+            queries = scaled = self.scaling.apply(points)
+            size = self.scaling.size(points)
+        if self.metric == "precomputed":
+            precomputed.check_not_negative(points)
+            queries = points[:, self.hoods.sites.row]
+        hoods = replace(self.hoods, queries=queries, size=size, are_sites=False)
+        values = compute(hoods, self.ks, self.values)
+        _warn_of_infinity(values, self.rule)
+        return Scored(points, scaled, size, self.ks, hoods, values, np.arange(len(points)))
+
+
+def fit(
+    X: ArrayLike,
+    k: int | range | None = None,
+    rule: Rule = "distinct",
+    metric: Metric | Literal["precomputed"] = "euclidean",
+    scale: Scale = "none",
+) -> Fit:
+    """Score the rows of the (n, d) array `X`, at one k or at each of a range.
+
+    >>> fit([1, 2, 3, 9], k=2).scores.round(4).tolist()
+    [0.875, 1.3333, 0.875, 3.7917]
+    """
+    check_option("rule", rule, get_args(Rule))
+    check_option("metric", metric, [*METRICS, "precomputed"])
+    check_option("scale", scale, get_args(Scale))
+    points = as_points(X)
+    if len(points) < 2:
+        check_supported(range(1), len(points), len(points), rule)
+    if metric == "precomputed":
+        scaling = _no_scaling(points, scale)
+        precomputed.check_matrix(points)
+        scaled, first_copy = points, precomputed.first_copies(points)
+    else:
+        scaling = fit_scaling(points, scale)
+        scaled = scaling.apply(points)
+        first_copy = first_copies(scaled)
+    locations = int(np.count_nonzero(first_copy == np.arange(len(points))))
+    ks = as_ks(default_k(locations) if k is None else k)
+    check_supported(ks, len(points), locations, rule)
+
+    size = scaling.size(points)
+    sites = Sites.of(first_copy, rule, ks[-1])
+    queries = scaled
+    if len(sites.row) < len(points):
+        queries = scaled[np.ix_(sites.row, sites.row)] if metric == "precomputed" else scaled[sites.row]
+    strategy = choose_strategy(queries, METRICS.get(metric))
+    hoods = Neighborhoods(strategy, sites, rule, queries, size[sites.row], are_sites=True)
+    values = compute(hoods, ks)
+    _warn_of_infinity(values, rule)
+    return Fit(points, scaled, size, ks, hoods, values, sites.of_row, scaling, rule, metric)
+
+
+def _no_scaling(distances: Floats, scale: Scale) -> Scaling:
+    if scale != "none":
+        raise InputError("Precomputed distances cannot be scaled. Scale the points before measuring them.")
+    columns = distances.shape[1]
+    return Scaling("none", np.zeros(columns), np.ones(columns), np.zeros(columns, dtype=bool))
+
+
+def _warn_of_infinity(values: Values, rule: Rule) -> None:
+    if np.isinf(values.scores).any():
+        warnings.warn(
+            f"Some rows score infinity: under the rule {rule!r}, more than k identical rows are infinitely "
+            "dense. The default rule, 'distinct', keeps every score finite.",
+            InfiniteScoreWarning,
+            stacklevel=3,
+        )

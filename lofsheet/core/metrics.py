@@ -1,0 +1,59 @@
+"""The distances between points. A new metric takes one entry in `METRICS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lofsheet.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Distance:
+    """A Minkowski distance. Its functions take differences, with the columns on the last axis."""
+
+    power: float
+    length: Callable[[Floats], Floats]
+    parts: Callable[[Floats], Floats]
+    """Each column's share of the distance: not negative, and meaningful only in proportion to the others."""
+
+    def between(self, a: Floats, b: Floats) -> Floats:
+        """The distance from each row of `a` to the matching row of `b`. Leading axes broadcast."""
+        return self.length(np.subtract(a, b, dtype=np.float64))
+
+
+def euclidean_length(vectors: Floats) -> Floats:
+    """The square root of the sum of squares, even where the squares do not fit in a float."""
+    length = np.asarray(np.sqrt(np.einsum("...j,...j->...", vectors, vectors)))
+    doubtful = (length < 1e-140) | (length > 1e140)
+    if doubtful.any():
+        extreme = vectors[doubtful]
+        if extreme.any():
+            length[doubtful] = np.hypot.reduce(extreme, axis=-1, initial=0.0)
+    return length
+
+
+def _squares(differences: Floats) -> Floats:
+    # Dividing by the length once keeps extreme units from overflowing, and the parts add up to the distance.
+    length = euclidean_length(differences)[..., None]
+    return differences * (differences / np.where(length > 0, length, 1.0))
+
+
+def _total(differences: Floats) -> Floats:
+    return np.asarray(np.einsum("...j->...", np.abs(differences)))
+
+
+def _largest(differences: Floats) -> Floats:
+    return np.asarray(np.abs(differences).max(axis=-1))
+
+
+def _only_largest(differences: Floats) -> Floats:
+    gaps = np.abs(differences)
+    return np.where(gaps >= _largest(differences)[..., None] * (1 - 1e-12), gaps, 0.0)
+
+
+METRICS = {
+    "euclidean": Distance(2, euclidean_length, _squares),
+    "manhattan": Distance(1, _total, np.abs),
+    "chebyshev": Distance(np.inf, _largest, _only_largest),
+}

@@ -1,0 +1,107 @@
+"""From the points that a search found to each query's k-distance and neighbors, under any rule."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lofsheet.arrays import Array, Floats, Ints
+from lofsheet.core import ties
+from lofsheet.core.search.base import Block, Strategy
+from lofsheet.core.sites import Sites
+from lofsheet.settings import Rule
+
+
+class Neighbors(NamedTuple):
+    """A line of sites for each query. Each counts `weight` times, which may be 0; once if that is None."""
+
+    site: Array
+    distance: Floats
+    weight: Floats | None
+
+    def rows(self) -> Floats | int:
+        """How many rows are neighbors of each query."""
+        return self.site.shape[1] if self.weight is None else np.asarray(np.einsum("ij->i", self.weight))
+
+    def mean(self, values: Floats) -> Floats:
+        """The mean over each query's neighbors of `values`, which is shaped like `site`."""
+        if self.weight is None:
+            total = np.einsum("ij->i", values)
+        else:
+            total = np.einsum("ij,ij->i", self.weight, values)
+            if np.isnan(total).any():  # An infinite value at a site that does not count.
+                total = np.einsum("ij,ij->i", self.weight, np.where(self.weight > 0, values, 0.0))
+        return np.asarray(total / self.rows())
+
+
+@dataclass(frozen=True, eq=False)
+class Neighborhoods:
+    """The neighbors of some queries: either the sites themselves, in order, or new rows."""
+
+    strategy: Strategy
+    sites: Sites
+    rule: Rule
+    queries: Floats
+    size: Floats
+    are_sites: bool
+
+    def split(self, k: int, among: Ints | None = None) -> list[Ints]:
+        """Deal all the queries, or those `among`, into chunks for `search`."""
+        if among is None:
+            return self.strategy.split(self.queries, self._count(k))
+        return [among[chunk] for chunk in self.strategy.split(self.queries[among], self._count(k))]
+
+    def search(self, chunk: Ints, k: int) -> Iterator[Block]:
+        """Blocks with these queries' neighbors for any k up to `k`. A site comes first on its own line."""
+        queries = self.queries.take(chunk, axis=0)
+        for lines, index, distance in self.strategy.search(queries, self.size[chunk], self._count(k)):
+            block = Block(chunk[lines], index, distance)
+            if self.are_sites:
+                _put_own_site_first(block)
+            yield block
+
+    def _count(self, k: int) -> int:
+        return min(k + 1, len(self.sites.row))  # One more than k, since a query may find its own location.
+
+    def k_distance(self, block: Block, ks: range) -> Floats:
+        """(len(ks), lines) the distance to the k-th nearest other location, or other row."""
+        if self.rule != "distinct" and self.sites.weight is not None:
+            rows_so_far = self.sites.weight.take(block.site[:, : ks[-1] + 1]).cumsum(axis=1) - self.are_sites
+            place = np.array([(rows_so_far < k).sum(axis=1) for k in ks])
+        elif self.are_sites:
+            return block.distance[:, ks.start : ks.stop : ks.step].T
+        else:
+            at_a_location = (block.distance[:, 0] == 0) & (self.rule == "distinct")
+            place = np.array(ks)[:, None] - 1 + at_a_location
+        return np.asarray(block.distance[np.arange(len(block.queries)), place])
+
+    def neighbors(self, block: Block, k: int, k_distance: Floats) -> Neighbors:
+        """The neighbors on each line of the block, given each line's k-distance."""
+        size = self.size[block.queries]
+        radius = ties.radius(k_distance, size)
+        skip = int(self.are_sites and self.sites.weight is None)  # A row without copies: leave out its site.
+        index, distance = block.site[:, skip:], block.distance[:, skip:]
+        if self.sites.weight is None and (distance[:, k : k + 1] > radius[:, None]).all():
+            return Neighbors(index[:, :k], distance[:, :k], None)
+        if self.rule == "first":
+            chosen = ties.first_k(distance, index, k_distance, size, k)
+            return Neighbors(index[chosen].reshape(-1, k), distance[chosen].reshape(-1, k), None)
+        within = distance <= radius[:, None]
+        width = np.count_nonzero(within.any(axis=0))
+        index, distance, within = index[:, :width], distance[:, :width], within[:, :width]
+        if self.sites.weight is None:
+            return Neighbors(index, distance, within.astype(np.float64))
+        weight = self.sites.weight.take(index)
+        weight *= within
+        weight[:, 0] -= self.are_sites
+        return Neighbors(index, distance, weight)
+
+
+def _put_own_site_first(block: Block) -> None:
+    """Swap it with any other site at distance 0."""
+    lines = np.flatnonzero(block.site[:, 0] != block.queries)
+    if len(lines):
+        own = block.queries[lines]
+        block.site[lines, (block.site[lines] == own[:, None]).argmax(axis=1)] = block.site[lines, 0]
+        block.site[lines, 0] = own

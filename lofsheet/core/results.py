@@ -1,0 +1,176 @@
+"""Scores and every step behind them, row by row."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lofsheet.arrays import Floats, Ints
+from lofsheet.core import ranking
+from lofsheet.core.neighborhoods import Neighborhoods, Neighbors
+from lofsheet.core.sweep import Values
+from lofsheet.errors import InputError
+
+
+class NeighborLists(NamedTuple):
+    """Lists laid end to end: list i runs from `starts[i]` to `starts[i + 1]`, nearest first.
+
+    There is one entry for each neighboring location. It names the location's earliest row, other than the
+    list's own, and its weight is how many rows at that location are neighbors.
+    """
+
+    starts: Ints
+    rows: Ints
+    weights: Ints
+    distances: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Rows and their scores, over one k or a range."""
+
+    points: Floats
+    scaled: Floats
+    size: Floats
+    ks: range
+    hoods: Neighborhoods
+    values: Values
+    query_of_row: Ints
+
+    @cached_property
+    def scores(self) -> Floats:
+        """(n,) each row's highest score over `ks`."""
+        return np.asarray(self.values.scores.max(axis=0)[self.query_of_row])
+
+    @cached_property
+    def scores_by_k(self) -> Floats:
+        """(n, len(ks)) each row's score at each k."""
+        return self.values.scores.T[self.query_of_row]
+
+    @cached_property
+    def best_k(self) -> Ints:
+        """(n,) the k at which each row scores highest: the smallest, if several are as good."""
+        best = ranking.sort_key(self.values.scores).argmax(axis=0)
+        return np.asarray(np.array(self.ks)[best[self.query_of_row]])
+
+    def stability(self, threshold: float) -> Floats:
+        """(n,) the share of `ks` at which each row is flagged."""
+        return np.asarray(ranking.flagged(self.values.scores, threshold).mean(axis=0)[self.query_of_row])
+
+    def at(self, k: int) -> "Steps":
+        """Every step at one of `ks`."""
+        if k not in self.ks:
+            known = f"k = {self.ks[0]}" if len(self.ks) == 1 else f"k in {self.ks}"
+            raise InputError(f"These rows were scored with {known}, not {k}. Score them again with that k.")
+        position = self.ks.index(k)
+        values = Values(*(step[position] for step in self.values))
+        return Steps(int(k), self.hoods, values, self.query_of_row)
+
+
+class Steps:
+    """The whole calculation at one k. Arrays have an item for each row.
+
+    Neighbors are not stored, since ties can make them quadratic: they are looked up when asked for.
+    Those of new rows are rows of the reference table.
+    """
+
+    def __init__(self, k: int, hoods: Neighborhoods, values: Values, query_of_row: Ints) -> None:
+        self.k = k
+        self._hoods, self._values, self._query_of_row = hoods, values, query_of_row
+
+    @cached_property
+    def k_distance(self) -> Floats:
+        """The distance to the k-th nearest neighbor."""
+        return self._values.k_distance[self._query_of_row]
+
+    @cached_property
+    def mean_reach(self) -> Floats:
+        """The mean reachability of the neighbors."""
+        return self._values.mean_reach[self._query_of_row]
+
+    @cached_property
+    def lrd(self) -> Floats:
+        """The local reachability density."""
+        return self._values.lrd[self._query_of_row]
+
+    @cached_property
+    def neighbor_lrd(self) -> Floats:
+        """The mean of the neighbors' densities."""
+        return self._values.neighbor_lrd[self._query_of_row]
+
+    @cached_property
+    def scores(self) -> Floats:
+        """The Local Outlier Factor."""
+        return self._values.scores[self._query_of_row]
+
+    @property
+    def neighbor_count(self) -> Ints:
+        """How many rows are neighbors: k, or more where there are ties or copies."""
+        return self._tallies[0]
+
+    @property
+    def list_lengths(self) -> Ints:
+        """How many entries each row has in `lists`."""
+        return self._tallies[1]
+
+    def neighbors(self, i: int) -> Ints:
+        """Every row that is a neighbor of row `i`, in row order."""
+        sites = self._hoods.sites
+        _, near = next(self._look_up(self._query_of_row[[i]]))
+        found = near.site[0] if near.weight is None else near.site[0, near.weight[0] > 0]
+        if sites.weight is None:
+            return np.sort(sites.row[found])
+        is_neighbor = np.isin(sites.of_row, found)
+        if self._hoods.are_sites:
+            is_neighbor[i] = False
+        return np.flatnonzero(is_neighbor)
+
+    def lists(self, rows: ArrayLike) -> NeighborLists:
+        """The neighbors of `rows`, with one entry for each location. Equally near ones are in row order."""
+        rows = np.arange(len(self._query_of_row))[np.asarray(rows, dtype=np.intp)]
+        queries, list_of_row = np.unique(self._query_of_row[rows], return_inverse=True)
+        nothing = np.arange(0)
+        parts = [(nothing, nothing, nothing, nothing, np.zeros(0))]
+        parts += [(lines, *self._entries(near)) for lines, near in self._look_up(queries)]
+        lines, lengths, named, weights, distances = map(np.concatenate, zip(*parts, strict=True))
+        line_of_row = np.argsort(lines)[list_of_row]
+        found_at, lengths = (np.cumsum(lengths) - lengths)[line_of_row], lengths[line_of_row]
+        starts = np.concatenate(([0], np.cumsum(lengths)))
+        entries = np.arange(starts[-1]) + np.repeat(found_at - starts[:-1], lengths)
+        named = named[entries]
+        if self._hoods.are_sites:
+            own = np.flatnonzero(named == np.repeat(rows, lengths))
+            if len(own):
+                named[own] = self._hoods.sites.second_copy[named[own]]
+        return NeighborLists(starts, named, weights[entries], distances[entries])
+
+    @cached_property
+    def _tallies(self) -> tuple[Ints, Ints]:
+        count, length = np.empty((2, len(self._hoods.queries)), dtype=np.intp)
+        for lines, near in self._look_up(None):
+            count[lines] = near.rows()
+            length[lines] = self._entries(near)[0]
+        return count[self._query_of_row], length[self._query_of_row]
+
+    def _look_up(self, queries: Ints | None) -> Iterator[tuple[Ints, Neighbors]]:
+        for chunk in self._hoods.split(self.k, queries):
+            for block in self._hoods.search(chunk, self.k):
+                k_distance = self._values.k_distance[block.queries]
+                yield block.queries, self._hoods.neighbors(block, self.k, k_distance)
+
+    def _entries(self, near: Neighbors) -> tuple[Ints, Ints, Ints, Floats]:
+        """Each line's number of locations, then their earliest rows, weights and distances, end to end."""
+        sites = self._hoods.sites
+        row = sites.first_copy[sites.row[near.site]]
+        weight = np.ones(row.shape) if near.weight is None else near.weight
+        # Distances are in order already, so this only settles ties and brings copies together.
+        rank = np.cumsum(np.diff(near.distance, axis=1, prepend=-1.0) > 0, axis=1)
+        order = np.argsort(rank * len(sites.of_row) + row, axis=1, kind="stable")
+        row, weight = np.take_along_axis(row, order, axis=1), np.take_along_axis(weight, order, axis=1)
+        counted = weight > 0
+        leads = counted & (np.diff(row, axis=1, prepend=-1) != 0)
+        weights = np.add.reduceat(weight[counted], np.flatnonzero(leads[counted])).astype(np.intp)
+        return leads.sum(axis=1), row[leads], weights, near.distance[leads]

@@ -1,0 +1,56 @@
+"""What every search strategy promises, and the pieces they share."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from lofsheet.arrays import Array, Floats, Ints
+
+BLOCK_ENTRIES = 2**17
+"""About how many distances to work on at a time, so that they stay in the processor's cache."""
+
+FAR = np.finfo(np.float64).max
+"""The distance that fills the unused end of a line in a block."""
+
+
+class Block(NamedTuple):
+    """The points near some queries: a line for each query, nearest first."""
+
+    queries: Ints
+    site: Array
+    distance: Floats
+
+
+class Strategy(Protocol):
+    """An exact search among fixed points."""
+
+    def split(self, queries: Floats, count: int) -> list[Ints]:
+        """Deal the queries into chunks that are quick to search together."""
+
+    def search(self, queries: Floats, size: Floats, count: int) -> Iterator[Block]:
+        """Put each query on one line of one block of bounded size.
+
+        The line holds its `count` nearest points and all that `ties.radius` ties with the last of those.
+        It may hold farther ones too. Distances come from differences in double precision.
+        """
+
+
+def pieces(items: Ints, length: int) -> list[Ints]:
+    """Cut `items` into nearly equal runs of at most `length`, and at least one item each."""
+    number = -(-len(items) // max(length, 1))
+    return [items[len(items) * i // number : len(items) * (i + 1) // number] for i in range(number)]
+
+
+def pack(queries: Ints, lengths: Ints, index: Array, distance: Floats) -> Iterator[Block]:
+    """Sort lists of any lengths, laid end to end, into blocks. Like lengths go together, to save padding."""
+    starts = np.cumsum(lengths) - lengths
+    kind = np.log2(lengths / lengths.min()).astype(np.intp)
+    index, distance = np.append(index, 0), np.append(distance, FAR)
+    for each in np.flatnonzero(np.bincount(kind)):
+        lines = np.flatnonzero(kind == each)
+        place = np.arange(lengths[lines].max())
+        start = starts[lines, None]
+        entries = np.where(place < lengths[lines, None], start + place, -1)
+        entries = np.take_along_axis(entries, distance[entries].argsort(axis=1), axis=1)
+        yield Block(queries[lines], index[entries], distance[entries])

@@ -1,0 +1,26 @@
+"""The one rule for ties, which every search strategy and the workbook's formulas share."""
+
+import numpy as np
+
+from lofsheet.arrays import Array, Bools, Floats
+
+OF_DISTANCE = 1e-12
+OF_SIZE = 1e-15
+
+
+def tolerance(k_distance: Floats, size: Floats) -> Floats:
+    """How far a distance may lie from the k-distance and still be tied with it."""
+    return OF_DISTANCE * k_distance + OF_SIZE * size
+
+
+def radius(k_distance: Floats, size: Floats) -> Floats:
+    """The greatest distance that is tied with the k-distance: no neighbor is farther."""
+    return k_distance + tolerance(k_distance, size)
+
+
+def first_k(distance: Floats, row: Array, k_distance: Floats, size: Floats, k: int) -> Bools:
+    """Choose exactly k on each line: all that are closer, then the tied ones with the lowest `row`."""
+    closer = distance < (k_distance - tolerance(k_distance, size))[:, None]
+    within = distance <= radius(k_distance, size)[:, None]
+    turn = np.where(closer, -1, np.where(within, row, np.iinfo(row.dtype).max))
+    return np.asarray(turn <= np.partition(turn, k - 1, axis=1)[:, k - 1, None])
