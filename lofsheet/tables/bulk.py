@@ -1,0 +1,118 @@
+"""Split the bulk of a large text file into columns at the speed of pandas.
+
+Nothing is decided here. A column whose first cells are bare numbers is converted on the way, and any other
+comes back as text, to be read like that of a small file.
+"""
+
+import io
+import re
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from lofsheet.arrays import Array
+from lofsheet.tables.grid import objects
+from lofsheet.tables.numbers import ColumnScan
+from lofsheet.tables.spelling import Mark
+
+_CELLS_AT_ONCE = 400_000
+_LARGEST_EXACT = 1e15
+
+
+def read_columns(
+    data: bytes, start: int, top: list[Array], separator: str, decimal: Mark | None
+) -> list[Array] | None:
+    """The columns that begin with `top` and go on at byte `start`; None unless each line is one row."""
+    mark, numbers = _bare_columns(data, top, separator, decimal)
+    try:
+        *pieces, beyond = _split(data, start, separator, mark, len(top), set(numbers))
+    except (pd.errors.ParserError, pd.errors.ParserWarning, pd.errors.EmptyDataError):
+        return None
+    lines = data.count(b"\n" if b"\n" in data else b"\r", start) + (not data.endswith((b"\n", b"\r")))
+    if sum(map(len, beyond)) != lines or not all(pd.isna(piece).all() for piece in beyond):
+        return None
+    return [_join(cells, numbers.get(j), pieces.pop(0)) for j, cells in enumerate(top)]
+
+
+def _bare_columns(
+    data: bytes, top: list[Array], separator: str, decimal: Mark | None
+) -> tuple[Mark, dict[int, Array]]:
+    """The file's decimal mark, and the first values of each column that pandas would read as we do."""
+    scans = [ColumnScan(cells) for cells in top]
+    commas = sum(scan.votes["comma"] - scan.votes["point"] for scan in scans) > 0
+    mark: Mark = "point" if separator == "," else decimal or ("comma" if commas else "point")
+    whole, fractional = {}, {}
+    for j, scan in enumerate(scans):
+        numbers = scan.numbers(decimal, None, separator)
+        is_read = ~np.isnan(numbers.values)
+        if not scan.is_bare or 2 * is_read.sum() <= (top[j] != "").sum() or numbers.padded.any():
+            continue
+        if not any(batch.spelling.has_mark for batch in scan.batches):
+            if np.nanmax(np.abs(numbers.values)) < _LARGEST_EXACT:
+                whole[j] = numbers.values
+        elif numbers.mark == mark and set(scan.votes) <= {mark} and not len(numbers.doubtful):
+            fractional[j] = numbers.values
+    if whole and _may_mislead(data, separator, mark if fractional else None):
+        whole = {}
+    return mark, whole | fractional
+
+
+def _may_mislead(data: bytes, separator: str, mark: Mark | None) -> bool:
+    """Whether whole numbers may go on with leading zeros, or with a 1.234 that nothing settles."""
+    edge = re.escape(separator).encode()
+    starts = {b"\n", b"\r", edge or b"\n", b'"'}
+    padded = (
+        re.search(start + rb'0\d+(?=["\r\n' + edge + rb"]|\Z)", data)
+        for start in starts
+        if start[-1:] in data
+    )
+    return any(padded) or (separator != "," and mark is None and re.search(rb"[.,]\d{3}\b", data) is not None)
+
+
+def _split(
+    data: bytes, start: int, separator: str, mark: Mark, width: int, numeric: set[int]
+) -> list[list[Array]]:
+    """Each column in pieces, and one column more, which shows whether any line is too long."""
+    stream = io.BytesIO(data)
+    stream.seek(start)
+    pieces: list[list[Array]] = [[] for _ in range(width + 1)]
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", pd.errors.ParserWarning)
+        for chunk in pd.read_csv(
+            stream,
+            sep=separator or "\x1f",
+            decimal="." if mark == "point" else ",",
+            header=None,
+            names=range(width + 1),
+            index_col=False,
+            dtype={j: object for j in range(width) if j not in numeric},
+            keep_default_na=False,
+            na_values={j: [""] for j in [*numeric, width]},
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            low_memory=False,
+            chunksize=_CELLS_AT_ONCE // width + 1,
+        ):
+            for column, (_, cells) in zip(pieces, chunk.items(), strict=True):
+                column.append(cells.to_numpy())
+    return pieces
+
+
+def _join(top: Array, top_numbers: Array | None, pieces: list[Array]) -> Array:
+    if top_numbers is None:
+        return np.concatenate([top, *map(_as_cells, pieces)])
+    all_read = not (np.isnan(top_numbers) & (top != "")).any()
+    if all_read and all(piece.dtype.kind in "if" for piece in pieces):
+        return np.concatenate([top_numbers, *pieces])
+    return np.concatenate([top, *map(_as_cells, pieces)])
+
+
+def _as_cells(piece: Array) -> Array:
+    cells = piece.astype(object, copy=False)
+    try:
+        return objects(list(map(str.strip, cells)))
+    except TypeError:  # Numbers, or blanks that pandas has made NaN.
+        return objects(
+            [cell.strip() if type(cell) is str else "" if cell != cell else cell for cell in cells]
+        )

@@ -1,0 +1,106 @@
+"""Gather the measured values, and say why any row lacks one."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from lofsheet.arrays import Bools, Floats, Ints
+from lofsheet.errors import InputError
+from lofsheet.settings import Missing
+from lofsheet.tables.cells import NO_STORED_VALUE, kind_of
+from lofsheet.tables.grid import Body, cell_text, is_filled, shorten
+from lofsheet.tables.numbers import Numbers
+from lofsheet.tables.spelling import plain_characters, shape_of, spelling_of
+
+_MOST_NAMED = 3
+
+
+class Measurements(NamedTuple):
+    """The `points`, `gaps` and `filled` of a `Table`."""
+
+    points: Floats
+    gaps: dict[int, str]
+    filled: dict[int, str]
+
+
+def measure(body: Body, measured: dict[int, Numbers], rows: Ints, missing: Missing) -> Measurements:
+    """The values in the given rows of the measured columns."""
+    points = np.empty((len(rows), len(measured)))
+    for at, (column, numbers) in enumerate(measured.items()):
+        _refuse_doubt(
+            body, column, np.intersect1d(numbers.doubtful, rows) if len(numbers.doubtful) else rows[:0]
+        )
+        points[:, at] = numbers.values[rows]
+    shifted = _shifted_rows(body, max(measured), rows)
+    points[list(shifted)] = np.nan
+    lacking = np.isnan(points)
+    lacking[list(shifted)] = False
+    medians = _fill_with_medians(points, lacking) if missing == "median" else None
+    columns, causes = list(measured.items()), defaultdict(list)
+    for i, at in np.argwhere(lacking & (_count_along_rows(lacking) <= _MOST_NAMED)).tolist():
+        cause = _cause(body, int(rows[i]), *columns[at])
+        causes[i].append(cause if medians is None else f"{cause}, filled with the median {medians[at]:.15g}")
+    more = lacking.sum(axis=1) - _MOST_NAMED if causes else np.empty(0)
+    told = {
+        i: "; ".join(named) + (f"; and {more[i]} more" if more[i] > 0 else "") for i, named in causes.items()
+    }
+    return (
+        Measurements(points, shifted | told, {}) if medians is None else Measurements(points, shifted, told)
+    )
+
+
+def _count_along_rows(lacking: Bools) -> Ints:
+    return lacking.cumsum(axis=1, dtype=np.int16) if lacking.any() else np.zeros(1, dtype=np.intp)
+
+
+def _fill_with_medians(points: Floats, lacking: Bools) -> Floats:
+    medians = np.array([np.median(column[~np.isnan(column)]) for column in points.T])
+    np.copyto(points, medians, where=lacking)
+    return medians
+
+
+def _refuse_doubt(body: Body, column: int, rows: Ints) -> None:
+    if len(rows):
+        text = body.columns[column][rows[0]]
+        decimal, grouping = ("point", "comma") if "." in text else ("comma", "point")
+        raise InputError(
+            f'{body.names[column]} is "{text}" ({body.place(rows[0], column)}), and nothing in the table says '
+            f"whether the {decimal} marks decimals or thousands. Use --decimal {decimal} if it marks decimals, "
+            f"or --decimal {grouping} if it marks thousands."
+        )
+
+
+def _shifted_rows(body: Body, last_measured: int, rows: Ints) -> dict[int, str]:
+    """The rows with more cells than the header, where an unquoted separator may have moved a number."""
+    width = body.header_width
+    if width is None or not last_measured < width < len(body.columns):
+        return {}
+    too_long = np.any([is_filled(column[rows]) for column in body.columns[width:]], axis=0)
+    following = body.columns[last_measured + 1]
+    shifted = {
+        i: f"line {body.lines[rows[i]]} has more cells than the header; put quotes around a value that holds "
+        f'"{body.separator}"'
+        for i in np.flatnonzero(too_long).tolist()
+        if kind_of(following[rows[i]]) == "number"
+    }
+    if len(shifted) == len(rows):
+        raise InputError(f"No row fits the header: {shifted[0]}, or name every column.")
+    return shifted
+
+
+def _cause(body: Body, row: int, column: int, numbers: Numbers) -> str:
+    name, cell, place = body.names[column], body.columns[column][row], body.place(row, column)
+    if kind_of(cell) == "blank":
+        return f"{name} is blank ({place})"
+    if cell == NO_STORED_VALUE:
+        return f"{name} is a formula with no stored value ({place})"
+    text = cell_text(cell)
+    spelling = spelling_of(shape_of(plain_characters(text)))
+    if spelling and numbers.mark not in spelling.marks:
+        fault = f"but the column has a decimal {numbers.mark}"
+    elif spelling and spelling.unit != numbers.unit:
+        fault = f"but the column is in {numbers.unit}" if numbers.unit else "but the column has no unit"
+    else:
+        fault = "not a number"
+    return f'{name} is "{shorten(text)}", {fault} ({place})'

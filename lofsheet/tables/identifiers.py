@@ -1,0 +1,107 @@
+"""Tell the numbers that label a row, such as codes, counters and dates, from those that measure it."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from lofsheet.arrays import Floats
+from lofsheet.tables import vocabulary
+
+IDENTIFIERS = "identifiers"
+CODES = "codes with leading zeros"
+LONG_CODES = "long codes"
+SAVED_INDEX = "a saved index"
+COUNTER = "a running number"
+DATES = "dates or times"
+
+_SAVED_INDEX_NAME = re.compile(r"Unnamed: \d+(\.\d+)?|\.\.\.1|level_\d|_c0|__index_level_\d__")
+
+
+class Label(NamedTuple):
+    """Why a column of numbers is no measurement."""
+
+    reason: str
+    is_certain: bool
+    """If not, the column is measured after all when the table has nothing else to measure."""
+
+
+def label_of(name: str, values: Floats, *, padded: bool, is_first: bool, has_header: bool) -> Label | None:
+    """What kind of label a column's finite values are, or None if they are measurements."""
+    if vocabulary.names_date(name) or (vocabulary.names_time(name) and _is_moment(values)):
+        return Label(DATES, True)
+    if not _is_whole(values):
+        return Label(DATES, False) if vocabulary.names_period(name) and _within(values, 1900, 2100) else None
+    if vocabulary.names_identifier(name):
+        is_vague = vocabulary.words_in(name) in (["number"], ["num"], ["sample"], ["observation"])
+        return Label(IDENTIFIERS, not is_vague)
+    if vocabulary.names_period(name):
+        return Label(DATES, True)
+    if vocabulary.names_measurement(name):
+        return None
+    if _is_packed_date(values):
+        return Label(DATES, True)
+    if padded:
+        return Label(CODES, True)
+    if _SAVED_INDEX_NAME.fullmatch(name) or (has_header and is_first and not name):
+        return Label(SAVED_INDEX, False)
+    return _label_by_pattern(values, is_first)
+
+
+def _label_by_pattern(values: Floats, is_first: bool) -> Label | None:
+    low, high, count = float(values.min()), float(values.max()), len(values)
+    one_length = low > 0 and len(f"{low:.0f}") == len(f"{high:.0f}")
+    is_round = bool(one_length and (values % 100 == 0).all())
+    if one_length and low >= 1e8 and not is_round and count >= 3:
+        return Label(DATES if _is_moment(values) else LONG_CODES, False)
+    if count >= 4 and _within(values, 1950, 2040):
+        return Label(DATES, False)
+    if _counts(values, is_first):
+        return Label(COUNTER, False)
+    crowded = low >= 1e4 and high - low < low / 20 and not is_round
+    if is_first and crowded and count >= 5 and _all_differ(values):
+        return Label(IDENTIFIERS, False)
+    return None
+
+
+def _counts(values: Floats, is_first: bool) -> bool:
+    """Whether values number their rows, even after sorting or with a few rows taken out."""
+    count, span = len(values), float(values.max() - values.min()) + 1
+    if count < (3 if is_first else 6) or not count <= span <= 2 * count:
+        return False
+    steps = np.diff(values)
+    if (steps == 1).all() or (steps == -1).all():
+        return True
+    if count < 10:
+        return False
+    return (is_first and bool((steps > 0).all())) or (span == count and _all_differ(values))
+
+
+def _is_whole(values: Floats) -> bool:
+    return all(bool((part == np.rint(part)).all()) for part in (values[:100], values))
+
+
+def _all_differ(values: Floats) -> bool:
+    return bool(np.diff(np.sort(values)).all())
+
+
+def _within(values: Floats, low: float, high: float) -> bool:
+    return bool(low <= values.min() and values.max() <= high)
+
+
+def _is_moment(values: Floats) -> bool:
+    """Whether values count seconds or less since 1970, or are a spreadsheet's dates of recent decades."""
+    since_1970 = any(_within(values, 0.9e9 * unit, 2.2e9 * unit) for unit in (1, 1e3, 1e6, 1e9))
+    return since_1970 or _within(values, 36_000, 55_000) or _is_packed_date(values)
+
+
+def _is_packed_date(values: Floats) -> bool:
+    """Whether every value reads as yyyymm or yyyymmdd, with or without a time, or as ddmmyyyy."""
+    if _within(values, 1_01_1900, 31_12_2100) and _within(values % 10**4, 1950, 2040):
+        first, second = np.divmod(values // 10**4, 100)
+        return _within(second, 1, 31) and _within(np.minimum(first, second), 1, 12) and len(values) >= 4
+    for after_month in (1, 1e2, 1e4, 1e6, 1e8):
+        if _within(values, 1900_01 * after_month, 2100_13 * after_month):
+            days = values // (after_month / 100) % 100 if after_month > 1 else np.ones(1)
+            return _within(values // after_month % 100, 1, 12) and _within(days, 1, 31)
+    return False

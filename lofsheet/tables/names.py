@@ -1,0 +1,43 @@
+"""Find the column or sheet that a user means."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from lofsheet.errors import InputError
+
+_MOST_LISTED = 12
+
+
+def fold(name: str) -> str:
+    """The form in which two names are compared: without case or stray spaces."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def listing(names: Sequence[str]) -> str:
+    """The first few names, for a message."""
+    more = len(names) - _MOST_LISTED
+    return ", ".join(names[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def find_name(wanted: str, names: Sequence[str], what: str) -> int:
+    """The position of `wanted` among `names`. `what` says what they name, such as "column"."""
+    if wanted in names:
+        return names.index(wanted)
+    folded = [fold(name) for name in names]
+    if fold(wanted) in folded:
+        return folded.index(fold(wanted))
+    longer = [name for name in folded if fold(wanted) in name]
+    nearest = difflib.get_close_matches(fold(wanted), folded, n=1) or longer
+    hint = f' Did you mean "{names[folded.index(nearest[0])]}"?' if nearest else ""
+    raise InputError(f'There is no {what} named "{wanted}".{hint} Choose from: {listing(names)}.')
+
+
+def find_columns(typed: Iterable[str], names: Sequence[str]) -> list[int]:
+    """The columns meant by what a user typed. An item that names no column may be a list with commas."""
+    known = {fold(name) for name in names}
+    found = []
+    for item in map(str, typed):
+        parts = [item] if fold(item) in known else [part.strip() for part in item.split(",") if part.strip()]
+        found += [find_name(part, names, "column") for part in parts or [item]]
+    return list(dict.fromkeys(found))

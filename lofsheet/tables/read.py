@@ -1,0 +1,144 @@
+"""Read a file, standard input, a data frame or an array as a `Table`."""
+
+import hashlib
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from lofsheet.arrays import Bools, Ints
+from lofsheet.errors import InputError
+from lofsheet.settings import ReadOptions
+from lofsheet.tables import limits
+from lofsheet.tables.body import grid_body
+from lofsheet.tables.carried import carried_values, group_labels
+from lofsheet.tables.gaps import measure
+from lofsheet.tables.grid import Body, Grid, cell_text, crop
+from lofsheet.tables.noise import merge_rounding_noise
+from lofsheet.tables.profile import Profile, profile_columns
+from lofsheet.tables.roles import EMPTY, Roles, assign_roles, find_choices
+from lofsheet.tables.rows import find_data_rows, merge_notes
+from lofsheet.tables.table import Column, ColumnNote, Source, Table
+from lofsheet.tables.text import text_grid, to_utf8
+
+_NO_OPTIONS = ReadOptions()
+
+
+def read_table(source: object, options: ReadOptions = _NO_OPTIONS) -> Table:
+    """Read a path, "-" for standard input, a data frame, a series, or an array of one or two dimensions.
+
+    Every row and column is either in the table or in its notes. Input that cannot be read, or that could
+    be read in two ways, raises `InputError`.
+    """
+    if isinstance(source, str | os.PathLike):
+        return _table(*_file_body(source, options), options)
+    from lofsheet.tables.frames import frame_body
+
+    if options.sheet is not None or options.range is not None:
+        raise InputError("A sheet or a range can be chosen only in a file. Slice the data instead.")
+    is_frame = hasattr(source, "columns")
+    return _table(Source("data frame" if is_frame else "data"), frame_body(source), options)
+
+
+def read_text_rows(path: str | os.PathLike[str]) -> list[list[str]]:
+    """The rows of a small file that hold anything, as text. Spaces never divide cells."""
+    data, name = _content(path)
+    _, grid, _ = _grid(data, name, _NO_OPTIONS, as_words=True)
+    rows = [[cell_text(cell) for cell in row] for row in grid.rows]
+    return [row for row in rows if any(row) and not row[0].lower().startswith("sep=")]
+
+
+def _content(path: str | os.PathLike[str]) -> tuple[bytes, str]:
+    if os.fspath(path) != "-":
+        return limits.read_bytes(path), Path(path).name
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError("Nothing is piped to standard input. Pipe a table in, or name a file.")
+    return limits.read_stream(sys.stdin.buffer, "standard input"), "standard input"
+
+
+def _grid(data: bytes, name: str, options: ReadOptions, *, as_words: bool) -> tuple[str | None, Grid, str]:
+    """A file's cells, with the name of the sheet and a remark on its choice."""
+    kind = limits.file_format(data, name)
+    if kind != "other":
+        from lofsheet.tables.sheets import read_sheet
+
+        return read_sheet(data, name, kind, options.sheet)
+    if options.sheet is not None:
+        raise InputError(f"{name} is a text file, which has no sheets. Leave out --sheet.")
+    whole = as_words or options.range is not None
+    return None, text_grid(to_utf8(data, name), name, options.decimal, whole=whole, spaces=not as_words), ""
+
+
+def _file_body(path: str | os.PathLike[str], options: ReadOptions) -> tuple[Source, Body]:
+    data, name = _content(path)
+    sheet, grid, sheet_remark = _grid(data, name, options, as_words=False)
+    grid, outside, range_remark = (grid, [], "") if options.range is None else crop(grid, options.range)
+    body = grid_body(grid, name, options.header)
+    remarks = [remark for remark in (sheet_remark, range_remark, *body.remarks) if remark]
+    body = replace(body, notes=outside + body.notes, remarks=remarks)
+    return Source(name, hashlib.sha256(data).hexdigest(), sheet), body
+
+
+def _table(source: Source, body: Body, options: ReadOptions) -> Table:
+    choices = find_choices(body.names, options)
+    profiles = profile_columns(body, options.decimal, choices.columns)
+    is_data, notes = find_data_rows(body, profiles)
+    if not is_data.any() or not body.columns:
+        raise InputError(f"{source.name} has no rows of data. Check that the export is complete.")
+    roles = assign_roles(body, profiles, is_data, choices, source.name)
+    rows = np.flatnonzero(is_data)
+    measured = {j: numbers for j in roles.measured if (numbers := profiles[j].numbers)}
+    points, gaps, filled = measure(body, measured, rows, options.missing)
+    groups = None if choices.group is None else _groups(body, choices.group, rows, gaps)
+    shown = {*roles.measured, roles.id, choices.group}
+    return Table(
+        source=source,
+        rows=body.lines[rows],
+        ids=_ids(body, profiles, roles.id, rows),
+        measured=tuple(body.names[j] for j in roles.measured),
+        points=merge_rounding_noise(points),
+        groups=groups,
+        others=_others(body, profiles, is_data, shown),
+        gaps=dict(sorted(gaps.items())),
+        filled=filled,
+        column_notes=_column_notes(body, roles),
+        row_notes=merge_notes(body.notes + notes),
+        remarks=tuple(body.remarks),
+    )
+
+
+def _groups(body: Body, column: int, rows: Ints, gaps: dict[int, str]) -> Column:
+    """Each row's group. A row without one is added to `gaps`."""
+    labels = group_labels(body.columns[column][rows])
+    for i in np.flatnonzero(~labels.astype(bool)).tolist():
+        cause = f"{body.names[column]} is blank ({body.place(rows[i], column)})"
+        gaps[i] = f"{gaps[i]}; {cause}" if i in gaps else cause
+    return Column(body.names[column], labels)
+
+
+def _ids(body: Body, profiles: list[Profile], column: int | None, rows: Ints) -> Column:
+    if column is not None:
+        return Column(body.names[column], carried_values(body.columns[column], profiles[column], rows))
+    return Column("index", rows) if body.left is None else Column("row", body.lines[rows])
+
+
+def _others(
+    body: Body, profiles: list[Profile], is_data: Bools, shown: set[int | None]
+) -> tuple[Column, ...]:
+    rows = np.flatnonzero(is_data)
+    return tuple(
+        Column(body.names[j], carried_values(body.columns[j], profile, rows))
+        for j, profile in enumerate(profiles)
+        if j not in shown and (profile.filled & is_data).any()
+    )
+
+
+def _column_notes(body: Body, roles: Roles) -> tuple[ColumnNote, ...]:
+    """A note for each column, apart from those with neither a name nor a value."""
+    return tuple(
+        ColumnNote(name, j not in roles.reasons, roles.reasons.get(j, "numbers"))
+        for j, name in enumerate(body.names)
+        if body.heading(j) or roles.reasons.get(j) != EMPTY
+    )

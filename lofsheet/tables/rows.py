@@ -1,0 +1,191 @@
+"""Tell a body's data rows from its blank rows, repeated headers, totals, headings and footnotes."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from lofsheet.arrays import Bools
+from lofsheet.tables import vocabulary
+from lofsheet.tables.cells import kind_of
+from lofsheet.tables.grid import Body, Row, cell_text, row_text
+from lofsheet.tables.names import fold
+from lofsheet.tables.profile import Profile
+from lofsheet.tables.table import RowNote
+from lofsheet.tables.totals import Totals, is_word_for_total
+
+_RULE = re.compile(r"[-=_*+~:| ]*[-=_*~]{3}[-=_*+~:| ]*")
+_PROSE = re.compile(
+    r"[#*\u2020\xa9]+ ?\D.*|(notes?|sources?|quelle|generated|exported|printed|created|report|end of|page \d)\b.*"
+    r"|.*:|.*: .*|(\S+ ){2,}\S+\.|(\S+ ){5,}\S+|\(?\d+ (rows?|records?)\b.*|\x1a",
+    flags=re.IGNORECASE | re.DOTALL,
+)
+_LONGEST_FOOTER = 10
+
+
+def find_data_rows(body: Body, profiles: list[Profile]) -> tuple[Bools, list[RowNote]]:
+    """Which rows are data, and a note for each of the others."""
+    rows = _Rows(body, profiles)
+    is_file = body.left is not None  # Whatever is in a frame is data, apart from its totals.
+    if is_file:
+        rows.drop_repeated_headers()
+        rows.drop_second_table()
+        rows.drop_footer()
+    if rows.amounts:
+        rows.drop(Totals(body, profiles, rows.amounts, rows.has_amount & rows.is_data).find())
+    if is_file:
+        rows.drop_rows_of_words()
+    return rows.is_data, rows.notes()
+
+
+def merge_notes(notes: list[RowNote]) -> tuple[RowNote, ...]:
+    """Notes in order, with neighbors that say the same thing joined."""
+    merged: list[RowNote] = []
+    for note in sorted(notes, key=lambda note: note.first):
+        if merged and replace(merged[-1], first=merged[-1].last + 1, last=note.last) == note:
+            merged[-1] = replace(merged[-1], last=note.last)
+        else:
+            merged.append(note)
+    return tuple(merged)
+
+
+class _Rows:
+    """The rows of a body while those that are not data are struck out."""
+
+    def __init__(self, body: Body, profiles: list[Profile]) -> None:
+        self.body, self.profiles = body, profiles
+        self.numeric = [j for j, profile in enumerate(profiles) if profile.kind == "number"]
+        self.amounts = [j for j in self.numeric if not self._is_label(j)] or self.numeric
+        self.filled = np.zeros(len(body.lines), dtype=np.int16)
+        self.has_amount = np.zeros(len(body.lines), dtype=bool)
+        for j, profile in enumerate(profiles):
+            self.filled += profile.filled
+            if j in self.amounts and profile.numbers:
+                self.has_amount |= profile.numbers.found
+        self.is_data = (self.filled > 0) | (body.left is None)
+        self.is_blank = ~self.is_data
+        self.reasons: dict[int, str] = {}
+        self.usual_width = (
+            float(np.median(self.filled[self.has_amount][:1000])) if self.has_amount.any() else 0
+        )
+
+    def _is_label(self, column: int) -> bool:
+        name = self.body.heading(column)
+        tests = (vocabulary.names_identifier, vocabulary.names_date, vocabulary.names_period)
+        return column == self.body.index or any(test(name) for test in tests)
+
+    def drop(self, reasons: dict[int, str]) -> None:
+        self.reasons |= reasons
+        self.is_data[list(reasons)] = False
+
+    def drop_repeated_headers(self) -> None:
+        for header in self.body.header:
+            wanted = _folded(header)
+            suspects = self.is_data & ~self.has_amount
+            if any(kind_of(header[j]) == "number" for j in self.amounts):
+                named = [j for j, cell in enumerate(header) if kind_of(cell) == "text"][:1]
+                suspects = self.body.columns[named[0]] == header[named[0]] if named else suspects
+            rows = np.flatnonzero(suspects & (self.filled == len(wanted) - wanted.count(""))).tolist()
+            self.drop({row: "repeated header" for row in rows if _folded(self.body.row(row)) == wanted})
+
+    def drop_second_table(self) -> None:
+        """Stop at a new header that follows a blank row: what is under it means something else."""
+        after_blank = np.flatnonzero(self.is_blank[:-2] & ~self.is_blank[2:]) + 1
+        if not self.body.header or not self.has_amount.any():
+            return
+        for start in after_blank[~self.has_amount[after_blank] & self.is_data[after_blank]].tolist():
+            row = start + (self.filled[start] == 1)  # It may have a title.
+            if start > self.has_amount.argmax() and self.is_data[row] and self._is_new_header(row):
+                later = start + np.flatnonzero(self.is_data[start:])
+                self.drop(dict.fromkeys(later.tolist(), "another table; use --range to read it"))
+                return
+
+    def _is_new_header(self, row: int) -> bool:
+        cells = self.body.row(row)
+        kinds = [kind_of(cell) for cell in cells]
+        words = sum(kinds[j] == "text" for j in self.amounts)
+        if not words or self.filled[row] < 2 or not set(kinds) <= {"text", "blank"}:
+            return False
+        is_usual = any(vocabulary.is_usual_heading(cells[j]) for j in self.amounts)
+        return bool(self.has_amount[row + 1 : row + 2].any()) and (
+            is_usual or len({*cells} - {""}) > 2 <= words
+        )
+
+    def drop_footer(self) -> None:
+        """Strike out closing lines that have a number, such as "Rows exported:,500"."""
+        for row in reversed(np.flatnonzero(self.is_data)[-_LONGEST_FOOTER:].tolist()):
+            if not self.has_amount[row]:
+                continue
+            label = _first_text(self.body.row(row))
+            is_short = self.filled[row] < self.usual_width and self.is_blank[max(0, row - 3) : row].any()
+            is_prose = _PROSE.fullmatch(label) and not is_word_for_total(label)
+            if not is_prose or not (is_short or label.endswith(":")) or self._has_like_label(row):
+                return
+            self.drop({row: "note"})
+
+    def _has_like_label(self, row: int) -> bool:
+        first = int(self.has_amount.argmax())
+        return _first_text(self.body.row(first)).endswith(":") and _first_text(self.body.row(row)).endswith(
+            ":"
+        )
+
+    def drop_rows_of_words(self) -> None:
+        """Judge each row without a measurement. If it could be a record, it stays as a row with gaps."""
+        measured = np.flatnonzero(self.has_amount & self.is_data)
+        if not len(measured):
+            return
+        totals = sorted(row for row, reason in self.reasons.items() if reason in ("total", "summary"))
+        has_sections = bool(totals) and totals[0] < measured[-1]
+        ends = [*np.flatnonzero(self.is_blank[measured[-1] :])[:1] + measured[-1], *totals[-1:]]
+        end = min((row for row in ends if row > measured[-1]), default=len(self.is_data))
+        reasons = {}
+        for row in np.flatnonzero(self.is_data & ~self.has_amount).tolist():
+            if reason := self._reason_for_words(row, row > end, has_sections):
+                reasons[row] = "note" if reason == "heading" and row > measured[-1] else reason
+        self.drop(reasons)
+
+    def _reason_for_words(self, row: int, is_past_end: bool, has_sections: bool) -> str | None:
+        cells = {j: cell for j, cell in enumerate(self.body.row(row)) if cell != ""}
+        texts = [cell_text(cell) for cell in cells.values()]
+        is_marked_missing = any(kind_of(cells[j]) == "missing" for j in self.amounts if j in cells)
+        if all(map(_RULE.fullmatch, texts)) and not (is_marked_missing and self.usual_width == 1):
+            return "divider"
+        if is_word_for_total(texts[0]) and (
+            len(cells) < self.usual_width or not self.is_data[row + 1 :].any()
+        ):
+            return "total"
+        fits = [kind_of(cell) == self.profiles[j].kind != "text" for j, cell in cells.items()]
+        if is_marked_missing or any(fits):
+            return None
+        labels = self.usual_width - len(self.amounts)
+        is_whole_record = len(cells) >= max(2, labels) and not is_past_end
+        if is_whole_record and (labels > 1 or any(j in cells for j in self.amounts)):
+            return None
+        if _PROSE.fullmatch(texts[0]) or (is_past_end and len(cells) < max(2, labels)):
+            return "note"
+        first = next(iter(cells))
+        if first in self.amounts:
+            return "heading" if len(cells) == 1 and self.usual_width > 2 and first == 0 else None
+        is_alone = len(cells) == 1 and (labels > 1 or self.profiles[first].kind != "text")
+        return "heading" if is_alone or (has_sections and len(cells) < self.usual_width / 2) else None
+
+    def notes(self) -> list[RowNote]:
+        lines = self.body.lines
+        notes = [
+            RowNote(int(lines[row]), self._last_line(row), reason, row_text(self.body.row(row)))
+            for row, reason in self.reasons.items()
+        ]
+        edges = np.flatnonzero(np.diff(self.is_blank, prepend=False, append=False)).reshape(-1, 2)
+        return notes + [RowNote(int(lines[first]), int(lines[after - 1]), "blank") for first, after in edges]
+
+    def _last_line(self, row: int) -> int:
+        lines = self.body.lines
+        return int(lines[row + 1] - 1 if row + 1 < len(lines) else lines[row])
+
+
+def _folded(row: Row) -> list[str]:
+    return [fold(cell_text(cell).lstrip("\ufeff")) for cell in row]
+
+
+def _first_text(row: Row) -> str:
+    return next(cell_text(cell) for cell in row if cell != "")

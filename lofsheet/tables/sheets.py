@@ -1,0 +1,124 @@
+"""Read the cells of one sheet of an .xlsx, .xlsm, .xls or .ods workbook."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import python_calamine as calamine
+
+from lofsheet.errors import InputError
+from lofsheet.tables import limits
+from lofsheet.tables.cells import NO_STORED_VALUE, kind_of
+from lofsheet.tables.extents import Extent, ods_extents, whole_rows, xlsx_extent
+from lofsheet.tables.grid import Grid, Row
+from lofsheet.tables.names import find_name, listing
+from lofsheet.tables.xlsx import sheet_part, uncalculated_cells
+
+# A cover or a page of notes has a few numbers. A sheet with this share of the fullest one's is a table.
+_TABLE_SHARE = 0.25
+
+
+class Sheet(NamedTuple):
+    """The sheet that was read, and a sentence on why if there was a choice."""
+
+    name: str
+    grid: Grid
+    remark: str = ""
+
+
+def read_sheet(data: bytes, name: str, kind: limits.Format, wanted: str | None) -> Sheet:
+    """The sheet named `wanted`, or else the first visible one that holds a table."""
+    _check_archive(data, name, kind)
+    with _plain_errors(name), calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
+        names = [sheet.name for sheet in sheets]
+        visible = [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
+        if not names:
+            raise InputError(f"{name} has no sheet with cells. Choose another file.")
+        candidates = visible or names if wanted is None else [names[find_name(wanted, names, "sheet")]]
+        loaded = {sheet: _load(book, sheet, data, name, kind) for sheet in candidates}
+        chosen = _first_table(loaded)
+        rows = _rows(loaded[chosen], kind)
+    if kind == "xlsx":
+        with limits.open_archive(data, name) as archive:
+            _mark_uncalculated(rows, uncalculated_cells(archive, chosen))
+    others = [sheet for sheet in candidates if sheet != chosen and loaded[sheet].height]
+    remark = f'The sheet "{chosen}" was read. Use --sheet for another: {listing(others)}.' if others else ""
+    return Sheet(chosen, Grid(rows, range(1, len(rows) + 1)), remark)
+
+
+@contextmanager
+def _plain_errors(name: str) -> Iterator[None]:
+    try:
+        yield
+    except calamine.PasswordError:
+        raise limits.password_error(name) from None
+    except BaseException as error:
+        # A panic in Rust arrives as a BaseException of a class that cannot be imported.
+        if isinstance(error, calamine.CalamineError | OSError) or type(error).__name__ == "PanicException":
+            raise limits.damage_error(name) from None
+        raise
+
+
+def _check_archive(data: bytes, name: str, kind: limits.Format) -> None:
+    if kind == "xls":
+        return
+    with limits.open_archive(data, name) as archive:
+        limits.check_unpacking(archive)
+        if kind == "ods":  # All of its sheets are built as soon as it is opened.
+            extents = ods_extents(archive.open("content.xml"))
+            for extent in extents:
+                limits.check_extent(name, extent)
+            cells = sum(extent.rows * extent.columns for extent in extents)
+            limits.check_extent(name, Extent(cells, 1, sum(extent.stored for extent in extents)))
+
+
+def _load(
+    book: calamine.CalamineWorkbook, sheet: str, data: bytes, name: str, kind: limits.Format
+) -> calamine.CalamineSheet:
+    if kind == "xlsx":
+        with limits.open_archive(data, name) as archive:
+            limits.check_extent(name, xlsx_extent(whole_rows(archive.open(sheet_part(archive, sheet)))))
+    return book.get_sheet_by_name(sheet, load_merged_cells=kind != "ods")
+
+
+def _first_table(sheets: dict[str, calamine.CalamineSheet]) -> str:
+    sizes = {name: _numbers_in(sheet) for name, sheet in sheets.items()}
+    return next(name for name, size in sizes.items() if size >= _TABLE_SHARE * max(sizes.values()))
+
+
+def _numbers_in(sheet: calamine.CalamineSheet) -> float:
+    """Roughly how many rows hold a number, judged by the first ones. Past a few hundred, all are tables."""
+    return sum("number" in map(kind_of, row) for row in sheet.to_python(nrows=400))
+
+
+def _rows(sheet: calamine.CalamineSheet, kind: limits.Format) -> list[Row]:
+    rows: list[Row] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for row in rows:
+        row[:] = [
+            cell.replace("\0", "").strip()
+            if type(cell) is str
+            else cell.value
+            if type(cell) is calamine.CellError
+            else cell
+            for cell in row
+        ]
+    for (top, left), (bottom, right) in (kind != "ods" and sheet.merged_cell_ranges) or []:
+        # A label merged down a column belongs to each row. A merged number would be counted twice.
+        if (
+            left == right
+            and top < len(rows)
+            and left < len(rows[top])
+            and kind_of(rows[top][left]) != "number"
+        ):
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+    return rows
+
+
+def _mark_uncalculated(rows: list[Row], cells: list[tuple[int, int]]) -> None:
+    for row, column in cells:
+        rows.extend([] for _ in range(row + 1 - len(rows)))
+        rows[row].extend([""] * (column + 1 - len(rows[row])))
+        rows[row][column] = NO_STORED_VALUE

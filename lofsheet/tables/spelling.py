@@ -1,0 +1,115 @@
+"""The ways in which people write one number: signs, marks, currencies and units."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+Mark = Literal["point", "comma"]
+
+_LOOKALIKES = str.maketrans(
+    {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys("\xa0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff", " ")
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+    | {"\u2019": "'", "\uffe5": "\xa5", "\uffe1": "\xa3"}
+)
+_ALL_NINES = str.maketrans("012345678", "9" * 9)
+_LONGEST_NUMBER = 80
+
+# These patterns see shapes, in which every digit is a 9.
+_PARTS = re.compile(r"([^9]*?)([.,]?9(?:[9.,' ]*9)?\.?(?:[eE][-+]?9{1,3})?)([^9]*|\s*[ck]?m9)")
+_DIGITS: dict[Mark, re.Pattern[str]] = {
+    "point": re.compile(r"(9*|9{1,3}([,' ])999((?:\2)999)*|99?(,99)+,999)(\.9*)?([eE].*)?"),
+    "comma": re.compile(r"(9*|9{1,3}([.' ])999((?:\2)999)*)(,9+)?([eE].*)?"),
+}
+_CURRENCY_WORDS = re.compile(
+    r"(kr|k\u010d|z\u0142|ft|lei|rs|rp|rm|fr|sfr|r|euros?|\u5186|\u5143|\u0440\u0443\u0431)\.?"
+)
+_UNITS = re.compile(
+    r"%|\u2030|\xb0 ?[cf]?|[\xb5\u03bcnmck]?(m[9\xb2\xb3]?|g|l|s|w|wh|v|hz|pa|j|cal|mol)|[kmgt]b|[mg](wh?|hz|pa)"
+    r"|hpa|m?bar|psi|mmhg|db|ppm|ppb|rpm|bpm|mph|kph|mpg|ma|t|oz|lbs?|in|ft|yd|mi|gal|ha|sq ?ft|px"
+    r"|h|hrs?|hours?|mins?|minutes?|secs?|seconds?|days?|weeks?|months?|yrs?|years?|pcs|units?|items?|pts"
+)
+
+
+class Spelling(NamedTuple):
+    """How to get the number out of any text with one shape."""
+
+    digits: slice
+    marks: frozenset[Mark]
+    """The decimal marks under which the digits are a number."""
+    has_mark: bool
+    """Whether the digits hold a point or a comma."""
+    negative: bool
+    unit: str
+    is_money: bool
+    is_bare: bool
+    """Whether the text is nothing but a sign and digits with at most one mark."""
+
+
+def plain_characters(text: str) -> str:
+    """Text of the same length, with ASCII in place of typographic spaces, dashes and wide digits."""
+    return text if text.isascii() else text.translate(_LOOKALIKES)
+
+
+def shape_of(text: str) -> str:
+    """Text with each digit as 9. A long column has few shapes, so each is worked out only once."""
+    return text.translate(_ALL_NINES)
+
+
+@lru_cache(maxsize=4096)
+def spelling_of(shape: str) -> Spelling | None:
+    """How a number with this shape is spelled, or None if it is no number."""
+    match = _PARTS.fullmatch(shape) if len(shape) <= _LONGEST_NUMBER else None
+    if not match:
+        return None
+    before, digits, after = match.groups()
+    marks = frozenset(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits))
+    signed = _take_sign(before, after)
+    if not marks or not signed:
+        return None
+    negative, prefix, suffix = signed
+    has_mark = "." in digits or "," in digits
+    # Letters that touch whole digits, as in R12 or PEN100, make a code.
+    if (prefix and suffix) or (before[-1:].isalpha() and not has_mark):
+        return None
+    unit = prefix or suffix
+    is_money = bool(unit) and not (suffix and _is_unit(suffix)) and _is_currency(unit)
+    if unit and not is_money and not (suffix and _is_unit(suffix)):
+        return None
+    is_bare = before in ("", "-", "+") and not after and sum(map(digits.count, ".,' ")) == has_mark
+    return Spelling(slice(*match.span(2)), marks, has_mark, negative, unit, is_money, is_bare)
+
+
+def _take_sign(before: str, after: str) -> tuple[bool, str, str] | None:
+    """Whether the text around the digits makes them negative, and what is left of it on each side."""
+    before, after = before.lstrip("'"), after.strip()
+    if before.startswith('="') and after.endswith('"'):  # How exports stop Excel from dropping zeros.
+        before, after = before[2:], after[:-1]
+    signs = []
+    if "(" in before and ")" in after:
+        before, after = before.replace("(", "", 1), after.replace(")", "", 1)
+        signs.append("-")
+    if after.upper().endswith(("CR", "DR")) and not after[-3:-2].isalpha():
+        signs.append("-" if after[-2] in "Cc" else "+")
+        after = after[:-2]
+    if before.rstrip().endswith("-") and before.rstrip()[:-1].isalpha():  # A code, such as PEN-100.
+        return None
+    signs += re.findall("[-+]", before) + re.findall("-", after)
+    if len(signs) > 1:
+        return None
+    return signs == ["-"], before.strip(" -+"), after.strip(" -")
+
+
+def _is_unit(text: str) -> bool:
+    return all(_UNITS.fullmatch(part) for part in text.lower().split("/"))
+
+
+def _is_currency(text: str) -> bool:
+    if unicodedata.category(text[-1]) == "Sc":
+        return re.fullmatch("[A-Z]{0,3}", text[:-1]) is not None
+    if re.fullmatch("[A-Z]{3}", text):
+        from babel.numbers import is_currency
+
+        return is_currency(text)
+    return _CURRENCY_WORDS.fullmatch(text.lower()) is not None

@@ -1,0 +1,184 @@
+"""Find the rows that sum up other rows. A word alone is seldom enough, and nor is arithmetic alone."""
+
+import re
+
+import numpy as np
+
+from lofsheet.arrays import Array, Bools, Floats
+from lofsheet.tables.cells import kind_of
+from lofsheet.tables.grid import Body
+from lofsheet.tables.names import fold
+from lofsheet.tables.profile import Profile
+
+_SUMS = (
+    "total|totaal|totalt|totale|totales|totaux|totals|sum|sums|summe|summa|suma|somme|soma|gesamt|gesamtsumme"
+    "|gesamtergebnis|gesamtbetrag|insgesamt|zusammen|ergebnis|razem|celkem|toplam|yhteensä|összesen|i alt"
+    "|итого|всего|合計|合计|总计|総計|합계"
+)
+_SUBTOTALS = "sub-? ?totals?|subtotaal|sous-total|zwischensumme|小計|小计"
+_AVERAGES = "mean|average|avg|median|mittelwert|durchschnitt|moyenne|promedio"
+_STATISTICS = r"min|max|minimum|maximum|count|std|stdev|sd|std\.? dev|standard deviation|all"
+# A quick search for these finds every cell that the patterns below could match.
+_STEMS = [
+    *(
+        "tota",
+        "sum",
+        "som",
+        "samt",
+        "zusammen",
+        "ergebnis",
+        "razem",
+        "celkem",
+        "toplam",
+        "yhteens",
+        "sszesen",
+    ),
+    *("i alt", "итого", "всего", "計", "计", "합계", *_AVERAGES.split("|")),
+]
+_ONLY_TOTAL = re.compile(
+    rf"\W*((grand|overall|gran) )?({_SUMS}|{_SUBTOTALS})( g[eé]n[eé]ral| geral)?\W*(\(.*\))?\W*"
+)
+_WITH_TOTAL = re.compile(rf"\b({_SUMS}|{_SUBTOTALS})\b")
+_WITH_SUBTOTAL = re.compile(rf"\b({_SUBTOTALS}|grand total)\b")
+_ONLY_AVERAGE = re.compile(rf"((overall|weighted) )?({_AVERAGES})\W*")
+_ONLY_STATISTIC = re.compile(rf"({_STATISTICS})\W*")
+
+_EXACT, _ROUNDED = 1e-9, 5e-3
+_LAST_ROWS = 8
+_MOST_LEVELS = 200
+
+
+class Totals:
+    """Judges the rows that hold numbers from top to bottom, keeping the sums of those that are data."""
+
+    def __init__(self, body: Body, profiles: list[Profile], amounts: list[int], rows: Bools) -> None:
+        self.body, self.profiles, self.rows = body, profiles, rows
+        self.amounts = [numbers.values for j in amounts if (numbers := profiles[j].numbers)]
+        self.last_rows = np.flatnonzero(rows)[-_LAST_ROWS:].tolist()
+        # The labels that a data row nearly always has, and that a total therefore stands out by lacking.
+        count = int(rows.sum())
+        self.steady = [
+            j
+            for j, profile in enumerate(profiles)
+            if j not in amounts and (profile.filled & rows).sum() > 0.6 * count
+        ]
+        self.labels = self._labels()
+        self.found: dict[int, str] = {}
+        self.reached, self.count, self.sum = 0, 0, np.zeros(len(self.amounts))
+        self.starts = [(0, self.sum)]
+
+    def find(self) -> dict[int, str]:
+        """The positions of the totals, each with the reason to give."""
+        unlabelled = self.rows & bool(self.steady)
+        for j in self.steady:
+            unlabelled &= ~self.profiles[j].filled
+        for row in sorted({*self.labels, *np.flatnonzero(unlabelled).tolist(), *self.last_rows}):
+            self._add_rows_before(row)
+            if reason := self._judge(row):
+                self.found[row] = reason
+                self.reached = row + 1
+                self.starts = [self.starts[0], *self.starts[1:][-_MOST_LEVELS:], (self.count, self.sum)]
+        return self.found
+
+    def _labels(self) -> dict[int, tuple[int, str]]:
+        """The rows with a word for a total or an average, each with the column and the text."""
+        labels = {}
+        for j, (cells, profile) in reversed(
+            list(enumerate(zip(self.body.columns, self.profiles, strict=True)))
+        ):
+            if cells.dtype != object:
+                continue
+            rows = np.flatnonzero(self.rows & ~profile.numbers.found if profile.numbers else self.rows)
+            for row in {*rows[_containing_stem(cells[rows])].tolist(), *self.last_rows}:
+                text = fold(str(cells[row]))
+                if (
+                    _WITH_TOTAL.search(text)
+                    or _ONLY_AVERAGE.fullmatch(text)
+                    or _ONLY_STATISTIC.fullmatch(text)
+                ):
+                    labels[row] = (j, text)
+        return labels
+
+    def _add_rows_before(self, row: int) -> None:
+        span = slice(self.reached, row)
+        self.sum = self.sum + [np.nansum(values[span][self.rows[span]]) for values in self.amounts]
+        self.count += int(self.rows[span].sum())
+        self.reached = row
+
+    def _judge(self, row: int) -> str | None:
+        if row not in self.labels:
+            return "total" if self._is_unlabelled_total(row) else None
+        column, text = self.labels[row]
+        others = [self.profiles[j].filled[row] for j in self.steady if j != column]
+        out_of_place = self.profiles[column].kind != "text" or column not in self.steady
+        stands_out = not any(others) and (bool(others) or self.profiles[column].kind != "text")
+        if not _WITH_TOTAL.search(text):
+            is_last = self._only_summaries_below(row) and not (others and all(others))
+            in_company = any(
+                near in self.found or self._is_named_summary(near) for near in (row - 1, row + 1)
+            )
+            is_clear = _ONLY_AVERAGE.fullmatch(text) or in_company or self._adds_up(row, _EXACT, 2)
+            return "summary" if stands_out or (is_last and is_clear) else None
+        if others and all(others):  # As complete as any data row: a payee may be called Total.
+            is_total = self._adds_up(row, _EXACT, 2) or bool(_WITH_SUBTOTAL.fullmatch(text))
+        elif stands_out or _WITH_SUBTOTAL.search(text) or self._adds_up(row, _ROUNDED, 2):
+            is_total = True
+        elif _ONLY_TOTAL.fullmatch(text):
+            is_total = out_of_place or self._only_summaries_below(row) or self._adds_up(row, _EXACT, 1)
+        else:
+            is_total = bool(self.found) and self._adds_up(row, _EXACT, 1)
+        return "total" if is_total else None
+
+    def _is_named_summary(self, row: int) -> bool:
+        return row in self.labels and not _WITH_TOTAL.search(self.labels[row][1])
+
+    def _only_summaries_below(self, row: int) -> bool:
+        return row in self.last_rows and all(later in self.labels for later in self.last_rows if later > row)
+
+    def _is_unlabelled_total(self, row: int) -> bool:
+        if self.steady and not any(self.profiles[j].filled[row] for j in self.steady):
+            return self._adds_up(row, _EXACT, 2)
+        if row != self.last_rows[-1] or self.count < 4:
+            return False
+        # Nothing but arithmetic speaks for it, so the agreement must be beyond chance.
+        values = self._values(row)
+        agrees = np.isclose(values, self.sum, rtol=_EXACT, atol=0) & (values != 0)
+        digits = sum(len(f"{abs(value):.12g}".replace(".", "").strip("0")) for value in values[agrees])
+        lacks_label = any(kind_of(self.body.columns[j][row]) != self.profiles[j].kind for j in self.steady)
+        return 2 * agrees.sum() > np.isfinite(values).sum() and (digits >= 4 or lacks_label)
+
+    def _values(self, row: int) -> Floats:
+        return np.array([values[row] for values in self.amounts])
+
+    def _adds_up(self, row: int, tolerance: float, fewest: int) -> bool:
+        """Whether most of a row's numbers sum the data since an earlier total, or all that follows."""
+        values = self._values(row)
+        sums = [self.sum - start for count, start in self.starts if self.count - count >= fewest]
+        if not self.count:
+            sums = [np.array([np.nansum(column[row + 1 :][self.rows[row + 1 :]]) for column in self.amounts])]
+        given = np.isfinite(values) & (values != 0)
+        if not sums or not given.any():
+            return False
+        agrees = np.abs(np.array(sums) - values) <= tolerance * np.abs(values)
+        return bool(2 * (agrees & given).sum(axis=1).max() >= given.sum())
+
+
+def _containing_stem(cells: Array) -> list[int]:
+    """The positions of the cells that may have a word for a total, found by searching them all at once."""
+    texts = cells.tolist()
+    try:
+        joined = "\0".join(texts).lower()
+    except TypeError:
+        joined = "\0".join([cell if type(cell) is str else "" for cell in texts]).lower()
+    hits = sorted(match.start() for stem in _STEMS if stem in joined for match in re.finditer(stem, joined))
+    rows, row, reached = [], 0, 0
+    for hit in hits:
+        row += joined.count("\0", reached, hit)
+        reached = hit
+        rows.append(row)
+    return rows
+
+
+def is_word_for_total(text: str) -> bool:
+    """Whether a label says "Total", in any language, and nothing else."""
+    return _ONLY_TOTAL.fullmatch(fold(text)) is not None

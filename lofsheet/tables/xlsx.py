@@ -1,0 +1,38 @@
+"""What an .xlsx file says about its sheets that calamine does not pass on."""
+
+import posixpath
+import re
+import zipfile
+from xml.etree import ElementTree
+
+from lofsheet.tables.extents import whole_rows
+from lofsheet.tables.grid import column_position
+
+_FORMULA_CELL = re.compile(
+    rb'<c r="([A-Z]+)(\d+)"([^<>]*)>\s*<f\b[^<>]*(?:/>|>[^<]*</f>)\s*(?:<v\s*/>|<v>([^<]*)</v>)?\s*</c>'
+)
+
+
+def sheet_part(archive: zipfile.ZipFile, sheet: str) -> str:
+    """The name of the part that holds a sheet."""
+    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    attributes = {element.get("name"): element.attrib for element in sheets}[sheet]
+    link = {name.rpartition("}")[2]: value for name, value in attributes.items()}["id"]
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = {element.get("Id"): element.attrib["Target"] for element in links}[link]
+    path = posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
+    return {part.lower(): part for part in archive.namelist()}[path.lower()]
+
+
+def uncalculated_cells(archive: zipfile.ZipFile, sheet: str) -> list[tuple[int, int]]:
+    """The 0-based row and column of each formula whose result is not in the file."""
+    blocks = (xml for xml in whole_rows(archive.open(sheet_part(archive, sheet))) if b"<f" in xml)
+    formulas = [cell for xml in blocks for cell in _FORMULA_CELL.findall(xml)]
+    # Some libraries store 0 for every formula, and ask the spreadsheet program to work them out.
+    all_zero = all(value == b"0" for *_, value in formulas)
+    placeholders = all_zero and b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+    return [
+        (int(row) - 1, column_position(letters.decode()))
+        for letters, row, attributes, value in formulas
+        if placeholders or not (value or b't="str"' in attributes)
+    ]
