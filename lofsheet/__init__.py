@@ -1,1 +1,49 @@
 """The Local Outlier Factor, with workbooks in which every step is a live formula."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from lofsheet.errors import InputError
+from lofsheet.version import __version__
+
+if TYPE_CHECKING:
+    from lofsheet.api import analyze, compare, lof
+    from lofsheet.core.fit import InfiniteScoreWarning
+    from lofsheet.estimator import LocalOutlierFactor
+    from lofsheet.result import Result
+    from lofsheet.verification.verify import Verification, verify
+
+__all__ = [
+    "InfiniteScoreWarning",
+    "InputError",
+    "LocalOutlierFactor",
+    "Result",
+    "Verification",
+    "__version__",
+    "analyze",
+    "compare",
+    "lof",
+    "verify",
+]
+
+# Loaded on first use, so that the command line starts without NumPy and `lof` without scikit-learn.
+_HOMES = {
+    "InfiniteScoreWarning": "core.fit",
+    "LocalOutlierFactor": "estimator",
+    "Result": "result",
+    "Verification": "verification.verify",
+    "analyze": "api",
+    "compare": "api",
+    "lof": "api",
+    "verify": "verification.verify",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from lofsheet.cli import main
+
+main()

@@ -1,0 +1,64 @@
+"""Three definitions of "outlier" side by side."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.isolation import SEED, TREES, is_exact, isolation_scores
+from lofsheet.arrays import Floats
+from lofsheet.core import ranking
+from lofsheet.wording import amount, label, listing
+
+
+@dataclass(frozen=True)
+class Method:
+    key: str
+    name: str
+    asks: str
+
+
+K_DISTANCE = Method("k_distance", "k-distance", "is the point far from its neighbors?")
+LOF = Method("lof", "LOF", "is the point in a sparser place than its neighbors are?")
+ISOLATION = Method("isolation", "Isolation Forest", "do a few random cuts separate the point from the rest?")
+METHODS = (K_DISTANCE, LOF, ISOLATION)
+
+
+def method_scores(analysis: Analysis) -> dict[Method, Floats]:
+    """Each method's score for every row. Higher is odder in all three. Over a range, k-distance takes the last k."""
+    return {
+        K_DISTANCE: analysis.gather(lambda group: group.fit.at(group.fit.ks[-1]).k_distance),
+        LOF: analysis.scores,
+        ISOLATION: analysis.gather(lambda group: isolation_scores(group.fit.points)),
+    }
+
+
+def verdict(analysis: Analysis, scores: Mapping[Method, Floats]) -> str:
+    """A sentence on which row each method puts first, and where they disagree."""
+    ranks = {method: ranking.ranks(values) for method, values in scores.items()}
+    shared = np.flatnonzero(np.all([rank == 1 for rank in ranks.values()], axis=0))
+    if len(shared):
+        return f"All three methods put {row_name(analysis, shared[0])} first."
+    pickers: dict[int, list[str]] = {}
+    for method, rank in ranks.items():
+        pickers.setdefault(int(np.nanargmin(rank)), []).append(method.name)
+    picks = [
+        f"{listing(names)} {'puts' if len(names) == 1 else 'put'} {row_name(analysis, row)} first"
+        for row, names in pickers.items()
+    ]
+    return f"The methods disagree: {'; '.join(picks)}."
+
+
+def row_name(analysis: Analysis, row: int) -> str:
+    table = analysis.table
+    name = f"{table.ids.name} {label(table.ids.values[row])}"
+    return (
+        f"{name} ({table.measured[0]} = {amount(table.points[row, 0])})" if len(table.measured) == 1 else name
+    )
+
+
+def isolation_note(analysis: Analysis) -> str:
+    if all(is_exact(group.fit.points) for group in analysis.groups):
+        return "Isolation Forest is exact here: the expected result over every possible tree."
+    return f"Isolation Forest is scikit-learn's, with {TREES} trees and seed {SEED}."

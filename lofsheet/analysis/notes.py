@@ -1,0 +1,88 @@
+"""The account of an analysis: what was read, what was left out, and how it was scored."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from lofsheet.analysis.analysis import Analysis
+from lofsheet.tables.table import RowNote, Table
+from lofsheet.wording import amount, count, k_text, listing
+
+MOST_EXAMPLES = 3
+
+
+def notes(analysis: Analysis) -> list[str]:
+    """The account in brief, a sentence a line. A workbook's Source sheet has it in full."""
+    table = analysis.table
+    return [*reading_notes(table), *row_notes(analysis), settings_note(analysis), *reference_notes(analysis)]
+
+
+def reading_notes(table: Table) -> list[str]:
+    lines = [f"Read {count(len(table.rows), 'row')} from {table.source.name}.", *table.remarks]
+    lines.append(f"Measured: {listing(table.measured)}.")
+    if left_out := [f"{note.name} ({note.reason})" for note in table.column_notes if not note.measured]:
+        lines.append(f"Not measured: {listing(left_out, 12)}.")
+    spans = defaultdict(list)
+    for note in table.row_notes:
+        spans[note.reason].append(row_span(note))
+    if spans:
+        kinds = [f"{listing(rows, 6)} ({reason})" for reason, rows in spans.items()]
+        lines.append(f"Rows that are not data: {'; '.join(kinds)}.")
+    return lines
+
+
+def row_span(note: RowNote) -> str:
+    return str(note.first) if note.first == note.last else f"{note.first}-{note.last}"
+
+
+def row_notes(analysis: Analysis) -> list[str]:
+    table, lines = analysis.table, []
+    for what, cases in (("Not scored, for a gap", table.gaps), ("Filled in", table.filled)):
+        if cases:
+            lines.append(f"{what}: {count(len(cases), 'row')}: {listing([*cases.values()], MOST_EXAMPLES)}.")
+    if analysis.small_groups:
+        lines.append(f"Not scored: {listing([*analysis.small_groups.values()], MOST_EXAMPLES)}.")
+    if repeats := np.count_nonzero(analysis.copies > 1):
+        most = np.nanmax(analysis.copies)
+        lines.append(
+            f"Exact repeats: {repeats:,} rows share their values with another (up to {most:,.0f} alike)."
+        )
+    return lines
+
+
+def k_note(analysis: Analysis) -> str:
+    if analysis.k_range:
+        return f"k = {k_text(analysis.k_range)}, keeping each row's highest score"
+    ks = [group.fit.ks[0] for group in analysis.groups]
+    if len(set(ks)) > 1:
+        return f"k = {min(ks)} to {max(ks)}, by the size of the group"
+    return f"k = {ks[0]}" if ks else "no k"
+
+
+def settings_note(analysis: Analysis) -> str:
+    settings, groups = analysis.settings, analysis.table.groups
+    within = f" within each {groups.name}" if groups else ""
+    return (
+        f"Scored{within} with {k_note(analysis)}; metric {settings.metric}; rule {settings.rule}; "
+        f"scaling {analysis.scale} ({analysis.scale_reason})."
+    )
+
+
+def reference_notes(analysis: Analysis) -> list[str]:
+    reference = analysis.reference
+    if reference is None:
+        return []
+    lines = [f"Each row was scored alone against {reference.source.name}, on that table's scale."]
+    lines += [f"Reference: {line}" for line in reading_notes(reference)]
+    if reference.gaps:
+        lines.append(f"Reference: {count(len(reference.gaps), 'row')} left out for a gap.")
+    constant = np.any([~group.among.scaling.varies for group in analysis.groups], axis=0)
+    if analysis.scale != "none" and constant.any():
+        names = [reference.measured[column] for column in np.flatnonzero(constant)]
+        lines.append(f"Constant in the reference, so it cannot be scaled and adds nothing: {listing(names)}.")
+    return lines
+
+
+def headline(analysis: Analysis) -> str:
+    scored, flagged = len(analysis) - len(analysis.unscored), int(analysis.flags.sum())
+    return f"{flagged:,} of {count(scored, 'row')} flagged (LOF above {amount(analysis.settings.threshold)})."

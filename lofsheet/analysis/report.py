@@ -1,0 +1,121 @@
+"""Results as named columns, and those columns as CSV or JSON."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping
+from typing import TextIO
+
+import numpy as np
+
+from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.comparison import Method
+from lofsheet.analysis.reasons import reasons
+from lofsheet.arrays import Array, Floats
+from lofsheet.core import ranking
+from lofsheet.wording import INFINITE, label
+
+Columns = Mapping[str, Array]
+"""Equally long arrays. A float column has NaN, and a column of counts has 0, where a row has no value."""
+
+ROWS_AT_A_TIME = 20_000
+COUNTS = re.compile(r"rank|copies|k|.*_rank")
+FORMULA_START = re.compile(r"\s*[=@]|[\t\r]|\s*[+-](?!\d+(\.\d+)?\Z)")
+NEEDS_CARE = re.compile(r"""[,"\r\n]|(?:\A|\0)[\s=@+-]""")
+
+
+def score_columns(analysis: Analysis) -> Columns:
+    columns = {
+        **identity_columns(analysis),
+        "lof": analysis.scores,
+        "rank": counts(analysis.ranks),
+        "outlier": analysis.flags,
+        "reason": reasons(analysis, np.flatnonzero(analysis.flags)),
+        "copies": counts(analysis.copies),
+    }
+    if ks := analysis.k_range:
+        columns |= {"k": counts(analysis.best_k), "stability": analysis.stability}
+        columns |= {f"lof_k{k}": scores_at(analysis, index) for index, k in enumerate(ks)}
+    return columns
+
+
+def scores_at(analysis: Analysis, index: int) -> Floats:
+    return analysis.gather(lambda group: group.fit.scores_by_k[:, index])
+
+
+def comparison_columns(analysis: Analysis, scores: Mapping[Method, Floats]) -> Columns:
+    columns = identity_columns(analysis)
+    for method, values in scores.items():
+        columns |= {method.key: values, f"{method.key}_rank": counts(ranking.ranks(values))}
+    return columns
+
+
+def identity_columns(analysis: Analysis) -> dict[str, Array]:
+    table = analysis.table
+    return {"row": table.rows, "id": table.ids.values} | (
+        {"group": table.groups.values} if table.groups else {}
+    )
+
+
+def counts(values: Floats) -> Array:
+    return np.nan_to_num(values).astype(np.intp)
+
+
+def batches(columns: Columns) -> Iterator[Columns]:
+    for start in range(0, len(next(iter(columns.values()))), ROWS_AT_A_TIME):
+        yield {name: values[start : start + ROWS_AT_A_TIME] for name, values in columns.items()}
+
+
+def write_csv(columns: Columns, stream: TextIO) -> None:
+    """Write a line a row at full precision. Text that a spreadsheet would run gets a leading apostrophe."""
+    stream.write(",".join(csv_texts(list(columns))) + "\n")
+    for batch in batches(columns):
+        fields = [csv_fields(name, values) for name, values in batch.items()]
+        stream.write("\n".join(map(",".join, zip(*fields, strict=True))) + "\n")
+
+
+def csv_fields(name: str, values: Array) -> list[str]:
+    if values.dtype.kind == "b":
+        return [("False", "True")[flag] for flag in values.tolist()]
+    if values.dtype.kind not in "fiu":
+        return csv_texts([value if type(value) is str else label(value) for value in values.tolist()])
+    fields = list(map(repr, values.tolist()))
+    for row in np.flatnonzero(values == 0 if COUNTS.fullmatch(name) else np.isnan(values)).tolist():
+        fields[row] = ""
+    return fields
+
+
+def csv_texts(texts: list[str]) -> list[str]:
+    """Joining whole columns is several times faster than `csv.writer`, and most text needs no care."""
+    if not NEEDS_CARE.search("\0".join(texts)):
+        return texts
+    return [text and csv_text(text) for text in texts]
+
+
+def csv_text(text: str) -> str:
+    if FORMULA_START.match(text):
+        text = f"'{text}"
+    return '"' + text.replace('"', '""') + '"'
+
+
+def write_json(columns: Columns, stream: TextIO) -> None:
+    """Write a list with an object a row. JSON has no infinity, so that is the text "infinite"."""
+    separator = "[\n"
+    for batch in batches(columns):
+        fields = [json_fields(name, values) for name, values in batch.items()]
+        records = [dict(zip(batch, row, strict=True)) for row in zip(*fields, strict=True)]
+        stream.write(separator + json.dumps(records, default=label, allow_nan=False)[1:-1])
+        separator = ",\n"
+    stream.write("\n]\n")
+
+
+def json_fields(name: str, values: Array) -> list[object]:
+    if COUNTS.fullmatch(name):
+        return [value or None for value in values.tolist()]
+    return [
+        value if type(value) is not float or math.isfinite(value) else None if math.isnan(value) else INFINITE
+        for value in values.tolist()
+    ]
+
+
+WRITERS = {"csv": write_csv, "json": write_json}

@@ -1,0 +1,114 @@
+"""The Python calls."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal, cast
+
+import numpy as np
+
+from lofsheet.analysis.scoring import analyze_table
+from lofsheet.core.checks import as_points
+from lofsheet.result import Result
+from lofsheet.settings import (
+    DEFAULT_THRESHOLD,
+    Metric,
+    Missing,
+    ReadOptions,
+    Rule,
+    Scale,
+    Settings,
+    TableScale,
+)
+from lofsheet.tables.table import Column, Source, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def lof(
+    X: Any,
+    k: int | range | None = None,
+    *,
+    rule: Rule = "distinct",
+    metric: Metric | Literal["precomputed"] = "euclidean",
+    scale: Scale = "none",
+    threshold: float = DEFAULT_THRESHOLD,
+) -> Result:
+    """The Local Outlier Factor of each row of `X`, with every step.
+
+    `X` is an (n, d) array or numeric data frame, or a list of n numbers. With `metric="precomputed"` it is the
+    (n, n) matrix of distances. Every column is used as it is: for a table with ids, text or gaps, use `analyze`.
+    `k` defaults to a third of the distinct rows, from 2 to 20. A range of k gives each row its highest score.
+
+    >>> lof([1, 2, 3, 9], k=2).scores.round(4).tolist()
+    [0.875, 1.3333, 0.875, 3.7917]
+    """
+    points = as_points(X)
+    if isinstance(X, np.ndarray) or hasattr(X, "iloc"):
+        points = points.copy()  # the steps are worked out on demand, after the caller may have changed X
+    index = X.index if hasattr(X, "iloc") else None
+    names = getattr(X, "columns", [X.name] if index is not None and X.name is not None else None)
+    numbered = (f"x{number}" for number in range(1, points.shape[1] + 1))
+    table = Table(
+        Source("an array" if index is None else "a data frame"),
+        rows=np.arange(1, len(points) + 1),
+        ids=Column("Row", np.arange(len(points))) if index is None else index_as_ids(index),
+        measured=tuple(numbered if names is None else map(str, names)),
+        points=points,
+    )
+    analysis = analyze_table(table, Settings(k, cast(Metric, metric), scale, rule, threshold))
+    return Result(replace(analysis, index=index, named_columns=names is not None))
+
+
+def index_as_ids(index: pd.Index[Any]) -> Column:
+    return Column(str(index.name or "Row"), index.to_numpy(None if index.dtype.kind in "iuf" else object))
+
+
+def analyze(
+    source: Any,
+    *,
+    k: int | range | None = None,
+    metric: Metric = "euclidean",
+    scale: TableScale = "auto",
+    rule: Rule = "distinct",
+    threshold: float = DEFAULT_THRESHOLD,
+    columns: str | Iterable[str] = (),
+    exclude: str | Iterable[str] = (),
+    id: str | None = None,
+    group_by: str | None = None,
+    sheet: str | None = None,
+    range: str | None = None,
+    missing: Missing = "skip",
+    decimal: Literal["point", "comma"] | None = None,
+    header: bool | None = None,
+) -> Result:
+    """Read a table as people really keep it, from a file or a data frame, and score it.
+
+    The options are those of the command line. `Result.notes` says what was measured and what was left out.
+
+    >>> import pandas as pd
+    >>> claims = pd.DataFrame({"claim": ["A1", "A2", "A3", "A4"], "amount": [10, 20, 30, 90]})
+    >>> analyze(claims).to_frame().loc[3, "reason"]
+    'amount is 90; its 2 neighbors have 20 to 30'
+    """
+    from lofsheet.tables.read import read_table
+
+    options = ReadOptions(
+        as_names(columns), as_names(exclude), id, group_by, sheet, range, missing, decimal, header
+    )
+    analysis = analyze_table(read_table(source, options), Settings(k, metric, scale, rule, threshold))
+    if hasattr(source, "iloc") and id is None and len(source) == len(analysis):
+        analysis = replace(analysis, index=source.index)
+    return Result(analysis, source if isinstance(source, str | os.PathLike) else None, options)
+
+
+def compare(source: Any, **options: Any) -> pd.DataFrame:
+    """k-distance, LOF and Isolation Forest side by side. It takes what `analyze` takes."""
+    return analyze(source, **options).compare()
+
+
+def as_names(names: str | Iterable[str] | None) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(map(str, () if names is None else names))

@@ -1,0 +1,133 @@
+"""The commands that answer on the terminal, or in a file that is not a workbook."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal, TextIO
+
+import typer
+
+from lofsheet.cli.console import note, plain, progress
+from lofsheet.cli.options import Force, Job, reads_table
+from lofsheet.errors import InputError
+from lofsheet.files import check_target, replacing
+
+Format = Literal["table", "csv", "json"]
+FormatOption = Annotated[
+    Format | None,
+    typer.Option("--format", help="Default: a table of the top rows, or what the ending of FILE says."),
+]
+Output = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write to this file.")]
+Top = Annotated[int, typer.Option(min=1, metavar="N", help="How many rows the table lists.")]
+TOP = 15
+
+
+def format_for(output: Path | None, wanted: Format | None) -> Format:
+    ending = output.suffix.lower() if output else ".txt"
+    if ending in (".xlsx", ".xlsm", ".xls", ".ods"):
+        raise InputError(
+            f"This command writes CSV, JSON or text, not {ending}. For a workbook, use lofsheet build."
+        )
+    return wanted or ("json" if ending == ".json" else "table" if ending == ".txt" else "csv")
+
+
+@contextmanager
+def opened(output: Path | None, force: bool, inputs: list[Path]) -> Iterator[TextIO]:
+    if output is None:
+        yield sys.stdout
+        return
+    with (
+        replacing(output, force=force, inputs=inputs) as draft,
+        draft.open("w", encoding="utf-8", newline="") as file,
+    ):
+        yield file
+    note(f"Wrote {output}")
+
+
+@reads_table
+def score(
+    job: Job,
+    output: Output = None,
+    format: FormatOption = None,
+    reference: Annotated[
+        str | None,
+        typer.Option(metavar="TABLE", help="Score each row alone against this table, which stays fixed."),
+    ] = None,
+    top: Top = TOP,
+    force: Force = False,
+) -> None:
+    """Score a table, with a reason for each flag."""
+    format, inputs = format_for(output, format), job.inputs
+    if reference:
+        inputs += replace(job, source=reference).inputs
+    if output:
+        check_target(output, force=force, inputs=inputs)
+    from lofsheet.analysis import notes, report
+    from lofsheet.cli.listings import top_scores
+
+    analysis = job.analyze_against(reference) if reference else job.analyze()
+    note(notes.headline(analysis))
+    with opened(output, force, inputs) as stream:
+        if format == "table":
+            stream.write(top_scores(analysis, top, for_screen=output is None))
+        else:
+            report.WRITERS[format](report.score_columns(analysis), stream)
+
+
+@reads_table
+def explain(
+    job: Job,
+    row: Annotated[
+        str, typer.Argument(metavar="ID", help="The row's id, or row:N for line N of the source.")
+    ],
+) -> None:
+    """Show one row's whole calculation, in words and numbers."""
+    from lofsheet.explanation import explain_row
+
+    analysis = job.analyze()
+    print(plain(str(explain_row(analysis, analysis.find(row)))))
+
+
+@reads_table
+def compare(
+    job: Job, output: Output = None, format: FormatOption = None, top: Top = TOP, force: Force = False
+) -> None:
+    """Show LOF, k-distance and Isolation Forest side by side."""
+    format = format_for(output, format)
+    if output:
+        check_target(output, force=force, inputs=job.inputs)
+    from lofsheet.analysis import comparison, report
+    from lofsheet.cli.listings import top_comparison
+
+    analysis = job.analyze()
+    with progress("Comparing"):
+        scores = comparison.method_scores(analysis)
+    note(comparison.isolation_note(analysis))
+    with opened(output, force, job.inputs) as stream:
+        if format == "table":
+            stream.write(top_comparison(analysis, scores, top, for_screen=output is None))
+        else:
+            note(comparison.verdict(analysis, scores))
+            report.WRITERS[format](report.comparison_columns(analysis, scores), stream)
+
+
+@reads_table
+def plot(
+    job: Job,
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FILE", help="A .png, .svg or .pdf file.")
+    ],
+    force: Force = False,
+) -> None:
+    """Draw the data, with circles sized by score and the outliers labelled."""
+    if output.suffix.lower() not in (".png", ".svg", ".pdf", ".jpg", ".jpeg"):
+        raise InputError(f"{output} is not a picture's name. End it with .png, .svg, .pdf or .jpg.")
+    check_target(output, force=force, inputs=job.inputs)
+    from lofsheet.plots import plot_scores
+
+    analysis = job.analyze()
+    with progress("Drawing"), replacing(output, force=force, inputs=job.inputs) as draft:
+        plot_scores(analysis).savefig(draft, dpi=150)
+    print(plain(f"Wrote {output}"))

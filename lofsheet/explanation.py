@@ -1,0 +1,106 @@
+"""One row's whole calculation in words and numbers, under the same headings as the workbook's steps."""
+
+import html
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.reasons import reasons
+from lofsheet.core.steps import outlier_factor, reachability
+from lofsheet.wording import amount, count, k_text, label, listing, measure
+from lofsheet.workbook.steps import lesson
+
+WIDTH = 100
+MOST_NEIGHBORS = 60
+HEADINGS = ("Neighbor", "Distance", "Its k-distance", "Reachability", "Its LRD", "LRD ratio")
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Print it, or let Jupyter show it."""
+
+    opening: Sequence[str]
+    neighbors: Sequence[Sequence[str]]
+    closing: Sequence[str]
+
+    def __str__(self) -> str:
+        rows = [HEADINGS, *self.neighbors]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        table = [
+            "   " + "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
+        ]
+        blocks = [*map(wrapped, self.opening), "\n".join(table), *map(wrapped, self.closing)]
+        return "\n\n".join(blocks)
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        def tagged(tag: str, texts: Sequence[str]) -> str:
+            return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)
+
+        rows = [tagged("th", HEADINGS), *(tagged("td", row) for row in self.neighbors)]
+        table = "".join(f"<tr>{row}</tr>" for row in rows)
+        return f"{tagged('p', self.opening)}<table>{table}</table>{tagged('p', self.closing)}"
+
+
+def wrapped(paragraph: str) -> str:
+    return textwrap.fill(paragraph, WIDTH, subsequent_indent="   " * paragraph[0].isdigit())
+
+
+def explain_row(analysis: Analysis, row: int) -> Explanation:
+    group, member = analysis.locate(row)
+    k = int(group.fit.best_k[member])
+    steps = group.fit.at(k)
+    near = steps.lists(np.array([member]))
+    reach = reachability(near.distances, steps.k_distance[near.rows])
+    ratio = outlier_factor(steps.lrd[near.rows], steps.lrd[member])
+    numbers = np.column_stack(
+        [near.distances, steps.k_distance[near.rows], reach, steps.lrd[near.rows], ratio]
+    )
+    ids = analysis.table.ids.values[group.members[near.rows]]
+    lines = [
+        [label(name) + (f" (and {copies - 1:,.0f} like it)" if copies > 1 else ""), *map(measure, values)]
+        for name, copies, values in zip(ids[:MOST_NEIGHBORS], near.weights, numbers, strict=False)
+    ]
+    if len(ids) > MOST_NEIGHBORS:
+        lines.append([f"and {near.weights[MOST_NEIGHBORS:].sum():,.0f} more", *[""] * numbers.shape[1]])
+
+    mean_reach, lrd, theirs = (
+        measure(values[member]) for values in (steps.mean_reach, steps.lrd, steps.neighbor_lrd)
+    )
+    opening = [
+        *introduction(analysis, row, k),
+        f"1. {lesson.K_DISTANCE.title} = {measure(steps.k_distance[member])}. {lesson.K_DISTANCE.caption} "
+        f"This point has {count(int(steps.neighbor_count[member]), 'neighbor')}.",
+        f"2. {lesson.REACH.title}, from this point p to each neighbor o. {lesson.REACH.caption}",
+    ]
+    closing = [
+        f"3. {lesson.MEAN_REACH.title} = {mean_reach}. {lesson.MEAN_REACH.caption}",
+        f"4. {lesson.LRD.title} = 1 / {mean_reach} = {lrd}. {lesson.LRD.caption}",
+        f"5. {lesson.LOF.title} = {theirs} / {lrd} = {measure(analysis.scores[row])}. {lesson.LOF.caption}",
+    ]
+    return Explanation(opening, lines, closing)
+
+
+def introduction(analysis: Analysis, row: int, k: int) -> Iterator[str]:
+    table, settings = analysis.table, analysis.settings
+    verdict = "an outlier" if analysis.flags[row] else "not an outlier"
+    yield (
+        f"{table.ids.name} {label(table.ids.values[row])} has LOF {measure(analysis.scores[row])}: {verdict} at the "
+        f"threshold {amount(settings.threshold)}. Its rank is {analysis.ranks[row]:,.0f} of {len(analysis.order):,}."
+    )
+    if analysis.has_columns:
+        yield f"{reasons(analysis, np.array([row]))[row]}."
+        values = [
+            f"{name} = {amount(value)}" for name, value in zip(table.measured, table.points[row], strict=True)
+        ]
+        within = (
+            f" It is scored within {table.groups.name} {table.groups.values[row]}." if table.groups else ""
+        )
+        yield f"It has {listing(values, 12)}.{within}"
+    peak = f", where its score peaks over k = {k_text(ks)}" if (ks := analysis.k_range) else ""
+    scaled = "" if analysis.scale == "none" else f", after {analysis.scale} scaling"
+    yield f"This is for k = {k}{peak}, under the rule {settings.rule}, with {settings.metric} distances{scaled}."

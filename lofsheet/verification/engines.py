@@ -1,0 +1,149 @@
+"""Spreadsheet engines. Each recalculates every formula, whatever values the file has stored."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, get_args
+
+import numpy as np
+
+from lofsheet.arrays import Array
+from lofsheet.errors import InputError
+from lofsheet.settings import EngineName
+
+LIBREOFFICE_SECONDS = 1800
+# LibreOffice trusts a file's stored values unless its profile says otherwise.
+ALWAYS_RECALCULATE = """<?xml version="1.0" encoding="UTF-8"?>
+<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+<item oor:path="/org.openoffice.Office.Calc/Formula/Load">
+<prop oor:name="OOXMLRecalcMode" oor:op="fuse"><value>0</value></prop></item>
+</oor:items>
+"""
+
+
+@dataclass(frozen=True)
+class Area:
+    """A rectangle of cells. Rows and columns count from 0."""
+
+    sheet: str
+    top: int
+    left: int
+    height: int
+    width: int
+
+
+class Values(Protocol):
+    def read(self, area: Area) -> Array:
+        """A 2-D array of numbers, text and None. An error is its text, such as "#N/A"."""
+
+
+class IronCalc:
+    def __init__(self, path: Path) -> None:
+        import ironcalc
+
+        try:
+            self._book = ironcalc.load_from_xlsx(str(path), "en", "UTC")
+            self._book.evaluate()
+        except ironcalc.WorkbookError as error:
+            raise InputError(
+                f"IronCalc cannot open {path.name}: {error}. Try --engine libreoffice."
+            ) from error
+        self._sheets = {
+            each["name"]: index for index, each in enumerate(self._book.get_worksheets_properties())
+        }
+
+    def read(self, area: Area) -> Array:
+        value, sheet = self._book.get_cell_value, self._sheets[area.sheet]
+        columns = range(area.left + 1, area.left + area.width + 1)
+        rows = range(area.top + 1, area.top + area.height + 1)
+        return np.array([[value(sheet, row, column) for column in columns] for row in rows], dtype=object)
+
+
+class Stored:
+    """The values saved in a file. They prove something only if an engine has just put them there."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._sheets: dict[str, list[tuple[object, ...]]] = {}
+
+    def read(self, area: Area) -> Array:
+        if area.sheet not in self._sheets:
+            self._sheets[area.sheet] = self._load(area.sheet)
+        found = np.full((area.height, area.width), None)
+        for line, row in zip(
+            found, self._sheets[area.sheet][area.top : area.top + area.height], strict=False
+        ):
+            cells = row[area.left : area.left + area.width]
+            line[: len(cells)] = cells
+        return found
+
+    def _load(self, name: str) -> list[tuple[object, ...]]:
+        import openpyxl
+
+        with self._path.open("rb") as file:
+            sheet = openpyxl.load_workbook(file, read_only=True, data_only=True)[name]
+            sheet.reset_dimensions()
+            return list(sheet.iter_rows(values_only=True))
+
+
+def find_libreoffice() -> str | None:
+    """LibreOffice's program. Its installers for Windows and macOS do not put it on the PATH."""
+    folders = [
+        os.environ.get("PATH", ""),
+        *(
+            Path(os.environ[name], "LibreOffice", "program")
+            for name in ("PROGRAMFILES", "PROGRAMFILES(X86)")
+            if name in os.environ
+        ),
+        *(root / "Applications/LibreOffice.app/Contents/MacOS" for root in (Path("/"), Path.home())),
+    ]
+    search = os.pathsep.join(map(str, folders))
+    return shutil.which("soffice", path=search) or shutil.which("libreoffice", path=search)
+
+
+def resave_with_libreoffice(paths: Sequence[Path], folder: Path, kind: str = "xlsx") -> list[Path]:
+    """Open each file, recalculate it and save it into `folder` under the same stem."""
+    program = find_libreoffice()
+    if program is None:
+        raise InputError(
+            "LibreOffice was not found. Install it, or use the built-in engine: --engine ironcalc."
+        )
+    # A private profile leaves the user's own settings alone, and works while LibreOffice is open.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        (Path(profile) / "user").mkdir()
+        (Path(profile) / "user" / "registrymodifications.xcu").write_text(ALWAYS_RECALCULATE, "utf-8")
+        command = [
+            program,
+            f"-env:UserInstallation={Path(profile).as_uri()}",
+            "--headless",
+            "--convert-to",
+            kind,
+        ]
+        command += ["--outdir", str(folder), *(str(path.resolve()) for path in paths)]
+        try:
+            subprocess.run(command, capture_output=True, timeout=LIBREOFFICE_SECONDS, check=False)
+        except subprocess.TimeoutExpired as error:
+            raise InputError("LibreOffice did not finish. Try --engine ironcalc.") from error
+    saved = [folder / f"{path.stem}.{kind}" for path in paths]
+    for path, result in zip(paths, saved, strict=True):
+        if not result.exists():
+            raise InputError(
+                f"LibreOffice could not open {path.name}. Check that it is an undamaged .xlsx file."
+            )
+    return saved
+
+
+@contextmanager
+def recalculated(path: Path, engine: EngineName) -> Iterator[Values]:
+    if engine not in get_args(EngineName):
+        raise InputError(f"engine must be one of {', '.join(get_args(EngineName))}, not {engine!r}.")
+    if engine == "ironcalc":
+        yield IronCalc(path)
+        return
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield Stored(resave_with_libreoffice([path], Path(folder))[0])

@@ -1,0 +1,46 @@
+"""What a workbook says about itself: its format, its layout, and where its named blocks now are."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lofsheet.errors import InputError
+from lofsheet.tables.limits import check_workbook_file
+from lofsheet.verification.engines import Area
+from lofsheet.workbook.plan import FORMAT_PROPERTY, FORMAT_VERSION
+
+
+@dataclass(frozen=True)
+class Names:
+    areas: dict[tuple[str | None, str], Area]
+    """By sheet (None for the whole workbook) and name. A name whose cells were deleted is left out."""
+    properties: dict[str, str]
+
+    def find(self, name: str, sheet: str | None = None) -> Area | None:
+        return self.areas.get((sheet, name))
+
+
+def read_names(path: Path) -> Names:
+    import openpyxl
+    from openpyxl.utils.cell import range_boundaries
+
+    check_workbook_file(path)
+    try:
+        with path.open("rb") as file:
+            book = openpyxl.load_workbook(file, read_only=True)
+    except (KeyError, ValueError, TypeError, SyntaxError, OSError) as error:
+        raise InputError(
+            f"{path.name} is damaged ({error}). Save it again as .xlsx, or use another copy."
+        ) from error
+    properties = {str(each.name): str(each.value) for each in book.custom_doc_props}
+    if float(properties.get(FORMAT_PROPERTY, FORMAT_VERSION)) > FORMAT_VERSION:
+        raise InputError(f"{path.name} was written by a later lofsheet. Upgrade lofsheet to read it.")
+    scopes = {None: book.defined_names} | {sheet.title: sheet.defined_names for sheet in book.worksheets}
+    areas = {}
+    for scope, names in scopes.items():
+        for name, defined in names.items():
+            sheet, _, cells = (defined.value or "").rpartition("!")
+            sheet = sheet.strip("'").replace("''", "'")
+            if sheet in book.sheetnames and "#REF" not in defined.value and cells.count("$") in (2, 4):
+                left, top, right, bottom = (edge or 0 for edge in range_boundaries(cells))
+                areas[scope, name] = Area(sheet, top - 1, left - 1, bottom - top + 1, right - left + 1)
+    return Names(areas, properties)

@@ -1,0 +1,82 @@
+"""Which pairs of points a layout has cells for: all of them, or each point with its neighbors."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from lofsheet.arrays import Floats, Ints
+from lofsheet.core.fit import Steps
+from lofsheet.workbook.step import At
+
+Scored = Sequence[tuple[Ints, Steps]]
+"""Each scored group's lines in the workbook, with its steps."""
+
+
+def runs(rows: Ints, first: Ints, count: Ints) -> tuple[Ints, Ints]:
+    """The row and column of every cell, when each row has `count` cells from column `first`."""
+    starts = np.cumsum(count) - count
+    return np.repeat(rows, count), np.arange(count.sum()) + np.repeat(first - starts, count)
+
+
+class Pairs(ABC):
+    first: Ints
+    """The column where each point's run of cells starts."""
+    count: Ints
+    """How many cells it has."""
+
+    @abstractmethod
+    def other(self, row: Ints, column: Ints) -> Ints:
+        """The second point of each cell."""
+
+    @abstractmethod
+    def weight(self, at: At) -> Floats:
+        """How many of the row's neighbors each cell stands for."""
+
+    def cells(self, rows: Ints) -> At:
+        row, column = runs(rows, self.first[rows], self.count[rows])
+        return At(row, column, self.other(row, column))
+
+    def neighbors_of(self, rows: Ints | int) -> At:
+        at = self.cells(np.atleast_1d(rows))
+        return at.where(self.weight(at) > 0)
+
+
+class AllPairs(Pairs):
+    """Every point against every point of its group, so that formulas can choose the neighbors."""
+
+    def __init__(self, first: Ints, count: Ints, scored: Scored) -> None:
+        self.first, self.count = first, count
+        self._is_neighbor = np.zeros((len(first), len(first)), dtype=bool)
+        for lines, steps in scored:
+            for member, line in enumerate(lines.tolist()):
+                self._is_neighbor[line, lines[steps.neighbors(member)]] = True
+
+    def other(self, row: Ints, column: Ints) -> Ints:
+        return column
+
+    def weight(self, at: At) -> Floats:
+        return self._is_neighbor[at.row, at.column].astype(float)
+
+
+class ListedPairs(Pairs):
+    """Each point's neighbors, nearest first. Identical rows share a cell, so a pile of them costs no more."""
+
+    def __init__(self, length: int, scored: Scored) -> None:
+        self.first = np.zeros(length, dtype=np.intp)
+        self.count = np.zeros(length, dtype=np.intp)
+        others, weights = [], []
+        for lines, steps in scored:
+            lists = steps.lists(np.arange(len(lines)))
+            self.count[lines] = np.diff(lists.starts)
+            others.append(lines[lists.rows])
+            weights.append(lists.weights)
+        self._start = np.cumsum(self.count) - self.count
+        self._others = np.concatenate(others)
+        self._weights = np.concatenate(weights).astype(float)
+
+    def other(self, row: Ints, column: Ints) -> Ints:
+        return self._others[self._start[row] + column]
+
+    def weight(self, at: At) -> Floats:
+        return self._weights[self._start[at.row] + at.column]

@@ -1,0 +1,1 @@
+"""Where each step sits on its sheet, and how the sheet is dressed."""

@@ -1,0 +1,128 @@
+"""The furniture that sheets share: a title with its sentence, tables, and strips along the top."""
+
+import math
+from collections.abc import Collection, Iterable
+
+import numpy as np
+
+from lofsheet.wording import label
+from lofsheet.workbook.model import Model
+from lofsheet.workbook.sheet import Highlight, Placed, Sheet
+from lofsheet.workbook.step import Step
+from lofsheet.workbook.steps import checks, inputs
+
+BANNER_ROW, FIRST_ROW = 2, 3
+LINE_HEIGHT = 15
+DEFAULT_WIDTH, CAPTION_WIDTH = 9, 100
+PRINTED_SPARE_ROWS = 10
+POINT_COLUMNS = (inputs.NUMBER, checks.LABEL)
+LEFT_ALIGNED = ("label", "prose", "text", "note", "input_text")
+
+
+def finish(
+    sheet: Sheet, title: str, caption: str, last_row: int, last_column: int, *, banner: bool = True
+) -> Sheet:
+    """Add the title, the sentence under it and the status line, now that the widths are known."""
+    sheet.write(0, 0, title, "title")
+    sheet.heights[0] = 24
+    sheet.write(1, 0, caption, "caption")
+    end = stretch(sheet, 1, 0, len(caption))
+    if banner:
+        sheet.place(checks.BANNER, BANNER_ROW, 0, echo=True)
+        sheet.merged[BANNER_ROW, 0] = end
+    sheet.print_to = last_row, max(last_column, end)
+    return sheet
+
+
+def stretch(sheet: Sheet, row: int, column: int, characters: int, width: int = CAPTION_WIDTH) -> int:
+    """Merge cells to the right until they are about `width` wide, and make the row tall enough for its text."""
+    end, reached = column, sheet.widths.get(column, DEFAULT_WIDTH)
+    while end == column or reached + sheet.widths.get(end + 1, DEFAULT_WIDTH) / 2 < width:
+        end += 1
+        reached += sheet.widths.get(end, DEFAULT_WIDTH)
+    sheet.merged[row, column] = end
+    sheet.heights[row] = LINE_HEIGHT * math.ceil(characters / reached) + 2
+    return end
+
+
+def fitting_width(values: Iterable[object], least: float, most: float = 40) -> float:
+    return min(most, max(least, 3 + max((len(label(value)) for value in values), default=0)))
+
+
+def label_width(m: Model) -> float:
+    return fitting_width(m.given["ids"][:2000], 8, 28)
+
+
+def feature_width(m: Model) -> float:
+    words = [word for header in m.given["headers"] for word in label(header).split()]
+    return fitting_width(words, 12, 24)
+
+
+def header_height(titles: Iterable[object], width: float) -> float:
+    return LINE_HEIGHT * min(4, max(math.ceil((len(label(title)) + 1) / (width - 1)) for title in titles)) + 3
+
+
+def heading(sheet: Sheet, row: int, column: int, title: str, width: float, style: str) -> None:
+    sheet.write(row, column, title, "header_left" if style in LEFT_ALIGNED else "header")
+    sheet.widen(column, width)
+    sheet.heights[row] = max(sheet.heights.get(row, 0), header_height([title], width))
+
+
+def table(
+    sheet: Sheet,
+    row: int,
+    column: int,
+    steps: Iterable[Step],
+    echoes: Collection[Step] = (),
+    height: int | None = None,
+) -> int:
+    """Steps side by side under their titles. Returns the next free column."""
+    for step in steps:
+        heading(sheet, row, column, step.title, step.width, step.style)
+        echo = step in echoes
+        sheet.place(
+            step,
+            row + 1,
+            column,
+            height,
+            echo=echo,
+            style=step.style.removesuffix("_result") if echo else None,
+        )
+        column += 1
+    return column
+
+
+def point_table(
+    sheet: Sheet, m: Model, row: int, steps: Iterable[Step] = (), echoes: Collection[Step] = ()
+) -> int:
+    """A table with a line for each point, whose number and label stay in view."""
+    column = table(sheet, row, 0, [*POINT_COLUMNS, *steps], [*POINT_COLUMNS, *echoes])
+    sheet.widths[1] = max(label_width(m), 8)
+    sheet.frozen, sheet.header_row = (row + 1, len(POINT_COLUMNS)), row
+    if m.layout == "matrix":
+        sheet.highlights.append(Highlight(sheet.block(inputs.NUMBER), '{label}=""', "faint"))
+    return column
+
+
+def strip(sheet: Sheet, row: int, column: int, step: Step, *, echo: bool = False) -> Placed:
+    """A step laid along a row, with its title to the left."""
+    sheet.write(row, column - 1, step.title, "strip_title")
+    return sheet.place(step, row, column, echo=echo)
+
+
+def feature_header(sheet: Sheet, m: Model, row: int, column: int) -> None:
+    sheet.place(checks.COLUMN_NAME, row, column, echo=True)
+    sheet.widen(column, feature_width(m), m.width)
+    sheet.heights[row] = max(sheet.heights.get(row, 0), header_height(m.given["headers"], feature_width(m)))
+
+
+def printed_lines(m: Model) -> int:
+    """The filled lines and a few spare ones. Printing them all would end in empty pages."""
+    filled = np.flatnonzero(~np.isnan(m.points).all(axis=1))
+    return min(m.length, int(filled[-1]) + 1 + PRINTED_SPARE_ROWS) if len(filled) else m.length
+
+
+def highlight_outliers(sheet: Sheet, flag: Step, first: Step, last: Step) -> None:
+    sheet.highlights.append(
+        Highlight(sheet.block(first), f'{{{flag.name}}}="yes"', "outlier", sheet.block(last))
+    )

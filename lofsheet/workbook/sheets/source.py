@@ -1,0 +1,97 @@
+"""Sheets of stored facts: where the data came from, and how scores move over a range of k."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.notes import k_note, row_span
+from lofsheet.analysis.reasons import reasons
+from lofsheet.version import __version__
+from lofsheet.wording import k_text, label
+from lofsheet.workbook.addresses import MOST_ROWS
+from lofsheet.workbook.sheet import Sheet
+from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.sheets.parts import FIRST_ROW
+
+Rows = Sequence[Sequence[object]]
+
+
+def provenance(analysis: Analysis) -> Rows:
+    source, settings = analysis.table.source, analysis.settings
+    facts = {
+        "Source": source.name,
+        "Sheet": source.sheet,
+        "SHA-256": source.sha256,
+        "lofsheet version": __version__,
+        "Data rows read": len(analysis),
+        "Rows scored": len(analysis) - len(analysis.unscored),
+        "Rows that repeat another": int(np.count_nonzero(analysis.copies > 1)),
+        "Grouped by": analysis.table.groups.name if analysis.table.groups else None,
+        "Neighbors": k_note(analysis),
+        "Metric": settings.metric,
+        "Scaling": f"{analysis.scale}: {analysis.scale_reason}",
+        "Rule": settings.rule,
+        "Threshold": settings.threshold,
+    }
+    remarks = [("Note", remark) for remark in analysis.table.remarks]
+    return [*((name, value) for name, value in facts.items() if value is not None), *remarks]
+
+
+def source_sheet(analysis: Analysis) -> Sheet:
+    table = analysis.table
+    cases = [("not scored", analysis.unscored), ("filled in", table.filled)]
+    sections: dict[tuple[str, ...], Rows] = {
+        ("As written", "", ""): provenance(analysis),
+        ("Column", "Use", "Why"): [
+            (note.name, "measured" if note.measured else "not measured", note.reason)
+            for note in table.column_notes
+        ],
+        ("Row that is not data", "What it is", "Its text"): [
+            (row_span(note), note.reason, note.text) for note in table.row_notes
+        ],
+        ("Data row", "What happened", "Why"): [
+            (int(table.rows[row]), what, why) for what, found in cases for row, why in found.items()
+        ],
+    }
+    sheet, row = Sheet("Source", grid=False), FIRST_ROW
+    sheet.widths = {0: 30, 1: 22, 2: 70}
+    for heading, lines in sections.items():
+        if lines := lines[: max(0, MOST_ROWS - row - 1)]:
+            sheet.write_rows(row, 0, [heading], "header_left")
+            sheet.write_rows(row + 1, 0, lines, "label")
+            row += len(lines) + 2
+    caption = (
+        "Where the data came from, and what became of every row and column. This sheet does not follow edits."
+    )
+    return parts.finish(sheet, "Source", caption, min(row, MOST_ROWS - 1), 2, banner=False)
+
+
+def k_range_sheet(analysis: Analysis, ks: range, shown: int) -> Sheet:
+    order = analysis.order
+    columns = [
+        ("Rank", analysis.ranks, "number", 8),
+        (
+            analysis.table.ids.name,
+            np.array(list(map(label, analysis.table.ids.values)), dtype=object),
+            "label",
+            18,
+        ),
+        ("Highest LOF", analysis.scores, "score_result", 13),
+        ("At k", analysis.best_k, "number", 8),
+        ("Flagged at this share of the ks", analysis.stability, "percent", 18),
+        ("Why", reasons(analysis, np.flatnonzero(analysis.flags)), "label", 80),
+    ]
+    sheet = Sheet("k Range")
+    for column, (title, values, style, width) in enumerate(columns):
+        parts.heading(sheet, FIRST_ROW, column, title, width, style)
+        sheet.write_column(FIRST_ROW + 1, column, values[order], style)
+    sheet.frozen, sheet.header_row = (FIRST_ROW + 1, 2), FIRST_ROW
+    sheet.filters = FIRST_ROW, 0, FIRST_ROW + len(order), len(columns) - 1
+    caption = (
+        f"Each row's highest score for k from {k_text(ks)}. These are stored values and do not follow edits. "
+        f"The other sheets were written for one k, {shown}."
+    )
+    return parts.finish(
+        sheet, "A range of k", caption, FIRST_ROW + len(order), len(columns) - 1, banner=False
+    )

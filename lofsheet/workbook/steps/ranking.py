@@ -1,0 +1,261 @@
+"""Flags, ranks, the ranked list, and what the charts plot."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from lofsheet.arrays import Array, Floats
+from lofsheet.core import ranking
+from lofsheet.wording import label
+from lofsheet.workbook.model import Model, padded, pick
+from lofsheet.workbook.step import Choice, Shape, Step, given, live_only
+from lofsheet.workbook.steps import checks, inputs, lesson
+
+EXTREME_KEY = 1e9
+EDITED = "Inputs have changed: pick this point on Explain."
+
+
+def flag_of(score: str) -> str:
+    excess = f"ROUND({score}-{{threshold}},{ranking.FLAG_DIGITS})"
+    return f'IF({score}="infinite","yes",IFERROR(IF({excess}>0,"yes","no"),""))'
+
+
+def flags(m: Model) -> Array:
+    return m.has_score(np.where(m.flags, "yes", "no"))
+
+
+def key_and_rank(step: Step, scores: Callable[[Model], Floats]) -> tuple[Step, Step]:
+    """Ranking by a rounded key lets scores that differ only by rounding error share a rank."""
+    score, key = f"{{{step.name}}}", f"{step.name}_key"
+    rounded = f"ROUND(LN({score}),{ranking.RANK_DIGITS})"
+    return (
+        Step(
+            key,
+            f"Sort key for {step.title}",
+            Shape.POINT,
+            f'IF({score}="infinite",{EXTREME_KEY:.0E},IFERROR({rounded},-{EXTREME_KEY:.0E}))',
+            lambda m: ranking.sort_key(scores(m)).clip(-EXTREME_KEY, EXTREME_KEY),
+            needs=(step.name,),
+            slack=lambda m: np.full(m.length, 2 * 10.0**-ranking.RANK_DIGITS),
+        ),
+        Step(
+            f"{step.name}_rank",
+            "Rank",
+            Shape.POINT,
+            live_only(f"RANK({{{key}}},{{{key}:all}})"),
+            lambda m: ranking.ranks(scores(m)),
+            needs=(key,),
+            width=7,
+        ),
+    )
+
+
+def places(order: Array, length: int) -> Floats:
+    """Each row's 1-based place in `order`."""
+    place = np.full(length, np.nan)
+    place[order] = np.arange(1, len(order) + 1)
+    return place
+
+
+FLAG = Step("flag", "Outlier?", Shape.POINT, flag_of("{lof}"), flags, needs=("lof",), width=9)
+LOF_KEY, RANK = key_and_rank(lesson.LOF, lambda m: m.scores)
+PLACE = Step(
+    "place",
+    "Place in the ranking",
+    Shape.POINT,
+    "{lof_rank}+COUNTIF({lof_rank:above},{lof_rank})-1",
+    lambda m: places(m.order, m.length),
+    needs=("lof_rank",),
+)
+HEADLINE = Step(
+    "headline",
+    "Result",
+    Shape.ONE,
+    'IF(COUNT({lof_rank:all})=0,"",COUNTIF({flag:all},"yes")&" of "&COUNT({lof_rank:all})&" scored rows flagged")',
+    lambda m: f"{m.flags.sum()} of {m.scored.sum()} scored rows flagged" if m.scored.any() else "",
+    style="heading",
+)
+
+
+def chart_columns(m: Model) -> Floats:
+    """The numbers of the two charted columns: the ones named, or else the first that are there."""
+    names = [name.casefold() for name in checks.column_names(m)]
+    wanted = [label(m.given[axis]).casefold() for axis in ("chart_across", "chart_up")]
+    present = [number for number, name in enumerate(names, 1) if name]
+    across, up = (names.index(name) + 1 if name and name in names else None for name in wanted)
+    across = across or next(iter(present), None)
+    return np.array(
+        [across, up or next((number for number in present if number != across), None)], dtype=float
+    )
+
+
+def chart_column(name: str, axis: int, otherwise: str) -> tuple[Step, Step]:
+    present = '({column_name:all}<>"")'
+    named = f'MATCH(1,{present}*({{column_name:all}}={{chart_{name}}}&""),0)'
+    number = Step(
+        f"{name}_column",
+        f"Column charted {name}",
+        Shape.ONE,
+        live_only(f'IFERROR({named},IFERROR(MATCH(1,{present}*{otherwise},0),""))'),
+        lambda m: chart_columns(m)[axis],
+        array=True,
+    )
+    title = Step(
+        f"{name}_title",
+        f"Title {name}",
+        Shape.ONE,
+        live_only(f"INDEX({{column_name:all}},1,{{{name}_column}})"),
+        lambda m: pick(checks.column_names(m), chart_columns(m)[axis]),
+        needs=(number.name,),
+        style="header",
+    )
+    return number, title
+
+
+ACROSS_COLUMN, ACROSS_TITLE = chart_column("across", 0, "1")
+UP_COLUMN, UP_TITLE = chart_column("up", 1, "({column_number:all}<>{across_column})")
+
+RANKED_PLACE = Step("ranked_place", "Place", Shape.RANK, None, lambda m: m.ranked_places)
+RANKED_POINT = Step(
+    "ranked_point",
+    "No. in that place",
+    Shape.RANK,
+    live_only('IFERROR(MATCH({ranked_place},{place:all},0),"")'),
+    lambda m: m.ranked_points,
+)
+
+
+def ranked(step: Step, values: Callable[[Model], Array], layouts: tuple[str, ...] = ("matrix",)) -> Step:
+    """A step's values in the order of the ranking."""
+    lookup = f"INDEX({{{step.name}:all}},{{ranked_point}})"
+    return Step(
+        f"ranked_{step.name}",
+        step.title,
+        Shape.RANK,
+        Choice("layout", dict.fromkeys(layouts, lookup)),
+        lambda m: pick(values(m), m.ranked_points),
+        needs=("ranked_point",),
+        style=step.style,
+        width=step.width,
+    )
+
+
+def ranked_coordinates(m: Model, axis: int) -> Array:
+    return pick(pick(m.points.T, chart_columns(m)[axis]), m.ranked_points)
+
+
+def ranked_coordinate(name: str, axis: int) -> Step:
+    return Step(
+        f"ranked_{name}",
+        name.title(),
+        Shape.RANK,
+        live_only(f"INDEX({{value:all}},{{ranked_point}},{{{name}_column}})"),
+        lambda m: ranked_coordinates(m, axis),
+        needs=("ranked_point", f"{name}_column"),
+        width=12,
+    )
+
+
+def ranked_flags(m: Model) -> Array:
+    return pick(flags(m), m.ranked_points)
+
+
+def ranked_reasons(m: Model) -> Array:
+    edited = m.layout == "matrix" and (checks.data_edited(m) or checks.settings_edited(m))
+    return np.where(ranked_flags(m) == "yes", EDITED if edited else m.given["stored_reason"], "")
+
+
+RANKED_RANK = ranked(RANK, lambda m: ranking.ranks(m.scores))
+RANKED_LABEL = replace(ranked(checks.LABEL, lambda m: m.labels), width=16)
+RANKED_GROUP = ranked(inputs.GROUP, lambda m: m.given["group"])
+RANKED_LOF = replace(ranked(lesson.LOF, lambda m: m.scores, ("matrix", "neighbors")), width=11)
+RANKED_LRD = replace(ranked(lesson.LRD, lambda m: m.lrd), style="density", width=11)
+RANKED_ACROSS, RANKED_UP = ranked_coordinate("across", 0), ranked_coordinate("up", 1)
+RANKED_FLAG = Step(
+    "ranked_flag",
+    FLAG.title,
+    Shape.RANK,
+    flag_of("{ranked_lof}"),
+    ranked_flags,
+    needs=("ranked_lof",),
+    width=9,
+)
+STORED_REASON = given("stored_reason", "Reason, as written", Shape.RANK)
+_REASON = 'IF({ranked_flag}="yes",{stored_reason},"")'
+RANKED_REASON = Step(
+    "ranked_reason",
+    "Why",
+    Shape.RANK,
+    Choice(
+        "layout",
+        {
+            "matrix": f'IF({{ranked_flag}}="yes",IF({{data_edited}}+{{settings_edited}}>0,"{EDITED}",'
+            '{stored_reason}),"")',
+            "neighbors": _REASON,
+            "values": _REASON,
+        },
+    ),
+    ranked_reasons,
+    style="prose",
+)
+
+
+def plotted(name: str, condition: str, formula: str, values: Callable[[Model], Array]) -> Step:
+    return Step(name, name, Shape.RANK, f"IF({condition},{formula},NA())", values, for_chart=True)
+
+
+def chart_series(name: str, flag: str) -> tuple[Step, Step, Step]:
+    """The x, the y and the score of the points with this flag. A single column lies along a number line."""
+    chosen = f'{{ranked_flag}}="{flag}"'
+
+    def only(values: Callable[[Model], Array]) -> Callable[[Model], Array]:
+        return lambda m: np.where((ranked_flags(m) == flag) & ~np.isinf(values(m)), values(m), np.nan)
+
+    return (
+        plotted(f"{name}_x", chosen, "{ranked_across}", only(lambda m: ranked_coordinates(m, 0))),
+        plotted(
+            f"{name}_y", chosen, "N({ranked_up})", only(lambda m: np.nan_to_num(ranked_coordinates(m, 1)))
+        ),
+        plotted(
+            f"{name}_score",
+            f"AND({chosen},ISNUMBER({{ranked_lof}}))",
+            "{ranked_lof}",
+            only(lambda m: pick(m.scores, m.ranked_points)),
+        ),
+    )
+
+
+ORDINARY, OUTLIERS = chart_series("ordinary", "no"), chart_series("outlier", "yes")
+_LISTED = '{ranked_flag}<>""'
+PLOTTED_PLACE = plotted(
+    "plotted_place", _LISTED, "{ranked_place}", lambda m: m.ranked_places + 0 * m.ranked_points
+)
+THRESHOLD_LINE = plotted(
+    "threshold_line", _LISTED, "{threshold}", lambda m: m.threshold + 0 * m.ranked_points
+)
+
+# The scores beside the user's own columns. They look their point up by number, so those rows can be sorted.
+RECORD_NUMBER = given("record_number", "No.", Shape.POINT, "index", 8)
+
+
+def recorded(step: Step, values: Callable[[Model], Array]) -> Step:
+    lookup = f"INDEX({{{step.name}:all}},%s)"
+    formula = {
+        "matrix": f'IFERROR({lookup % "ROW()-ROW({id_heading})"},"")',
+        "neighbors": lookup % "{record_number}",
+    }
+
+    def in_listed_order(m: Model) -> Array:
+        return pick(values(m), padded(m.given.get("record_number", np.arange(1, m.length + 1)), m.length))
+
+    return replace(
+        step, name=f"record_{step.name}", formula=Choice("layout", formula), values=in_listed_order, needs=()
+    )
+
+
+RECORDS = (
+    recorded(lesson.LOF, lambda m: m.scores),
+    recorded(RANK, lambda m: ranking.ranks(m.scores)),
+    recorded(FLAG, flags),
+)

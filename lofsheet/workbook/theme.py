@@ -1,0 +1,86 @@
+"""How things look. The colors are from Okabe and Ito's color-blind-safe set, and never the only cue."""
+
+from typing import Any
+
+NAVY, BLUE, SKY, ORANGE, RED, GREEN = "#1F3A5F", "#0072B2", "#56B4E9", "#E69F00", "#D52B00", "#009E73"
+GREY, RULE, PALE_BLUE, PALE_RED, PALE_YELLOW = "#5F6B76", "#D0D5DA", "#D6EAF8", "#FBE3D8", "#FFF9DB"
+
+# Fixed decimals line up, but would show 0.000 or #### in extreme units.
+DISTANCE = "[<0.01]General;[<100000]0.000;0.000E+00"
+DENSITY = "[<0.0001]0.000E+00;[<10000]0.000000;0.000E+00"
+SCORE = "[<100000]0.0000;0.000E+00"
+
+_INPUT = {"bg_color": PALE_YELLOW, "font_color": "#0000C0", "border": 1, "border_color": RULE}
+_HEADER = {"bold": True, "font_color": "white", "bg_color": NAVY, "text_wrap": True, "valign": "vcenter"}
+_RIGHT = {"align": "right"}
+_PROSE = {"text_wrap": True}
+
+CELLS: dict[str, dict[str, Any]] = {
+    "title": {"bold": True, "font_size": 16, "font_color": NAVY},
+    "caption": {**_PROSE, "font_color": GREY},
+    "heading": {"bold": True, "font_size": 12, "font_color": NAVY},
+    "banner": {"bold": True, "font_color": RED},
+    "status": {**_PROSE, "bold": True, "font_color": RED},
+    "header": {**_HEADER, **_RIGHT},
+    "header_left": {**_HEADER, "align": "left", "indent": 1},
+    "header_input": {**_INPUT, **_RIGHT, "bold": True, "num_format": "@", "text_wrap": True},
+    "strip_title": {**_RIGHT, "italic": True, "font_color": GREY},
+    "note": {"font_color": GREY, "align": "left", "indent": 1},
+    "side_note": {**_PROSE, "font_color": GREY, "align": "left", "indent": 1},
+    "text": {"align": "left"},
+    "label": {"align": "left", "indent": 1},
+    "prose": {**_PROSE, "align": "left", "indent": 1},
+    "cell": {},
+    "number": _RIGHT,
+    "index": {**_RIGHT, "font_color": GREY},
+    "distance": {**_RIGHT, "num_format": DISTANCE},
+    "distance_result": {**_RIGHT, "num_format": DISTANCE, "bold": True},
+    "density": {**_RIGHT, "num_format": DENSITY},
+    "density_result": {**_RIGHT, "num_format": DENSITY, "bold": True},
+    "score": {**_RIGHT, "num_format": SCORE},
+    "score_result": {**_RIGHT, "num_format": SCORE, "bold": True},
+    "tiny": {**_RIGHT, "num_format": "0.0E+00", "font_color": GREY},
+    "aside": {**_RIGHT, "num_format": DISTANCE, "font_color": GREY},
+    "percent": {**_RIGHT, "num_format": "0%"},
+    "date": {**_RIGHT, "num_format": "yyyy-mm-dd"},
+    "datetime": {**_RIGHT, "num_format": "yyyy-mm-dd hh:mm:ss"},
+    "input": {**_INPUT, **_RIGHT},
+    "input_text": {**_INPUT, "align": "left", "indent": 1, "num_format": "@"},
+    "input_choice": {**_INPUT, **_RIGHT, "num_format": "@"},
+}
+
+HIGHLIGHTS: dict[str, dict[str, Any]] = {
+    "neighbor": {"bg_color": PALE_BLUE},
+    "raised": {"bg_color": "#FCD994", "bold": True},
+    "raised_elsewhere": {"font_color": "#9A6400", "italic": True},
+    "faint": {"font_color": "#A9B1B8"},
+    "unseen": {"font_color": "white"},
+    "outlier": {"bg_color": PALE_RED, "font_color": "#A82200", "bold": True},
+    "fine": {"font_color": "#00694D"},
+}
+
+
+def _marker(shape: str, color: str, size: int, *, filled: bool = True) -> dict[str, Any]:
+    fill = {"color": color} if filled else {"none": True}
+    return {"marker": {"type": shape, "size": size, "fill": fill, "border": {"color": color, "width": 2}}}
+
+
+SERIES: dict[str, dict[str, Any]] = {
+    "ordinary": _marker("circle", BLUE, 5),
+    # Excel draws a filled cross as a square, and LibreOffice draws an unfilled one in the series' color.
+    "outlier": {**_marker("x", RED, 10, filled=False), "fill": {"color": RED}},
+    "threshold": {"marker": {"type": "none"}, "line": {"color": GREY, "width": 1.25, "dash_type": "dash"}},
+    "k_distance": _marker("square", ORANGE, 8),
+    "isolation": _marker("triangle", BLUE, 6),
+}
+
+CHART_WIDTH = 480
+CHART_TITLE = {"size": 11, "bold": True, "color": NAVY}
+AXIS = {
+    "name_font": {"size": 9, "bold": False, "color": GREY},
+    "num_font": {"size": 9, "color": GREY},
+    "num_format": "General",
+    "label_position": "low",
+    "line": {"color": RULE},
+    "major_gridlines": {"visible": True, "line": {"color": "#ECEFF1"}},
+}
