@@ -23,6 +23,7 @@ def grid_body(grid: Grid, name: str, has_header: bool | None) -> Body:
     rows = grid.rows[header.start :]
     columns = [objects(cells)[1:] for cells in zip_longest([""] * width, *rows, fillvalue="")]
     lines = np.array(grid.lines[header.start :], dtype=np.intp)
+    first_cells = columns if grid.read_rest else []
     if grid.read_rest:
         rest = grid.read_rest(columns)
         if isinstance(rest, Grid):
@@ -42,6 +43,7 @@ def grid_body(grid: Grid, name: str, has_header: bool | None) -> Body:
         separator=grid.separator,
         notes=_notes_above(grid, header),
         remarks=[_NO_HEADER] if main is None and has_header is None else [],
+        first_cells=first_cells,
         header_width=len(indent) + max(len(grid.rows[i]) for i in header.rows) if is_ragged else None,
     )
 

@@ -7,6 +7,7 @@ comes back as text, to be read like that of a small file.
 import io
 import re
 import warnings
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
@@ -77,6 +78,7 @@ def _split(
     stream = io.BytesIO(data)
     stream.seek(start)
     pieces: list[list[Array]] = [[] for _ in range(width + 1)]
+    types: dict[Hashable, type] = {j: object for j in range(width) if j not in numeric}
     with warnings.catch_warnings():
         warnings.simplefilter("error", pd.errors.ParserWarning)
         for chunk in pd.read_csv(
@@ -86,7 +88,7 @@ def _split(
             header=None,
             names=range(width + 1),
             index_col=False,
-            dtype={j: object for j in range(width) if j not in numeric},
+            dtype=types,
             keep_default_na=False,
             na_values={j: [""] for j in [*numeric, width]},
             skip_blank_lines=False,

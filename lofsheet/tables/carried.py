@@ -15,7 +15,8 @@ def carried_values(cells: Array, profile: Profile, rows: Ints) -> Array:
     cells, filled, numbers = cells[rows], profile.filled[rows], profile.numbers
     if cells.dtype.kind in "iu":
         return cells
-    if numbers and profile.kind == "number" and not (numbers.padded.any() or len(numbers.doubtful)):
+    is_numeric = numbers is not None and profile.kind == "number"
+    if numbers and is_numeric and not (numbers.padded.any() or numbers.has_plus or len(numbers.doubtful)):
         values = numbers.values[rows]
         is_number = np.abs(values) < _LARGEST_EXACT
         if (values[is_number] % 1 == 0).all():
@@ -23,7 +24,10 @@ def carried_values(cells: Array, profile: Profile, rows: Ints) -> Array:
         if is_number.all():
             return values
         cells = np.where(is_number, values.astype(object), cells)
-    return cells if filled.all() else np.where(filled, cells, None)
+    if not filled.all():
+        cells = cells.astype(object)
+        cells[~filled] = None
+    return cells
 
 
 def group_labels(cells: Array) -> Array:

@@ -16,14 +16,15 @@ NO_STORED_VALUE = "#formula with no stored value"
 """Stands in for a formula that no spreadsheet program has calculated yet."""
 
 _MISSING = re.compile(
-    r"[-.?*_/\u2026]{1,3}|:|n\.? ?/?[adv]\.?|k\.? ?a\.?|[-+]?(nan|inf|infinity|\u221e)|nat|null|none|nil|missing"
-    r"|unknown|not (available|applicable)|tb[acd]|<na>|\\n|#n/a|#nv|#[a-z/9]+[!?]|#{2,}|err:999|"
+    r"[-.?*_/\u2026]{1,3}|:|n\.? ?/?[adv]\.?|k\.? ?a\.?|[-+]?(nan|inf|infinity|\u221e)|nat|null|none|nil"
+    r"|missing|unknown|not (available|applicable)|tb[acd]|<na>|\\n|#n/a|#nv|#[a-z/9]+[!?]|#{2,}|err:999|"
     + NO_STORED_VALUE
 )
-_MONTH = r"(jan|f[e\xe9][bv]|m[a\xe4][ryi]|a[pvb]r|ju[nli]|a[ugo][g\xfbo]|se[pt]|o[ck]t|nov|d[ei\xe9][cz]|ene)\w{0,6}\.?"
+_MONTH = r"(jan|f[eé][bv]|m[aä][ryi]|a[pvb]r|ju[nli]|a[ugo][gûo]|se[pt]|o[ck]t|nov|d[eié][cz]|ene)\w{0,6}\.?"
 _DATE = re.compile(
-    rf"(\w{{2,9}}\.?,? )?(9{{1,4}}([-/.]) ?99?\3 ?9{{1,4}}|9999[-/]99?|99?/9999|99?:99|9{{8}}t9999"
-    rf"|99?(st|nd|rd|th|\.)?[-/ ]?{_MONTH}[-/ ,]*9*|{_MONTH}[-/ ]99|9999[- ]?[qw]9|q9[- ]?99|9999\u5e74).{{0,30}}"
+    r"(\w{2,9}\.?,? )?(9{1,4}([-/.]) ?99?\3 ?9{1,4}|9999[-/]99?(?!9)|99?/9999|99?:99|9{8}t9999|9999年"
+    rf"|99?(st|nd|rd|th|\.)?[-/ ]?{_MONTH}[-/ ,]+99|99?[-/ ]?{_MONTH}$|{_MONTH}[-/ ]99"
+    r"|9999[- ]?[qw]9|q9[- ]?99).{0,30}"
 )
 _DATE_TYPES = (datetime.date, datetime.time, datetime.timedelta)
 _LONGEST_SHAPE = 100
@@ -31,7 +32,7 @@ _LONGEST_SHAPE = 100
 
 def is_number_type(cell_type: type) -> bool:
     """Whether cells of this type are numbers as they stand."""
-    return issubclass(cell_type, Real | Decimal) and cell_type is not bool
+    return cell_type is not bool and issubclass(cell_type, Real | Decimal)
 
 
 def kind_of(cell: object) -> Kind:

@@ -35,6 +35,8 @@ def measure(body: Body, measured: dict[int, Numbers], rows: Ints, missing: Missi
     shifted = _shifted_rows(body, max(measured), rows)
     points[list(shifted)] = np.nan
     lacking = np.isnan(points)
+    if shifted and lacking.all(axis=0).any():
+        raise InputError(f"The rows do not fit the header: {shifted[min(shifted)]}, or name every column.")
     lacking[list(shifted)] = False
     medians = _fill_with_medians(points, lacking) if missing == "median" else None
     columns, causes = list(measured.items()), defaultdict(list)
@@ -55,7 +57,7 @@ def _count_along_rows(lacking: Bools) -> Ints:
 
 
 def _fill_with_medians(points: Floats, lacking: Bools) -> Floats:
-    medians = np.array([np.median(column[~np.isnan(column)]) for column in points.T])
+    medians: Floats = 2 * np.nanmedian(points / 2, axis=0)  # Halves, since two middle values are added.
     np.copyto(points, medians, where=lacking)
     return medians
 
@@ -65,27 +67,25 @@ def _refuse_doubt(body: Body, column: int, rows: Ints) -> None:
         text = body.columns[column][rows[0]]
         decimal, grouping = ("point", "comma") if "." in text else ("comma", "point")
         raise InputError(
-            f'{body.names[column]} is "{text}" ({body.place(rows[0], column)}), and nothing in the table says '
-            f"whether the {decimal} marks decimals or thousands. Use --decimal {decimal} if it marks decimals, "
-            f"or --decimal {grouping} if it marks thousands."
+            f'{body.names[column]} is "{text}" ({body.place(rows[0], column)}), and nothing in the table '
+            f"says whether the {decimal} marks decimals or thousands. Use --decimal {decimal} if it marks "
+            f"decimals, or --decimal {grouping} if it marks thousands."
         )
 
 
 def _shifted_rows(body: Body, last_measured: int, rows: Ints) -> dict[int, str]:
     """The rows with more cells than the header, where an unquoted separator may have moved a number."""
     width = body.header_width
-    if width is None or not last_measured < width < len(body.columns):
+    if width is None or width >= len(body.columns) or (last_measured >= width and body.separator != ","):
         return {}
     too_long = np.any([is_filled(column[rows]) for column in body.columns[width:]], axis=0)
-    following = body.columns[last_measured + 1]
+    following = body.columns[min(last_measured + 1, width)]
     shifted = {
         i: f"line {body.lines[rows[i]]} has more cells than the header; put quotes around a value that holds "
         f'"{body.separator}"'
         for i in np.flatnonzero(too_long).tolist()
         if kind_of(following[rows[i]]) == "number"
     }
-    if len(shifted) == len(rows):
-        raise InputError(f"No row fits the header: {shifted[0]}, or name every column.")
     return shifted
 
 

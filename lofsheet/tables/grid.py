@@ -48,6 +48,8 @@ class Body:
     separator: str | None = None
     notes: list[RowNote] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    first_cells: list[Array] = field(default_factory=list)
+    """The top of each column as it was written, if the rest was converted in bulk."""
     header_width: int | None = None
     """How many cells a text file's header has. A longer row may have had a cell split in two."""
     index: int | None = None

@@ -103,9 +103,15 @@ def _past_preamble(top: _Top) -> int:
         is_wider = top.filled(i) > max(top.filled(k) for k in range(begin, i))
         is_apart = top.after_blank(i) and not top.after_blank(i + 1) and below > 2 * with_values
         labelled = all(_is_detail(top, k) for k in range(begin, i) if top.has_values(k))
-        if below and (is_wider or labelled or (is_apart and top.filled(i) >= top.filled(i + 1) > 1)):
+        is_first_header = not any(map(top.has_words, range(begin, i))) and _has_usual_names(top, i)
+        is_full = top.filled(i) >= top.filled(i + 1) > 1
+        if below and (is_wider or labelled or (is_full and (is_apart or is_first_header))):
             begin = i
     return begin
+
+
+def _has_usual_names(top: _Top, i: int) -> bool:
+    return any(is_usual_heading(cell_text(top.rows[i][j])) for j in top.numeric)
 
 
 def _is_detail(top: _Top, i: int) -> bool:
@@ -113,6 +119,8 @@ def _is_detail(top: _Top, i: int) -> bool:
 
 
 def _could_be_header(top: _Top, i: int) -> bool:
+    if top.count(i, top.columns_of("date"), "date"):
+        return False
     if top.count(i, top.numeric, "text", "date"):
         return True
     # A column may be called "NA" or "?", if the names beside it leave no doubt.
@@ -144,18 +152,22 @@ def _main_row(top: _Top, candidates: list[int]) -> int | None:
 def _has_units(top: _Top, i: int) -> bool:
     cells = [cell_text(top.rows[i][j]) for j in top.numeric if top.kinds[i][j] == "text"]
     units = sum(bool(_UNIT.fullmatch(cell.lower()) or spelling_of(f"9 {cell}")) for cell in cells)
-    return i > 0 and top.has_words(i - 1) and not _is_title(top, i - 1) and 2 * units > len(cells)
+    if not i or top.count(i - 1, top.numeric, "text", "date") < len(top.numeric):
+        return False
+    if top.after_blank(i) or (len(top.numeric) == 1 and len(top.first_text(i - 1).split()) > 2):
+        return False
+    labels = [cell_text(top.rows[i][j]) for j in top.columns_of("text")]
+    return 2 * units > len(cells) and not any(map(is_usual_heading, labels))
 
 
 def _continues_header(top: _Top, i: int) -> bool:
     """Whether a row between the names and the first numbers gives units or descriptions, and is not data."""
-    words = top.count(i, top.numeric, "text")
-    if not words or top.count(i, top.columns_of("date"), "date"):
+    dates, labels = top.columns_of("date"), top.columns_of("text")
+    if not top.count(i, top.numeric, "text") or top.count(i, dates, "date"):
         return False
-    labels = top.columns_of("text")
     unlabelled = bool(labels) and all(top.rows[i][j] in ("", top.rows[i - 1][j]) for j in labels)
-    all_words = words == len(top.numeric) > 1 and len({top.rows[i][j] for j in top.numeric}) > 1
-    return unlabelled or all_words or _has_units(top, i)
+    descriptions = {top.rows[i][j] for j in top.numeric if top.kinds[i][j] == "text"}
+    return unlabelled or top.count(i, dates, "text") > 0 or len(descriptions) > 2 or _has_units(top, i)
 
 
 def _whole_numbers(top: _Top, i: int, columns: list[int]) -> list[int]:
@@ -169,7 +181,8 @@ def _has_years(top: _Top, i: int) -> bool:
     years = _whole_numbers(top, i, columns)
     if len(years) != len(columns) or len(years) < 2 or not all(1800 <= year <= 2100 for year in years):
         return False
-    below = [value for k in range(i + 1, len(top.rows))[:5] for value in _whole_numbers(top, k, columns)]
+    later_rows = [k for k in range(i + 1, len(top.rows))[:5] if top.rows[k] != top.rows[i]]
+    below = [value for k in later_rows for value in _whole_numbers(top, k, columns)]
     in_order = len({later > earlier for earlier, later in pairwise(years)}) == 1 and years[0] != years[1]
     is_regular = len({later - earlier for earlier, later in pairwise(years)}) == 1 and len(years) > 2
     return in_order and (is_regular or sum(1800 <= value <= 2100 for value in below) < len(columns))

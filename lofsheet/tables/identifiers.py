@@ -26,11 +26,25 @@ class Label(NamedTuple):
     """If not, the column is measured after all when the table has nothing else to measure."""
 
 
-def label_of(name: str, values: Floats, *, padded: bool, is_first: bool, has_header: bool) -> Label | None:
-    """What kind of label a column's finite values are, or None if they are measurements."""
+class Written(NamedTuple):
+    """What a column's cells show that their values do not."""
+
+    is_padded: bool
+    has_plus: bool
+    has_cents: bool
+    under_header: bool
+
+
+def label_of(name: str, values: Floats, written: Written, *, is_first: bool) -> Label | None:
+    """What kind of label a column's finite values are, or None if they are measurements.
+
+    `name` is "" for a column that the user has not named.
+    """
     if vocabulary.names_date(name) or (vocabulary.names_time(name) and _is_moment(values)):
         return Label(DATES, True)
-    if not _is_whole(values):
+    if vocabulary.names_time(name) and _ticks(values):
+        return Label(DATES, False)
+    if written.has_cents or not _is_whole(values):
         return Label(DATES, False) if vocabulary.names_period(name) and _within(values, 1900, 2100) else None
     if vocabulary.names_identifier(name):
         is_vague = vocabulary.words_in(name) in (["number"], ["num"], ["sample"], ["observation"])
@@ -41,33 +55,42 @@ def label_of(name: str, values: Floats, *, padded: bool, is_first: bool, has_hea
         return None
     if _is_packed_date(values):
         return Label(DATES, True)
-    if padded:
+    if written.is_padded:
         return Label(CODES, True)
-    if _SAVED_INDEX_NAME.fullmatch(name) or (has_header and is_first and not name):
+    if written.has_plus and values.min() >= 1e7:
+        return Label(LONG_CODES, True)
+    if _SAVED_INDEX_NAME.fullmatch(name) or (written.under_header and is_first and not name):
         return Label(SAVED_INDEX, False)
-    return _label_by_pattern(values, is_first)
+    return _label_by_pattern(name, values, is_first)
 
 
-def _label_by_pattern(values: Floats, is_first: bool) -> Label | None:
+def _label_by_pattern(name: str, values: Floats, is_first: bool) -> Label | None:
     low, high, count = float(values.min()), float(values.max()), len(values)
-    one_length = low > 0 and len(f"{low:.0f}") == len(f"{high:.0f}")
-    is_round = bool(one_length and (values % 100 == 0).all())
-    if one_length and low >= 1e8 and not is_round and count >= 3:
+    one_length = low >= 1e4 and len(f"{low:.0f}") == len(f"{high:.0f}")
+    is_round = low >= 1e4 and bool((values % 100 == 0).all())
+    if (low >= 1e15 and high < 1e25) or (one_length and 1e8 <= low < 1e15 and not is_round and count >= 3):
         return Label(DATES if _is_moment(values) else LONG_CODES, False)
     if count >= 4 and _within(values, 1950, 2040):
         return Label(DATES, False)
-    if _counts(values, is_first):
+    enough_to_tell = 3 if vocabulary.names_counter(name) else 5 if is_first else 8
+    if count >= enough_to_tell and _counts(values, is_first):
         return Label(COUNTER, False)
-    crowded = low >= 1e4 and high - low < low / 20 and not is_round
+    crowded = one_length and high - low < low / 20 and not is_round
     if is_first and crowded and count >= 5 and _all_differ(values):
         return Label(IDENTIFIERS, False)
     return None
 
 
+def _ticks(values: Floats) -> bool:
+    """Whether values rise in even steps, like a logger's clock."""
+    steps = np.diff(values)
+    return len(steps) >= 4 and steps.min() > 0 and np.isclose(steps, np.median(steps), rtol=0.05).mean() > 0.9
+
+
 def _counts(values: Floats, is_first: bool) -> bool:
     """Whether values number their rows, even after sorting or with a few rows taken out."""
     count, span = len(values), float(values.max() - values.min()) + 1
-    if count < (3 if is_first else 6) or not count <= span <= 2 * count:
+    if not count <= span <= 2 * count:
         return False
     steps = np.diff(values)
     if (steps == 1).all() or (steps == -1).all():

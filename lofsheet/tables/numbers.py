@@ -38,6 +38,10 @@ class Numbers:
     """The cells, such as 1.234, whose value hangs on a decimal mark that nothing settles."""
     mark: Mark
     unit: str
+    has_plus: bool
+    """Whether every number is written with a plus sign, as phone numbers are."""
+    has_cents: bool
+    """Whether any number is written with two decimals, as no code is."""
 
 
 class ColumnScan:
@@ -77,7 +81,10 @@ class ColumnScan:
         if np.isinf(values).any():
             values = np.where(np.isinf(values), np.nan, values)
         doubtful = [] if settled else sorted(row for batch in self.undecided for row in batch.rows)
-        return Numbers(values, found, padded, np.array(doubtful, dtype=np.intp), mark, unit)
+        spellings = [batch.spelling for batch in self.batches]
+        has_plus = {spelling.has_plus for spelling in spellings} == {True}
+        has_cents = any(spelling.has_cents for spelling in spellings)
+        return Numbers(values, found, padded, np.array(doubtful, np.intp), mark, unit, has_plus, has_cents)
 
     def _customary_mark(self, separator: str | None) -> Mark | None:
         """The mark that this kind of file has by custom, if the cells such as 1.234 fit it."""

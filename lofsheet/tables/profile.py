@@ -45,7 +45,9 @@ def profile_columns(body: Body, decimal: Mark | None, forced: list[int]) -> list
         or kinds[j] == "number"
         or list(map(kind_of, cells)).count("number") > _WORTH_PARSING * len(cells)
     }
-    elsewhere = shared_mark([scan for j, scan in scans.items() if kinds[j] == "number"])
+    witnesses = [*scans.items(), *enumerate(map(ColumnScan, body.first_cells))]
+    elsewhere = shared_mark([scan for j, scan in witnesses if kinds[j] == "number"])
+    del witnesses  # Each scan can then be freed as soon as it has been used.
     return [
         Profile(
             filled[j], kind, scans.pop(j).numbers(decimal, elsewhere, body.separator) if j in scans else None

@@ -14,6 +14,7 @@ from lofsheet.settings import ReadOptions
 from lofsheet.tables import limits
 from lofsheet.tables.body import grid_body
 from lofsheet.tables.carried import carried_values, group_labels
+from lofsheet.tables.encoding import to_utf8
 from lofsheet.tables.gaps import measure
 from lofsheet.tables.grid import Body, Grid, cell_text, crop
 from lofsheet.tables.noise import merge_rounding_noise
@@ -21,7 +22,7 @@ from lofsheet.tables.profile import Profile, profile_columns
 from lofsheet.tables.roles import EMPTY, Roles, assign_roles, find_choices
 from lofsheet.tables.rows import find_data_rows, merge_notes
 from lofsheet.tables.table import Column, ColumnNote, Source, Table
-from lofsheet.tables.text import text_grid, to_utf8
+from lofsheet.tables.text import text_grid
 
 _NO_OPTIONS = ReadOptions()
 
@@ -81,6 +82,7 @@ def _file_body(path: str | os.PathLike[str], options: ReadOptions) -> tuple[Sour
     return Source(name, hashlib.sha256(data).hexdigest(), sheet), body
 
 
+@np.errstate(over="ignore", invalid="ignore")  # A sum that overflows simply matches no total.
 def _table(source: Source, body: Body, options: ReadOptions) -> Table:
     choices = find_choices(body.names, options)
     profiles = profile_columns(body, options.decimal, choices.columns)
@@ -105,7 +107,7 @@ def _table(source: Source, body: Body, options: ReadOptions) -> Table:
         filled=filled,
         column_notes=_column_notes(body, roles),
         row_notes=merge_notes(body.notes + notes),
-        remarks=tuple(body.remarks),
+        remarks=(*body.remarks, *roles.remarks),
     )
 
 
@@ -119,6 +121,8 @@ def _groups(body: Body, column: int, rows: Ints, gaps: dict[int, str]) -> Column
 
 
 def _ids(body: Body, profiles: list[Profile], column: int | None, rows: Ints) -> Column:
+    if column is not None and column == body.index:
+        return Column(body.names[column], body.columns[column][rows])
     if column is not None:
         return Column(body.names[column], carried_values(body.columns[column], profiles[column], rows))
     return Column("index", rows) if body.left is None else Column("row", body.lines[rows])

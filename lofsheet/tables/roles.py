@@ -1,6 +1,7 @@
 """Decide what each column is for: measured, the identifier, the group, or only carried along."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from lofsheet.settings import ReadOptions
 from lofsheet.tables import identifiers, vocabulary
 from lofsheet.tables.cells import NO_STORED_VALUE, kind_of, usual_kind
 from lofsheet.tables.grid import Body
-from lofsheet.tables.identifiers import Label, label_of
+from lofsheet.tables.identifiers import Label, Written, label_of
 from lofsheet.tables.names import find_columns, find_name, listing
 from lofsheet.tables.profile import Profile, sample
 
@@ -44,6 +45,7 @@ class Roles:
     measured: list[int]
     reasons: dict[int, str]
     id: int | None
+    remarks: list[str]
 
 
 def find_choices(names: list[str], options: ReadOptions) -> Choices:
@@ -59,7 +61,9 @@ def find_choices(names: list[str], options: ReadOptions) -> Choices:
 def assign_roles(body: Body, profiles: list[Profile], is_data: Bools, choices: Choices, name: str) -> Roles:
     """Measure the chosen columns or, if none were chosen, every column of quantities."""
     first = next((j for j, profile in enumerate(profiles) if (profile.filled & is_data).any()), 0)
-    labels = {j: _label(body, j, profile, is_data, j == first) for j, profile in enumerate(profiles)}
+    found = [profile.numbers.found for profile in profiles if profile.numbers]
+    records = int((reduce(np.logical_or, found, np.zeros_like(is_data)) & is_data).sum())
+    labels = {j: _label(body, j, profile, is_data, records, j == first) for j, profile in enumerate(profiles)}
     reasons = {j: label.reason for j, label in labels.items() if label}
     taken = {body.index: "the index", choices.id: "the identifier", choices.group: "the group"}
     set_aside = {j: reason for j, reason in taken.items() if j is not None and j not in choices.columns}
@@ -76,14 +80,19 @@ def assign_roles(body: Body, profiles: list[Profile], is_data: Bools, choices: C
     if named_id is None:
         unused = {j: reason for j, reason in reasons.items() if j not in measured and j != choices.group}
         named_id = _best_id(body, profiles, is_data, unused)
+    remarks = [
+        f'"{body.names[j]}" looks like {reasons[j]}, but was measured because no other column can be.'
+        for j in measured
+        if not choices.columns and reasons.get(j) in _ID_PREFERENCE and len(profiles) > 1
+    ]
     reasons = {j: set_aside.get(j) or reasons.get(j, "not chosen") for j in labels if j not in measured}
     if not measured:
-        found = listing([f"{body.names[j]} ({reason})" for j, reason in reasons.items()])
+        columns = listing([f"{body.names[j]} ({reason})" for j, reason in reasons.items()])
         raise InputError(
-            f"{name} has no numeric column to measure. It has: {found}. Name the columns to measure with "
+            f"{name} has no numeric column to measure. It has: {columns}. Name the columns to measure with "
             "--columns, or say where the table is with --sheet or --range."
         )
-    return Roles(measured, reasons, named_id)
+    return Roles(measured, reasons, named_id, remarks)
 
 
 def _last_resort(doubtful: list[int], reasons: dict[int, str]) -> list[int]:
@@ -91,8 +100,10 @@ def _last_resort(doubtful: list[int], reasons: dict[int, str]) -> list[int]:
     return [j for j in doubtful if reasons[j] != identifiers.SAVED_INDEX] or doubtful
 
 
-def _label(body: Body, column: int, profile: Profile, is_data: Bools, is_first: bool) -> Label | None:
-    """Why a column is not measured, or None if it is."""
+def _label(
+    body: Body, column: int, profile: Profile, is_data: Bools, records: int, is_first: bool
+) -> Label | None:
+    """Why a column is not measured, or None if it is. `records` counts the data rows with any number."""
     filled, numbers = profile.filled & is_data, profile.numbers
     if not filled.any():
         return Label(EMPTY, True)
@@ -111,14 +122,13 @@ def _label(body: Body, column: int, profile: Profile, is_data: Bools, is_first: 
     values = numbers.values[is_data & ~np.isnan(numbers.values)]
     if 2 * len(values) < found.sum():
         return Label("mixed units or number formats", True)
-    if 2 * len(values) < is_data.sum():
+    if 2 * len(values) < records:
         return Label("mostly empty", False)
     if numbers.unit:
         return None
-    padded = bool((numbers.padded & is_data).any())
-    return label_of(
-        body.heading(column), values, padded=padded, is_first=is_first, has_header=bool(body.header)
-    )
+    is_padded = bool((numbers.padded & is_data).any())
+    written = Written(is_padded, numbers.has_plus, numbers.has_cents, bool(body.header))
+    return label_of(body.heading(column), values, written, is_first=is_first)
 
 
 def _best_id(body: Body, profiles: list[Profile], is_data: Bools, reasons: dict[int, str]) -> int | None:
@@ -131,7 +141,7 @@ def _best_id(body: Body, profiles: list[Profile], is_data: Bools, reasons: dict[
         cells = body.columns[j][np.flatnonzero(filled)[:2000]].tolist()
         is_named = vocabulary.names_identifier(body.heading(j))
         distinct = len(set(cells)) / len(cells)
-        if distinct > (0.5 if is_named else 0.9):
+        if distinct > (0.9 if reason == identifiers.DATES else 0.5):
             ranks[j] = (distinct <= 0.9, 0 if is_named else _ID_PREFERENCE[reason], j)
     return min(ranks, key=ranks.__getitem__, default=None)
 
@@ -140,7 +150,8 @@ def _refuse_uncalculated(body: Body, columns: list[int], name: str) -> None:
     if columns:
         raise InputError(
             f'The column "{body.names[columns[0]]}" holds formulas whose results are not stored in {name}. '
-            "Open the file in a spreadsheet program, recalculate and save it, or leave the column out with --exclude."
+            "Open the file in a spreadsheet program, recalculate and save it, or leave the column out "
+            "with --exclude."
         )
 
 

@@ -1,6 +1,5 @@
 """Tell a body's data rows from its blank rows, repeated headers, totals, headings and footnotes."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -13,13 +12,8 @@ from lofsheet.tables.names import fold
 from lofsheet.tables.profile import Profile
 from lofsheet.tables.table import RowNote
 from lofsheet.tables.totals import Totals, is_word_for_total
+from lofsheet.tables.wordrows import WordRows, reads_as_note
 
-_RULE = re.compile(r"[-=_*+~:| ]*[-=_*~]{3}[-=_*+~:| ]*")
-_PROSE = re.compile(
-    r"[#*\u2020\xa9]+ ?\D.*|(notes?|sources?|quelle|generated|exported|printed|created|report|end of|page \d)\b.*"
-    r"|.*:|.*: .*|(\S+ ){2,}\S+\.|(\S+ ){5,}\S+|\(?\d+ (rows?|records?)\b.*|\x1a",
-    flags=re.IGNORECASE | re.DOTALL,
-)
 _LONGEST_FOOTER = 10
 
 
@@ -118,7 +112,7 @@ class _Rows:
                 continue
             label = _first_text(self.body.row(row))
             is_short = self.filled[row] < self.usual_width and self.is_blank[max(0, row - 3) : row].any()
-            is_prose = _PROSE.fullmatch(label) and not is_word_for_total(label)
+            is_prose = reads_as_note(label) and not is_word_for_total(label)
             if not is_prose or not (is_short or label.endswith(":")) or self._has_like_label(row):
                 return
             self.drop({row: "note"})
@@ -134,40 +128,20 @@ class _Rows:
         measured = np.flatnonzero(self.has_amount & self.is_data)
         if not len(measured):
             return
+        last = int(measured[-1])
         totals = sorted(row for row, reason in self.reasons.items() if reason in ("total", "summary"))
-        has_sections = bool(totals) and totals[0] < measured[-1]
-        ends = [*np.flatnonzero(self.is_blank[measured[-1] :])[:1] + measured[-1], *totals[-1:]]
-        end = min((row for row in ends if row > measured[-1]), default=len(self.is_data))
-        reasons = {}
+        ends = [*np.flatnonzero(self.is_blank[last:])[:1] + last, *totals[-1:]]
+        end = min((row for row in ends if row > last), default=len(self.is_data))
+        judge = WordRows(
+            kinds=[profile.kind for profile in self.profiles],
+            amounts=self.amounts,
+            example=self.body.row(last),
+            width=self.usual_width,
+            has_sections=bool(totals) and totals[0] < last,
+        )
         for row in np.flatnonzero(self.is_data & ~self.has_amount).tolist():
-            if reason := self._reason_for_words(row, row > end, has_sections):
-                reasons[row] = "note" if reason == "heading" and row > measured[-1] else reason
-        self.drop(reasons)
-
-    def _reason_for_words(self, row: int, is_past_end: bool, has_sections: bool) -> str | None:
-        cells = {j: cell for j, cell in enumerate(self.body.row(row)) if cell != ""}
-        texts = [cell_text(cell) for cell in cells.values()]
-        is_marked_missing = any(kind_of(cells[j]) == "missing" for j in self.amounts if j in cells)
-        if all(map(_RULE.fullmatch, texts)) and not (is_marked_missing and self.usual_width == 1):
-            return "divider"
-        if is_word_for_total(texts[0]) and (
-            len(cells) < self.usual_width or not self.is_data[row + 1 :].any()
-        ):
-            return "total"
-        fits = [kind_of(cell) == self.profiles[j].kind != "text" for j, cell in cells.items()]
-        if is_marked_missing or any(fits):
-            return None
-        labels = self.usual_width - len(self.amounts)
-        is_whole_record = len(cells) >= max(2, labels) and not is_past_end
-        if is_whole_record and (labels > 1 or any(j in cells for j in self.amounts)):
-            return None
-        if _PROSE.fullmatch(texts[0]) or (is_past_end and len(cells) < max(2, labels)):
-            return "note"
-        first = next(iter(cells))
-        if first in self.amounts:
-            return "heading" if len(cells) == 1 and self.usual_width > 2 and first == 0 else None
-        is_alone = len(cells) == 1 and (labels > 1 or self.profiles[first].kind != "text")
-        return "heading" if is_alone or (has_sections and len(cells) < self.usual_width / 2) else None
+            if reason := judge.reason(self.body.row(row), is_below=row > last, is_apart=row > end):
+                self.drop({row: reason})
 
     def notes(self) -> list[RowNote]:
         lines = self.body.lines

@@ -6,6 +6,7 @@ from collections import Counter
 
 from lofsheet.tables.cells import kind_of
 from lofsheet.tables.spelling import Mark
+from lofsheet.tables.vocabulary import is_usual_heading
 
 _SEPARATORS = "\t;|,"
 _QUOTED = re.compile(r'"[^"]*"')
@@ -58,11 +59,12 @@ def _is_one_column(lines: list[str], decimal: Mark | None) -> bool:
     if len(numbers) < 0.7 * len(with_comma):
         return False
     above = lines[: numbers[0]]
-    if above and "," in above[-1]:  # A header that names two columns, unless it is a phrase.
-        return decimal == "comma" and ", " in above[-1]
     padded = any(re.search(r",0\d", lines[i]) for i in numbers)
     undivided = any(kind_of(line.strip()) == "number" for line in lines if "," not in line)
-    return bool(above) or decimal == "comma" or padded or undivided
+    is_evident = decimal == "comma" or padded or undivided
+    if above and "," in above[-1]:  # A header that names two columns, unless it is a phrase.
+        return is_evident and ", " in above[-1]
+    return is_evident or bool(above)
 
 
 def _is_spaced(lines: list[str], has_commas: bool) -> bool:
@@ -76,9 +78,8 @@ def _is_spaced(lines: list[str], has_commas: bool) -> bool:
         return False
     if has_commas and not (len(rows[0]) == width and "," not in lines[0]):
         return False
-    whole = sum(kind_of(lines[i].strip()) in ("number", "date") for i in usual)
-    if 2 * whole > count and len(rows[0]) != width:  # "1 200" and "12 kg" under a heading are one cell.
-        return False
-    if any(kind_of(lines[i].strip()) == "number" and not lines[i].replace(" ", "").isdigit() for i in usual):
-        return 2 * whole <= count
+    if 2 * sum(kind_of(lines[i].strip()) in ("number", "date") for i in usual) > count:
+        # "12 kg" is one cell. So is "1 200", unless each part has a heading.
+        headed = len(rows[0]) == width and all(len(word) <= 2 or is_usual_heading(word) for word in rows[0])
+        return headed and all(kind_of(cell) == "number" for cell in rows[usual[-1]]) and rows[0][0].isalpha()
     return 2 * sum("number" in map(kind_of, rows[i]) for i in usual) >= count

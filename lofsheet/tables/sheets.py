@@ -16,7 +16,7 @@ from lofsheet.tables.names import find_name, listing
 from lofsheet.tables.xlsx import sheet_part, uncalculated_cells
 
 # A cover or a page of notes has a few numbers. A sheet with this share of the fullest one's is a table.
-_TABLE_SHARE = 0.25
+_TABLE_SHARE = 0.5
 
 
 class Sheet(NamedTuple):
@@ -88,9 +88,9 @@ def _first_table(sheets: dict[str, calamine.CalamineSheet]) -> str:
     return next(name for name, size in sizes.items() if size >= _TABLE_SHARE * max(sizes.values()))
 
 
-def _numbers_in(sheet: calamine.CalamineSheet) -> float:
-    """Roughly how many rows hold a number, judged by the first ones. Past a few hundred, all are tables."""
-    return sum("number" in map(kind_of, row) for row in sheet.to_python(nrows=400))
+def _numbers_in(sheet: calamine.CalamineSheet) -> int:
+    """How many of the first hundred rows hold a number."""
+    return sum("number" in map(kind_of, row) for row in sheet.to_python(nrows=100))
 
 
 def _rows(sheet: calamine.CalamineSheet, kind: limits.Format) -> list[Row]:

@@ -22,11 +22,9 @@ _DIGITS: dict[Mark, re.Pattern[str]] = {
     "point": re.compile(r"(9*|9{1,3}([,' ])999((?:\2)999)*|99?(,99)+,999)(\.9*)?([eE].*)?"),
     "comma": re.compile(r"(9*|9{1,3}([.' ])999((?:\2)999)*)(,9+)?([eE].*)?"),
 }
-_CURRENCY_WORDS = re.compile(
-    r"(kr|k\u010d|z\u0142|ft|lei|rs|rp|rm|fr|sfr|r|euros?|\u5186|\u5143|\u0440\u0443\u0431)\.?"
-)
+_CURRENCY_WORDS = re.compile(r"(kr|kč|zł|lei|rs|rp|rm|fr|sfr|r|euros?|円|元|руб)\.?")  # noqa: RUF001
 _UNITS = re.compile(
-    r"%|\u2030|\xb0 ?[cf]?|[\xb5\u03bcnmck]?(m[9\xb2\xb3]?|g|l|s|w|wh|v|hz|pa|j|cal|mol)|[kmgt]b|[mg](wh?|hz|pa)"
+    r"%|‰|° ?[cf]?|[\xb5\u03bcnmck]?(m[9²³]?|g|l|s|w|wh|v|hz|pa|j|cal|mol)|[kmgt]b|[mg](wh?|hz|pa)"
     r"|hpa|m?bar|psi|mmhg|db|ppm|ppb|rpm|bpm|mph|kph|mpg|ma|t|oz|lbs?|in|ft|yd|mi|gal|ha|sq ?ft|px"
     r"|h|hrs?|hours?|mins?|minutes?|secs?|seconds?|days?|weeks?|months?|yrs?|years?|pcs|units?|items?|pts"
 )
@@ -45,6 +43,8 @@ class Spelling(NamedTuple):
     is_money: bool
     is_bare: bool
     """Whether the text is nothing but a sign and digits with at most one mark."""
+    has_plus: bool
+    has_cents: bool
 
 
 def plain_characters(text: str) -> str:
@@ -74,11 +74,13 @@ def spelling_of(shape: str) -> Spelling | None:
     if (prefix and suffix) or (before[-1:].isalpha() and not has_mark):
         return None
     unit = prefix or suffix
-    is_money = bool(unit) and not (suffix and _is_unit(suffix)) and _is_currency(unit)
-    if unit and not is_money and not (suffix and _is_unit(suffix)):
+    is_money = bool(unit) and not _is_unit(suffix)
+    if is_money and not _is_currency(unit):
         return None
     is_bare = before in ("", "-", "+") and not after and sum(map(digits.count, ".,' ")) == has_mark
-    return Spelling(slice(*match.span(2)), marks, has_mark, negative, unit, is_money, is_bare)
+    has_cents = digits.endswith((".99", ",99"))
+    span = slice(*match.span(2))
+    return Spelling(span, marks, has_mark, negative, unit, is_money, is_bare, before == "+", has_cents)
 
 
 def _take_sign(before: str, after: str) -> tuple[bool, str, str] | None:

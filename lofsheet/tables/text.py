@@ -9,7 +9,6 @@ from functools import partial
 from itertools import islice
 
 from lofsheet.arrays import Array
-from lofsheet.errors import InputError
 from lofsheet.tables.grid import Grid, Row
 from lofsheet.tables.limits import check_size
 from lofsheet.tables.separators import choose_separator
@@ -18,29 +17,6 @@ from lofsheet.tables.spelling import Mark
 # Above this size the bulk parser repays the time it takes to import.
 BULK_BYTES = 2_000_000
 _TOP_ROWS = 300
-
-_NOT_TABLES = {
-    rb"%PDF": "a PDF",
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf": "a compressed file",
-    rb"PAR1\x15|ARROW1|SQLite format|\x93NUMPY|\x89PNG|\xff\xd8\xff": "a binary file",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml|head|meta)": "a web page or XML",
-    rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"[^"]*"\s*:|\[\s*[-\d][^\]]*\]\s*,\s*\[)': "JSON",
-}
-
-
-def to_utf8(data: bytes, name: str) -> bytes:
-    """A text file's content in UTF-8, with no byte-order mark."""
-    what = next((what for start, what in _NOT_TABLES.items() if re.match(start, data[:1000])), None)
-    if not what and (not data.isascii() or b"\0" in data):
-        import chardet
-
-        era = chardet.EncodingEra.MODERN_WEB
-        found = chardet.detect(data, encoding_era=era, max_bytes=len(data), prefer_superset=True)["encoding"]
-        data = data.decode(found or "ascii", "replace").removeprefix("\ufeff").encode()
-        what = "a binary file" if not found or b"\0" in data else None
-    if what:
-        raise InputError(f"{name} is {what}, not a table that can be read. Save the table as CSV or .xlsx.")
-    return data
 
 
 def text_grid(data: bytes, name: str, decimal: Mark | None, *, whole: bool, spaces: bool) -> Grid:

@@ -63,6 +63,9 @@ class Totals:
             if j not in amounts and (profile.filled & rows).sum() > 0.6 * count
         ]
         self.labels = self._labels()
+        plain = rows.copy()
+        plain[list(self.labels)] = False
+        self.always = {j for j in self.steady if profiles[j].filled[plain].all()}
         self.found: dict[int, str] = {}
         self.reached, self.count, self.sum = 0, 0, np.zeros(len(self.amounts))
         self.starts = [(0, self.sum)]
@@ -109,43 +112,54 @@ class Totals:
         if row not in self.labels:
             return "total" if self._is_unlabelled_total(row) else None
         column, text = self.labels[row]
-        others = [self.profiles[j].filled[row] for j in self.steady if j != column]
-        out_of_place = self.profiles[column].kind != "text" or column not in self.steady
-        stands_out = not any(others) and (bool(others) or self.profiles[column].kind != "text")
-        if not _WITH_TOTAL.search(text):
-            is_last = self._only_summaries_below(row) and not (others and all(others))
-            in_company = any(
-                near in self.found or self._is_named_summary(near) for near in (row - 1, row + 1)
-            )
-            is_clear = _ONLY_AVERAGE.fullmatch(text) or in_company or self._adds_up(row, _EXACT, 2)
-            return "summary" if stands_out or (is_last and is_clear) else None
-        if others and all(others):  # As complete as any data row: a payee may be called Total.
-            is_total = self._adds_up(row, _EXACT, 2) or bool(_WITH_SUBTOTAL.fullmatch(text))
-        elif stands_out or _WITH_SUBTOTAL.search(text) or self._adds_up(row, _ROUNDED, 2):
-            is_total = True
-        elif _ONLY_TOTAL.fullmatch(text):
-            is_total = out_of_place or self._only_summaries_below(row) or self._adds_up(row, _EXACT, 1)
-        else:
-            is_total = bool(self.found) and self._adds_up(row, _EXACT, 1)
-        return "total" if is_total else None
+        others = {j: self._has_label(row, j) for j in self.steady if j != column}
+        is_complete = bool(others) and all(others.values())
+        is_misplaced = self.profiles[column].kind != "text"
+        stands_out = is_misplaced or (not any(others.values()) and not self.always.isdisjoint(others))
+        if _WITH_TOTAL.search(text):
+            return "total" if self._is_total(row, text, is_complete, stands_out, is_misplaced) else None
+        is_last = self._only_summaries_below(row) and not is_complete
+        if _ONLY_AVERAGE.fullmatch(text):
+            return "summary" if stands_out or is_last else None
+        # Max is also a name, so it needs the company of another summary.
+        in_company = row - 1 in self.found or self._is_statistic(row + 1)
+        is_sum = text == "all" and self._adds_up(row, _EXACT, 2)
+        return "summary" if is_misplaced or (is_last and (in_company or is_sum)) else None
 
-    def _is_named_summary(self, row: int) -> bool:
+    def _is_total(self, row: int, text: str, is_complete: bool, stands_out: bool, is_misplaced: bool) -> bool:
+        if _WITH_SUBTOTAL.search(text) and not is_complete:
+            return True
+        if is_complete and not is_misplaced:  # As full as any data row: a payee may be called Total.
+            return self._adds_up(row, _EXACT, 2) or bool(_WITH_SUBTOTAL.fullmatch(text))
+        is_last = self._only_summaries_below(row)
+        if _ONLY_TOTAL.fullmatch(text):
+            return stands_out or is_last or self._adds_up(row, _ROUNDED, 1)
+        if is_misplaced or (stands_out and is_last) or self._adds_up(row, _ROUNDED, 2):
+            return True
+        return (stands_out or bool(self.found)) and self._adds_up(row, _EXACT, 1)
+
+    def _has_label(self, row: int, column: int) -> bool:
+        return kind_of(self.body.columns[column][row]) not in ("blank", "missing")
+
+    def _is_statistic(self, row: int) -> bool:
         return row in self.labels and not _WITH_TOTAL.search(self.labels[row][1])
 
     def _only_summaries_below(self, row: int) -> bool:
         return row in self.last_rows and all(later in self.labels for later in self.last_rows if later > row)
 
     def _is_unlabelled_total(self, row: int) -> bool:
-        if self.steady and not any(self.profiles[j].filled[row] for j in self.steady):
-            return self._adds_up(row, _EXACT, 2)
-        if row != self.last_rows[-1] or self.count < 4:
+        if self.steady and not any(self._has_label(row, j) for j in self.steady):
+            by_chance = len(self.steady) == 1 and _digits(self._values(row)) < 3  # As 3 follows 1 and 2.
+            return self._adds_up(row, _EXACT, 3 if by_chance else 2)
+        if row != self.last_rows[-1] or self.count < 4 or len(self.steady) > 1 or self.body.left is None:
             return False
-        # Nothing but arithmetic speaks for it, so the agreement must be beyond chance.
+        # Nothing but arithmetic speaks for it, so the agreement must be beyond chance. In one column it
+        # may also be by design: a repayment of all that came before, or a series that doubles.
         values = self._values(row)
         agrees = np.isclose(values, self.sum, rtol=_EXACT, atol=0) & (values != 0)
-        digits = sum(len(f"{abs(value):.12g}".replace(".", "").strip("0")) for value in values[agrees])
-        lacks_label = any(kind_of(self.body.columns[j][row]) != self.profiles[j].kind for j in self.steady)
-        return 2 * agrees.sum() > np.isfinite(values).sum() and (digits >= 4 or lacks_label)
+        agrees &= values != 2 * self._values(self.last_rows[-2])
+        most = max(len(self.steady), np.isfinite(values).sum() / 2)
+        return bool(agrees.sum() > most and _digits(values[agrees]) >= 4)
 
     def _values(self, row: int) -> Floats:
         return np.array([values[row] for values in self.amounts])
@@ -161,6 +175,11 @@ class Totals:
             return False
         agrees = np.abs(np.array(sums) - values) <= tolerance * np.abs(values)
         return bool(2 * (agrees & given).sum(axis=1).max() >= given.sum())
+
+
+def _digits(values: Floats) -> int:
+    """How many significant digits the values have between them."""
+    return sum(len(f"{abs(value):.12g}".replace(".", "").strip("0")) for value in values[np.isfinite(values)])
 
 
 def _containing_stem(cells: Array) -> list[int]:

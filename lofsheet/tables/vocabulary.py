@@ -10,12 +10,12 @@ def _words(text: str) -> frozenset[str]:
 
 # A name that ends in one of these labels its rows: "Claim no", "customer_id", "Post code".
 _IDENTIFIER_ENDINGS = _words(
-    "id ids identifier uuid guid key pk code codes no nr num nbr number numero nummer # ref reference zip zipcode "
-    "postcode postalcode plz cep fips phone telephone tel telefon telefono mobile fax sku ean upc gtin isbn "
-    "ssn iban serial barcode codigo rowid userid customerid orderid productid itemid pid uid sno"
+    "id ids identifier uuid guid key pk code codes no nr num nbr number numero nummer # ref reference zip "
+    "zipcode postcode postalcode plz cep fips phone telephone tel telefon telefono mobile fax sku ean upc "
+    "gtin isbn ssn iban serial barcode codigo rowid userid customerid orderid productid itemid pid uid sno"
 )
 _IDENTIFIER_BEGINNINGS = _words("id code codigo cod zip postal")
-_IDENTIFIER_COMPOUND = re.compile(r"\w{3,}(nummer|nr)|\w*postleitzahl")
+_IDENTIFIER_COMPOUND = re.compile(r".*(\w{3}(nummer|nr)|postleitzahl|kostenstelle|cost cent(re|er))")
 # These label their rows only when they are the whole name: "Account" does, "Account balance" does not.
 _ENTITIES = _words(
     "name index idx row record obs observation case subject participant patient respondent student employee "
@@ -30,13 +30,16 @@ _TIMES = _words("time ts at on zeit when")
 _MEASUREMENTS = _words(
     "x y z amount amt value price cost total sum balance salary income revenue sales profit spend fee rent "
     "qty quantity count age weight height length width size area volume distance duration score rating rate "
-    "temperature temp pressure population units bytes dose betrag preis menge wert anzahl montant prix importe"
+    "temperature temp pressure population units bytes dose debit credit betrag preis menge wert anzahl "
+    "montant prix importe"
 )
-_COUNTING = _words("of per de total mean average")
+_COUNTERS = _words("n i seq sequence line rank position pos counter step trial run")
+_COUNTING = _words("of per total mean average")
+_OF_A_DATE = _PERIODS | _words("fiscal calendar financial tax birth model order posting start end report iso")
 
 
 def words_in(name: str) -> list[str]:
-    """The words of a name such as "customerID" or "Claim no. (old)", without accents or what is in brackets."""
+    """The words of a name such as "customerID" or "Claim no. (old)", less accents and bracketed text."""
     name = re.sub(r"[(\[].*?[)\]]", " ", name).replace("\xb0", "o")
     plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
     return re.findall(r"[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).lower())
@@ -49,7 +52,7 @@ def names_identifier(name: str) -> bool:
         return False
     if len(words) == 1 and words[0] in _ENTITIES:
         return True
-    compound = _IDENTIFIER_COMPOUND.fullmatch(words[-1]) is not None
+    compound = _IDENTIFIER_COMPOUND.fullmatch(" ".join(words)) is not None
     return compound or words[-1] in _IDENTIFIER_ENDINGS or words[0] in _IDENTIFIER_BEGINNINGS
 
 
@@ -71,7 +74,9 @@ def names_period(name: str) -> bool:
     )
 
 
-_OF_A_DATE = _PERIODS | _words("fiscal calendar financial tax birth model order posting start end report iso")
+def names_counter(name: str) -> bool:
+    """Whether a name is one that running numbers often have. It could as well be that of a count."""
+    return not _COUNTERS.isdisjoint(words_in(name))
 
 
 def names_time(name: str) -> bool:
