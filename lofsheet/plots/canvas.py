@@ -1,0 +1,60 @@
+"""The figure and the axes that every picture is drawn on."""
+
+import io
+import math
+
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from lofsheet.workbook.theme import GREY, NAVY, RULE
+
+SMALL, LARGE = 9, 12
+"""Font sizes, in points."""
+
+
+class Picture(Figure):
+    """A figure that Jupyter shows by itself. A plain one needs pyplot to have been started."""
+
+    def __init__(self, width: float, height: float) -> None:
+        super().__init__(figsize=(width, height), dpi=100, layout="constrained", facecolor="white")
+        FigureCanvasAgg(self)
+
+    def panels(self, count: int, across: int) -> list[Axes]:
+        """`count` axes in reading order, `across` to a row."""
+        down = math.ceil(count / across)
+        return [plain(self.add_subplot(down, across, place + 1)) for place in range(count)]
+
+    def headline(self, text: str) -> None:
+        self.suptitle(text, x=0.01, ha="left", size=LARGE, color=NAVY, weight="bold")
+
+    def settle(self) -> None:
+        """Fix the layout, so that labels can be placed by where things are on the page."""
+        self.draw_without_rendering()
+        self.set_layout_engine("none")
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png", metadata={"Software": None})
+        return image.getvalue()
+
+    def __repr__(self) -> str:
+        return f"<Figure: {self.get_suptitle()}>"
+
+
+def plain(axes: Axes) -> Axes:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines[["left", "bottom"]].set_color(RULE)
+    axes.tick_params(color=RULE, labelcolor=GREY, labelsize=SMALL)
+    axes.ticklabel_format(scilimits=(-4, 8))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+        axis.label.set(color=GREY, size=SMALL + 1)
+    return axes
+
+
+def without_height(axes: Axes) -> None:
+    """Turn the axes into a number line."""
+    axes.spines["left"].set_visible(False)
+    axes.set_yticks([])

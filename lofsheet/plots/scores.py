@@ -1,0 +1,145 @@
+"""The picture of an analysis: the data, with circles sized by score and the outliers labelled."""
+
+import math
+import textwrap
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from lofsheet.analysis import notes
+from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.reasons import telling_columns
+from lofsheet.arrays import Floats
+from lofsheet.plots.canvas import SMALL, Picture, without_height
+from lofsheet.plots.labels import Label, place_labels
+from lofsheet.plots.lettering import literal
+from lofsheet.plots.views import MOST_GROUPS, MOST_MARKS, View, views_of, visible
+from lofsheet.wording import amount, count, label
+from lofsheet.workbook.theme import BLUE, GREY, NAVY, RED
+
+MOST_LABELS = 10
+LARGEST_SCORE = 4
+"""Circles stop growing here, or one far outlier would cover the page."""
+
+
+def plot_scores(analysis: Analysis) -> Figure:
+    """Draw every scored row. Each group has its own panel, and a squashed cluster gets a close-up."""
+    columns = telling_columns(analysis)
+    views = views_of(analysis, columns)
+    unit = float(np.clip(24 / max(len(view.rows) for view in views) ** 0.25, 2.5, 10))
+    figure, panels = page(len(views), len(columns), caption(analysis, columns))
+    figure.headline(notes.headline(analysis).rstrip("."))
+    for axes, view in zip(panels, views, strict=True):
+        draw_frame(axes, analysis, view, columns)
+        draw_rows(axes, analysis, view, unit)
+    figure.legend(
+        handles=key(unit), loc="outside right center", frameon=False, fontsize=SMALL, labelcolor=GREY,
+        labelspacing=unit / 5 + 0.4, handlelength=max(2, unit / 2.2),
+    )  # fmt: skip
+    figure.settle()
+    for axes, view in zip(panels, views, strict=True):
+        place_labels(axes, outlier_labels(analysis, view, unit))
+    return figure
+
+
+def page(panels: int, columns: int, caption: str) -> tuple[Picture, list[Axes]]:
+    across = 1 if columns == 1 else min(panels, 2 if panels <= 4 else 3)
+    down = math.ceil(panels / across)
+    width = 8 if across == 1 else 2.5 + 3.4 * across
+    lines = textwrap.wrap(caption, int(15 * width))
+    height = down * (1.7 if columns == 1 else 4.2 if panels == 1 else 3.4)
+    figure = Picture(width, height + 0.4 + 0.16 * len(lines))
+    figure.supxlabel("\n".join(lines), x=0.01, ha="left", size=SMALL, color=GREY)
+    return figure, figure.panels(panels, across)
+
+
+def caption(analysis: Analysis, columns: list[int]) -> str:
+    """What was done, and what the picture leaves out."""
+    width, groups = len(analysis.table.measured), len(analysis.groups)
+    within = " within each group" if analysis.table.groups else ""
+    scaling = "no" if analysis.scale == "none" else analysis.scale
+    parts = [f"Scored{within} with {scaling} scaling and {notes.k_note(analysis)}."]
+    if width > len(columns):
+        parts.append(
+            f"Of {width:,} columns, these two best show why the top rows stand out. "
+            "The scores use them all, so an outlier can look ordinary here."
+        )
+    if groups > MOST_GROUPS:
+        parts.append(f"Of {groups:,} groups, these {MOST_GROUPS} have the highest scores.")
+    if analysis.flags.sum() > MOST_LABELS:
+        parts.append("Only the highest scores are labelled.")
+    if analysis.unscored:
+        parts.append(f"Not scored, so not drawn: {count(len(analysis.unscored), 'row')}.")
+    return " ".join(parts)
+
+
+def draw_frame(axes: Axes, analysis: Analysis, view: View, columns: list[int]) -> None:
+    axes.set(xlim=view.window[:, 0], ylim=view.window[:, 1])
+    for name_axis, column in zip((axes.set_xlabel, axes.set_ylabel), columns, strict=False):
+        name, style = literal(analysis.table.measured[column], f"column {column + 1}")
+        name_axis(name, **style)
+    if len(columns) == 1:
+        without_height(axes)
+        axes.set_ylim(-1, 2)
+        axes.axhline(0, color=GREY, linewidth=0.6, zorder=0)
+    title, style = "Close-up" * view.close_up, {}
+    if view.group is not None:
+        name, style = literal(view.group, f"The group of {line_of(analysis, view.rows[0])}", 30)
+        title = name + ", close-up" * view.close_up
+    axes.set_title(title, loc="left", size=SMALL + 1, color=NAVY, **style)
+
+
+def draw_rows(axes: Axes, analysis: Analysis, view: View, unit: float) -> None:
+    """`unit` is the width of the circle for a score of 1, in points."""
+    flags, scores = analysis.flags[view.rows], analysis.scores[view.rows]
+    for flagged, color in ((False, BLUE), (True, RED)):
+        points, sizes = view.points[flags == flagged], diameters(scores[flags == flagged], unit) ** 2
+        shown = visible(points, view.window)
+        x, y = points[shown].T
+        crowd = len(points) > MOST_MARKS
+        axes.scatter(
+            x, y, sizes[shown], facecolors=(color, 0.12), edgecolors=(color, 0.7), linewidths=0.7,
+            rasterized=crowd,
+        )  # fmt: skip
+        if flagged:
+            axes.scatter(
+                x, y, (0.4 * unit + 2) ** 2, RED, marker="x", linewidths=0.6 + unit / 8, rasterized=crowd
+            )
+
+
+def diameters(scores: Floats, unit: float) -> Floats:
+    return unit * np.clip(scores, 0.5, LARGEST_SCORE)
+
+
+def key(unit: float) -> list[Line2D]:
+    names = {1: "LOF 1", 2: "LOF 2", LARGEST_SCORE: f"{LARGEST_SCORE} or more"}
+    circles = [
+        Line2D([], [], ls="", marker="o", ms=unit * score, mfc="none", mec=GREY, mew=0.7, label=name)
+        for score, name in names.items()
+    ]
+    return [Line2D([], [], ls="", marker="x", color=RED, mew=1.6, label="Outlier (LOF)"), *circles]
+
+
+def outlier_labels(analysis: Analysis, view: View, unit: float) -> list[Label]:
+    top = view.rows[:MOST_LABELS]
+    top = top[analysis.flags[top]]
+    labels = []
+    for row, point, diameter in zip(top, view.points, diameters(analysis.scores[top], unit), strict=False):
+        name, style = literal(name_of(analysis, row), line_of(analysis, row), 22)
+        score = analysis.scores[row]
+        text = f"{name} ({amount(score, 3) if score >= 1e6 else f'{score:,.{2 if score < 10 else 0}f}'})"
+        labels.append(Label(point, diameter / 2, text, {"color": RED, **style}))
+    return labels
+
+
+def name_of(analysis: Analysis, row: int) -> str:
+    """A bare number could be taken for the row's value, so it gets its column's name."""
+    ids = analysis.table.ids
+    name = label(ids.values[row])
+    return f"{ids.name} {name}" if name.isdigit() and len(ids.name + name) < 18 else name
+
+
+def line_of(analysis: Analysis, row: int) -> str:
+    return f"row {analysis.table.rows[row]}"

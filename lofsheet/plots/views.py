@@ -1,0 +1,68 @@
+"""What the picture of an analysis shows: which groups, which close-ups and which rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lofsheet.analysis.analysis import Analysis
+from lofsheet.arrays import Floats, Ints
+
+MOST_GROUPS = 6
+SQUASHED = 0.2
+"""The ordinary rows get a close-up when they take up less than this share of an axis."""
+MARGIN = 0.12
+MOST_MARKS = 5_000
+CELLS = 160
+
+
+@dataclass(frozen=True)
+class View:
+    """One panel: some rows, highest score first, and their two coordinates."""
+
+    group: str | None
+    rows: Ints
+    points: Floats
+    window: Floats
+    """[[left, bottom], [right, top]]"""
+    close_up: bool = False
+
+
+def views_of(analysis: Analysis, columns: list[int]) -> list[View]:
+    """A view of each of the groups with the highest scores, followed by its close-up if it needs one."""
+    views = []
+    for group in sorted(analysis.groups, key=lambda group: -group.fit.scores.max())[:MOST_GROUPS]:
+        rows = analysis.order[np.isin(analysis.order, group.members, kind="table")]
+        points = np.zeros((len(rows), 2), order="F")
+        for axis, column in enumerate(columns):
+            points[:, axis] = analysis.table.points[rows, column]
+        whole = View(group.name, rows, points, padded(np.array([points.min(axis=0), points.max(axis=0)])))
+        views += filter(None, [whole, close_up(whole, points[np.count_nonzero(analysis.flags[rows]) :])])
+    return views
+
+
+def close_up(whole: View, ordinary: Floats) -> View | None:
+    if not len(ordinary):
+        return None
+    low = np.quantile(ordinary, 0.01, axis=0, method="lower")
+    high = np.quantile(ordinary, 0.99, axis=0, method="higher")
+    if not np.any((high > low) & (high - low < SQUASHED * np.ptp(whole.points, axis=0))):
+        return None
+    window = np.where(high > low, padded(np.array([low, high]), 2 * MARGIN), whole.window)
+    inside = ((whole.points >= window[0]) & (whole.points <= window[1])).all(axis=1)
+    return View(whole.group, whole.rows[inside], whole.points[inside], window, close_up=True)
+
+
+def padded(window: Floats, margin: float = MARGIN) -> Floats:
+    """The window with room for markers. It is never so narrow that rounding would close it."""
+    low, high = window
+    size = np.abs(window).max(axis=0)
+    room = np.where(high > low, np.maximum(margin * (high - low), 1e-12 * size), np.where(size, size / 10, 1))
+    return np.array([low - room, high + room])
+
+
+def visible(points: Floats, window: Floats) -> Ints:
+    """The points worth drawing, in order. Among thousands, only the first in each tiny cell would be seen."""
+    if len(points) <= MOST_MARKS:
+        return np.arange(len(points))
+    cells = ((points - window[0]) / (window[1] - window[0]) * CELLS).astype(np.uint16)
+    return np.sort(np.unique(cells[:, 0] * (CELLS + 1) + cells[:, 1], return_index=True)[1])
