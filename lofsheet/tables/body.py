@@ -5,9 +5,10 @@ from itertools import zip_longest
 import numpy as np
 
 from lofsheet.errors import InputError
+from lofsheet.tables.extents import Extent
 from lofsheet.tables.grid import Body, Grid, Row, cell_text, objects, row_text
 from lofsheet.tables.header import Header, column_names, find_header
-from lofsheet.tables.limits import check_size
+from lofsheet.tables.limits import MAX_CELLS, check_extent, check_size
 from lofsheet.tables.table import RowNote
 
 _NO_HEADER = "No header was found, so the first row is data. Use --header if it holds the columns' names."
@@ -21,6 +22,7 @@ def grid_body(grid: Grid, name: str, has_header: bool | None) -> Body:
     width = max(map(len, grid.rows[min([header.start, *header.rows]) :]), default=0)
     check_size(name, len(grid.rows), width)
     rows = grid.rows[header.start :]
+    check_extent(name, Extent(len(rows), width, sum(map(len, rows))), MAX_CELLS)
     columns = [objects(cells)[1:] for cells in zip_longest([""] * width, *rows, fillvalue="")]
     lines = np.array(grid.lines[header.start :], dtype=np.intp)
     first_cells = columns if grid.read_rest else []
@@ -28,8 +30,7 @@ def grid_body(grid: Grid, name: str, has_header: bool | None) -> Body:
         rest = grid.read_rest(columns)
         if isinstance(rest, Grid):
             return grid_body(rest, name, has_header)
-        columns = rest
-        lines = np.concatenate([lines[:-1], lines[-1] + np.arange(len(rest[0]) - len(rows))])
+        columns, lines = rest[0], np.concatenate([lines, rest[1]])
     indent = [""] if _leaves_out_row_names(grid, header, rows) else []
     written = {i: (indent + grid.rows[i] + [""] * width)[:width] for i in header.rows}
     main = None if header.main is None else written[header.main]

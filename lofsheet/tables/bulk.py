@@ -8,6 +8,7 @@ import io
 import re
 import warnings
 from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,14 +25,13 @@ _LARGEST_EXACT = 1e15
 def read_columns(
     data: bytes, start: int, top: list[Array], separator: str, decimal: Mark | None
 ) -> list[Array] | None:
-    """The columns that begin with `top` and go on at byte `start`; None unless each line is one row."""
+    """The columns that begin with `top` and go on at byte `start`; None if a line is too long or malformed."""
     mark, numbers = _bare_columns(data, top, separator, decimal)
     try:
         *pieces, beyond = _split(data, start, separator, mark, len(top), set(numbers))
     except (pd.errors.ParserError, pd.errors.ParserWarning, pd.errors.EmptyDataError):
         return None
-    lines = data.count(b"\n" if b"\n" in data else b"\r", start) + (not data.endswith((b"\n", b"\r")))
-    if sum(map(len, beyond)) != lines or not all(pd.isna(piece).all() for piece in beyond):
+    if not all(pd.isna(piece).all() for piece in beyond):
         return None
     return [_join(cells, numbers.get(j), pieces.pop(0)) for j, cells in enumerate(top)]
 
@@ -79,6 +79,7 @@ def _split(
     stream.seek(start)
     pieces: list[list[Array]] = [[] for _ in range(width + 1)]
     types: dict[Hashable, type] = {j: object for j in range(width) if j not in numeric}
+    blanks: dict[Any, list[str]] = {j: [""] for j in [*numeric, width]}
     with warnings.catch_warnings():
         warnings.simplefilter("error", pd.errors.ParserWarning)
         for chunk in pd.read_csv(
@@ -90,7 +91,7 @@ def _split(
             index_col=False,
             dtype=types,
             keep_default_na=False,
-            na_values={j: [""] for j in [*numeric, width]},
+            na_values=blanks,
             skip_blank_lines=False,
             skipinitialspace=True,
             low_memory=False,

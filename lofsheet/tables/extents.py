@@ -5,6 +5,7 @@ Calamine allocates the whole rectangle around the values, and a failed allocatio
 
 import re
 from collections.abc import Iterable, Iterator
+from string import ascii_uppercase, digits
 from typing import IO, NamedTuple
 from xml.parsers import expat
 
@@ -12,7 +13,7 @@ from lofsheet.tables.grid import column_position
 
 _DIMENSION = re.compile(rb"""dimension ref=["'][^"':]*:([A-Z]{1,7})(\d{1,12})""")
 # A cell that closes itself holds only formatting, and is skipped.
-_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)??r\s*=\s*["']([A-Za-z]{1,7})(\d{1,12})[^<>]*+(?<!/)>""")
+_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)??r\s*=\s*["']([A-Za-z]{1,7}\d{1,12})[^<>]*+(?<!/)>""")
 _UNPLACED_CELL = re.compile(rb"[<:]c(?:>|\s(?!r=)(?![^<>]*\sr=)[^<>]*+(?<!/)>)")
 _ANY_CELL = re.compile(rb"[<:]c[\s/>]")
 _ROW = re.compile(rb"""[<:]row\b(?:[^<>]*?\sr=["'](\d{1,12}))?""")
@@ -49,9 +50,11 @@ def xlsx_extent(blocks: Iterable[bytes]) -> Extent:
     rows = columns = stored = unplaced_columns = 0
     for xml in blocks:
         if cells := _CELL.findall(xml):
-            letters, numbers = map(set, zip(*cells, strict=True))
+            addresses = b" ".join(cells).upper()
+            letters = set(addresses.translate(None, digits.encode()).decode().split())
+            numbers = set(addresses.translate(None, ascii_uppercase.encode()).split())
             rows = max(rows, *map(int, numbers))
-            columns = max(columns, *(column_position(name.decode().upper()) + 1 for name in letters))
+            columns = max(columns, *(column_position(name) + 1 for name in letters))
             stored += len(cells)
         if unplaced := len(_UNPLACED_CELL.findall(xml)):
             # A cell without an address follows the one before it, and so does a row.
@@ -63,33 +66,42 @@ def xlsx_extent(blocks: Iterable[bytes]) -> Extent:
     return Extent(rows, columns + unplaced_columns, stored)
 
 
-class _OdsScan:
-    """Follows the repeat counts with which an .ods file spells runs of equal rows and cells."""
+class OdsScan:
+    """Follows the repeat counts with which an .ods file spells runs of equal rows, cells and spaces."""
 
-    def __init__(self) -> None:
+    def __init__(self, content: IO[bytes]) -> None:
         self.sheets: list[Extent] = []
-        self.row = self.column = 0
+        self.characters = 0
+        self._row = self._column = self._down = self._copies = 0
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = self._enter
+        parser.CharacterDataHandler = lambda text: self._add_characters(len(text))
+        try:
+            parser.ParseFile(content)
+        except expat.ExpatError as error:
+            raise ValueError(error) from error
 
-    def enter(self, tag: str, attributes: dict[str, str]) -> None:
+    def _enter(self, tag: str, attributes: dict[str, str]) -> None:
+        def count(name: str) -> int:
+            return abs(int(attributes.get(name, 1)))
+
         if tag == "table:table":
             self.sheets.append(Extent(0, 0, 0))
-            self.row = 0
+            self._row = 0
         elif tag == "table:table-row":
-            self.row += abs(int(attributes.get("table:number-rows-repeated", 1)))
-            self.column = 0
+            self._down, self._column = count("table:number-rows-repeated"), 0
+            self._row += self._down
+        elif tag == "text:s":
+            self._add_characters(count("text:c"))
         elif tag in ("table:table-cell", "table:covered-table-cell") and self.sheets:
-            self.column += abs(int(attributes.get("table:number-columns-repeated", 1)))
+            across = count("table:number-columns-repeated")
+            self._column += across
+            self._copies = 0
             if any("value" in name or "formula" in name for name in attributes):
                 _, columns, stored = self.sheets[-1]
-                self.sheets[-1] = Extent(self.row, max(columns, self.column), stored + 1)
+                self.sheets[-1] = Extent(self._row, max(columns, self._column), stored + 1)
+                self._copies = self._down * across
+                self._add_characters(sum(map(len, attributes.values())))
 
-
-def ods_extents(content: IO[bytes]) -> list[Extent]:
-    """The extent of each sheet of an .ods file."""
-    scan, parser = _OdsScan(), expat.ParserCreate()
-    parser.StartElementHandler = scan.enter
-    try:
-        parser.ParseFile(content)
-    except expat.ExpatError as error:
-        raise ValueError(error) from error
-    return scan.sheets
+    def _add_characters(self, count: int) -> None:
+        self.characters += count * self._copies

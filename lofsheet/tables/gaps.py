@@ -31,29 +31,33 @@ def measure(body: Body, measured: dict[int, Numbers], rows: Ints, missing: Missi
         _refuse_doubt(
             body, column, np.intersect1d(numbers.doubtful, rows) if len(numbers.doubtful) else rows[:0]
         )
-        points[:, at] = numbers.values[rows]
+        points[:, at] = numbers.values if len(rows) == len(body.lines) else numbers.values[rows]
     shifted = _shifted_rows(body, max(measured), rows)
     points[list(shifted)] = np.nan
     lacking = np.isnan(points)
     if shifted and lacking.all(axis=0).any():
         raise InputError(f"The rows do not fit the header: {shifted[min(shifted)]}, or name every column.")
     lacking[list(shifted)] = False
-    medians = _fill_with_medians(points, lacking) if missing == "median" else None
+    if not lacking.any():
+        return Measurements(points, shifted, {})
+    if missing == "skip":
+        return Measurements(points, shifted | _describe(body, measured, rows, lacking, None), {})
+    medians = _fill_with_medians(points, lacking)
+    return Measurements(points, shifted, _describe(body, measured, rows, lacking, medians))
+
+
+def _describe(
+    body: Body, measured: dict[int, Numbers], rows: Ints, lacking: Bools, medians: Floats | None
+) -> dict[int, str]:
+    """The first few gaps of each row that has any, and how many more there are."""
     columns, causes = list(measured.items()), defaultdict(list)
-    for i, at in np.argwhere(lacking & (_count_along_rows(lacking) <= _MOST_NAMED)).tolist():
+    counts = lacking.cumsum(axis=1, dtype=np.int16)
+    for i, at in np.argwhere(lacking & (counts <= _MOST_NAMED)).tolist():
         cause = _cause(body, int(rows[i]), *columns[at])
         causes[i].append(cause if medians is None else f"{cause}, filled with the median {medians[at]:.15g}")
-    more = lacking.sum(axis=1) - _MOST_NAMED if causes else np.empty(0)
-    told = {
-        i: "; ".join(named) + (f"; and {more[i]} more" if more[i] > 0 else "") for i, named in causes.items()
-    }
-    return (
-        Measurements(points, shifted | told, {}) if medians is None else Measurements(points, shifted, told)
-    )
-
-
-def _count_along_rows(lacking: Bools) -> Ints:
-    return lacking.cumsum(axis=1, dtype=np.int16) if lacking.any() else np.zeros(1, dtype=np.intp)
+    for i in np.flatnonzero(counts[:, -1] > _MOST_NAMED).tolist():
+        causes[i].append(f"and {counts[i, -1] - _MOST_NAMED} more")
+    return {i: "; ".join(named) for i, named in causes.items()}
 
 
 def _fill_with_medians(points: Floats, lacking: Bools) -> Floats:

@@ -29,9 +29,9 @@ class Grid:
     """How many columns of the source lie before the first cell."""
     separator: str | None = None
     """What divides a text file's cells: "" if it has one column, and None for a sheet."""
-    read_rest: Callable[[list[Array]], "list[Array] | Grid"] | None = None
+    read_rest: Callable[[list[Array]], "tuple[list[Array], Ints] | Grid"] | None = None
     """Set if `rows` is only the top of a large file. Given the columns so far it returns them in full,
-    or else the grid of the whole file. `lines` then ends with the line on which the rest starts."""
+    with the lines of the rows that it added, or else the grid of the whole file."""
 
 
 @dataclass(frozen=True)

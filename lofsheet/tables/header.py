@@ -44,6 +44,10 @@ class _Top:
         with_numbers = [row for row, kinds in zip(self.rows, self.kinds, strict=True) if "number" in kinds]
         self.usual = [usual_kind(column) for column in zip(*with_numbers or self.rows, strict=True)]
         self.numeric = self.columns_of("number")
+        self.has_words = [self._has_words(i) for i in range(len(self.rows))]
+        self.has_values = [
+            not words and self.count(i, self.numeric, "number") > 0 for i, words in enumerate(self.has_words)
+        ]
 
     def columns_of(self, *kinds: Kind) -> list[int]:
         return [j for j, kind in enumerate(self.usual) if kind in kinds]
@@ -60,13 +64,10 @@ class _Top:
     def first_text(self, i: int) -> str:
         return next(cell_text(cell) for cell in self.rows[i] if cell != "")
 
-    def has_words(self, i: int) -> bool:
+    def _has_words(self, i: int) -> bool:
         """Whether a row has words where most of the numbers should be."""
         words = self.count(i, self.numeric, "text", "date")
         return words > 0 and words >= self.count(i, self.numeric, "number") and 3 * words > len(self.numeric)
-
-    def has_values(self, i: int) -> bool:
-        return self.count(i, self.numeric, "number") > 0 and not self.has_words(i)
 
 
 def find_header(rows: list[Row], wanted: bool | None) -> Header:
@@ -75,7 +76,7 @@ def find_header(rows: list[Row], wanted: bool | None) -> Header:
     if not top.numeric:
         return Header([], None, 0) if wanted is False else Header(top.at[:1], top.at[0], top.at[0] + 1)
     begin = _past_preamble(top)
-    first = next((i for i in range(begin, len(top.rows)) if top.has_values(i)), begin)
+    first = next((i for i in range(begin, len(top.rows)) if top.has_values[i]), begin)
     above = [i for i in range(begin, first) if _could_be_header(top, i)]
     if wanted is False:
         return Header([], None, top.at[min([first, *above])])
@@ -96,14 +97,14 @@ def _past_preamble(top: _Top) -> int:
     """The first row below any block of details, such as "Account,12345", that stands above the header."""
     begin = 0
     for i in range(1, min(_LONGEST_PREAMBLE, len(top.rows) - 1)):
-        with_values = sum(top.has_values(k) for k in range(begin, i))
-        if not with_values or not (top.has_words(i) or _has_years(top, i)) or top.rows[i] in top.rows[:i]:
+        with_values = sum(top.has_values[begin:i])
+        if not with_values or not (top.has_words[i] or _has_years(top, i)) or top.rows[i] in top.rows[:i]:
             continue
-        below = sum(top.has_values(k) for k in range(i + 1, len(top.rows)))
+        below = sum(top.has_values[i + 1 :])
         is_wider = top.filled(i) > max(top.filled(k) for k in range(begin, i))
         is_apart = top.after_blank(i) and not top.after_blank(i + 1) and below > 2 * with_values
-        labelled = all(_is_detail(top, k) for k in range(begin, i) if top.has_values(k))
-        is_first_header = not any(map(top.has_words, range(begin, i))) and _has_usual_names(top, i)
+        labelled = all(_is_detail(top, k) for k in range(begin, i) if top.has_values[k])
+        is_first_header = not any(top.has_words[begin:i]) and _has_usual_names(top, i)
         is_full = top.filled(i) >= top.filled(i + 1) > 1
         if below and (is_wider or labelled or (is_full and (is_apart or is_first_header))):
             begin = i
@@ -163,9 +164,12 @@ def _has_units(top: _Top, i: int) -> bool:
 def _continues_header(top: _Top, i: int) -> bool:
     """Whether a row between the names and the first numbers gives units or descriptions, and is not data."""
     dates, labels = top.columns_of("date"), top.columns_of("text")
-    if not top.count(i, top.numeric, "text") or top.count(i, dates, "date"):
+    if top.count(i, dates, "date"):
         return False
-    unlabelled = bool(labels) and all(top.rows[i][j] in ("", top.rows[i - 1][j]) for j in labels)
+    keys = dates + labels
+    unlabelled = bool(keys) and all(top.rows[i][j] in ("", top.rows[i - 1][j]) for j in keys)
+    if not top.count(i, top.numeric, "text"):
+        return unlabelled and all(top.rows[i][j] == "-" for j in top.numeric)  # No unit.
     descriptions = {top.rows[i][j] for j in top.numeric if top.kinds[i][j] == "text"}
     return unlabelled or top.count(i, dates, "text") > 0 or len(descriptions) > 2 or _has_units(top, i)
 

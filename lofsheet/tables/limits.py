@@ -45,14 +45,24 @@ def check_size(name: str, rows: int, columns: int) -> None:
             raise InputError(f"{name} has {size:,} {what}; the limit is {limit:,}. Use a part of it.")
 
 
-def check_extent(name: str, extent: Extent) -> None:
-    """Refuse a sheet whose values reach so far that holding it would exhaust the memory."""
+def check_extent(name: str, extent: Extent, most: int = MAX_SHEET_CELLS) -> None:
+    """Refuse a table whose values reach so far that holding it would exhaust the memory."""
     affordable = max(_ALWAYS_ACCEPTED_CELLS, _MAX_BLANKS_PER_VALUE * extent.stored)
-    limit = min(MAX_SHEET_CELLS, affordable)
+    limit = min(most, affordable)
     if extent.rows * extent.columns > limit:
         raise InputError(
-            f"{name} has a sheet that spans {extent.rows:,} rows and {extent.columns:,} columns; the limit "
-            f"for it is {limit:,} cells. Delete stray cells far from the table, or save the table as CSV."
+            f"{name} spans {extent.rows:,} rows and {extent.columns:,} columns; the limit for it is "
+            f"{limit:,} cells. Delete stray cells far from the table, or save the table alone as CSV."
+        )
+
+
+def check_characters(name: str, characters: int, packed: int) -> None:
+    """Refuse a sheet whose text, stored once and shown in many cells, is too much to hold."""
+    limit = min(MAX_UNPACKED_BYTES, max(10 * _ALWAYS_ACCEPTED_BYTES, _MAX_PACKING_RATIO * packed))
+    if characters > limit:
+        raise InputError(
+            f"{name} has {characters:,} characters in its cells; the limit for a file of its size is "
+            f"{limit:,}. Delete the columns of long text."
         )
 
 
@@ -62,9 +72,10 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
     try:
         if file.is_dir():
             raise InputError(f"{file} is a folder. Name a file inside it.")
-        _check_file_size(file.name, file.stat().st_size)
+        size = file.stat().st_size
+        _check_file_size(file.name, size)
         with file.open("rb") as stream:
-            return read_stream(stream, file.name)
+            return stream.read() if size else read_stream(stream, file.name)
     except FileNotFoundError:
         raise InputError(f"There is no file named {file}. Check the spelling and the folder.") from None
     except OSError as error:
@@ -113,7 +124,7 @@ def open_archive(data: bytes, name: str) -> Iterator[zipfile.ZipFile]:
         zlib.error,
         EOFError,
         OSError,
-        KeyError,
+        LookupError,
         ValueError,
         SyntaxError,
         RuntimeError,

@@ -30,10 +30,13 @@ def merge_rounding_noise(points: Floats) -> Floats:
 
 def _crowded_values(column: Floats) -> list[float]:
     """The values that have a different value within the noise."""
-    ordered = np.sort(column[np.isfinite(column)])
+    ordered = np.sort(column)
+    ordered = ordered[np.searchsorted(ordered, -np.inf, "right") : np.searchsorted(ordered, np.inf)]
     with np.errstate(over="ignore"):
         steps = np.diff(ordered)
-    close = np.flatnonzero((steps > 0) & (steps <= _NOISE * np.abs(ordered[1:])))
+    noise = np.abs(ordered[1:])
+    noise *= _NOISE
+    close = np.flatnonzero((steps <= noise) & (steps > 0))
     return list({*ordered[close].tolist(), *ordered[close + 1].tolist()})
 
 

@@ -1,6 +1,5 @@
 """Work out what divides the cells of a text file."""
 
-import csv
 import re
 from collections import Counter
 
@@ -69,7 +68,7 @@ def _is_one_column(lines: list[str], decimal: Mark | None) -> bool:
 
 def _is_spaced(lines: list[str], has_commas: bool) -> bool:
     """Whether runs of spaces divide the lines into as many cells each, with numbers among them."""
-    rows = list(csv.reader((line.strip() for line in lines), delimiter=" ", skipinitialspace=True))
+    rows = [line.split() for line in lines]
     width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
     if width < 2 or 2 * count <= len(rows):
         return False

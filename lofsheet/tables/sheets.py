@@ -1,8 +1,9 @@
 """Read the cells of one sheet of an .xlsx, .xlsm, .xls or .ods workbook."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import NamedTuple
 
 import python_calamine as calamine
@@ -10,13 +11,13 @@ import python_calamine as calamine
 from lofsheet.errors import InputError
 from lofsheet.tables import limits
 from lofsheet.tables.cells import NO_STORED_VALUE, kind_of
-from lofsheet.tables.extents import Extent, ods_extents, whole_rows, xlsx_extent
+from lofsheet.tables.extents import Extent, OdsScan, whole_rows, xlsx_extent
 from lofsheet.tables.grid import Grid, Row
 from lofsheet.tables.names import find_name, listing
-from lofsheet.tables.xlsx import sheet_part, uncalculated_cells
+from lofsheet.tables.xlsx import long_text_characters, sheet_part, uncalculated_cells
 
-# A cover or a page of notes has a few numbers. A sheet with this share of the fullest one's is a table.
-_TABLE_SHARE = 0.5
+_ENOUGH_ROWS = 100
+_XLS_CELL_BYTES = 6
 
 
 class Sheet(NamedTuple):
@@ -37,15 +38,14 @@ def read_sheet(data: bytes, name: str, kind: limits.Format, wanted: str | None) 
         if not names:
             raise InputError(f"{name} has no sheet with cells. Choose another file.")
         candidates = visible or names if wanted is None else [names[find_name(wanted, names, "sheet")]]
-        loaded = {sheet: _load(book, sheet, data, name, kind) for sheet in candidates}
-        chosen = _first_table(loaded)
-        rows = _rows(loaded[chosen], kind)
+        chosen = _first_table(candidates, lambda sheet: _load(book, sheet, data, name, kind))
+        title, rows = chosen.name, _rows(chosen, kind)
     if kind == "xlsx":
         with limits.open_archive(data, name) as archive:
-            _mark_uncalculated(rows, uncalculated_cells(archive, chosen))
-    others = [sheet for sheet in candidates if sheet != chosen and loaded[sheet].height]
-    remark = f'The sheet "{chosen}" was read. Use --sheet for another: {listing(others)}.' if others else ""
-    return Sheet(chosen, Grid(rows, range(1, len(rows) + 1)), remark)
+            _mark_uncalculated(rows, uncalculated_cells(archive, title))
+    others = [sheet for sheet in candidates if sheet != title]
+    remark = f'The sheet "{title}" was read. Use --sheet for another: {listing(others)}.' if others else ""
+    return Sheet(title, Grid(rows, range(1, len(rows) + 1)), remark)
 
 
 @contextmanager
@@ -67,30 +67,35 @@ def _check_archive(data: bytes, name: str, kind: limits.Format) -> None:
     with limits.open_archive(data, name) as archive:
         limits.check_unpacking(archive)
         if kind == "ods":  # All of its sheets are built as soon as it is opened.
-            extents = ods_extents(archive.open("content.xml"))
-            for extent in extents:
+            scan = OdsScan(archive.open("content.xml"))
+            for extent in scan.sheets:
                 limits.check_extent(name, extent)
-            cells = sum(extent.rows * extent.columns for extent in extents)
-            limits.check_extent(name, Extent(cells, 1, sum(extent.stored for extent in extents)))
+            cells = sum(extent.rows * extent.columns for extent in scan.sheets)
+            limits.check_extent(name, Extent(cells, 1, sum(extent.stored for extent in scan.sheets)))
+            limits.check_characters(name, scan.characters, len(data))
 
 
 def _load(
-    book: calamine.CalamineWorkbook, sheet: str, data: bytes, name: str, kind: limits.Format
+    book: calamine.CalamineWorkbook, title: str, data: bytes, name: str, kind: limits.Format
 ) -> calamine.CalamineSheet:
     if kind == "xlsx":
         with limits.open_archive(data, name) as archive:
-            limits.check_extent(name, xlsx_extent(whole_rows(archive.open(sheet_part(archive, sheet)))))
-    return book.get_sheet_by_name(sheet, load_merged_cells=kind != "ods")
+            limits.check_extent(name, xlsx_extent(whole_rows(archive.open(sheet_part(archive, title)))))
+            limits.check_characters(name, long_text_characters(archive, title), len(data))
+    sheet = book.get_sheet_by_name(title, load_merged_cells=kind != "ods")
+    if kind == "xls" and sheet.end:  # Its grid is small enough to build before it is judged.
+        limits.check_extent(name, Extent(sheet.end[0] + 1, sheet.end[1] + 1, len(data) // _XLS_CELL_BYTES))
+    return sheet
 
 
-def _first_table(sheets: dict[str, calamine.CalamineSheet]) -> str:
-    sizes = {name: _numbers_in(sheet) for name, sheet in sheets.items()}
-    return next(name for name, size in sizes.items() if size >= _TABLE_SHARE * max(sizes.values()))
-
-
-def _numbers_in(sheet: calamine.CalamineSheet) -> int:
-    """How many of the first hundred rows hold a number."""
-    return sum("number" in map(kind_of, row) for row in sheet.to_python(nrows=100))
+def _first_table(titles: list[str], load: Callable[[str], calamine.CalamineSheet]) -> calamine.CalamineSheet:
+    """The first sheet with at least half as many rows of numbers as any other. A cover has only a few."""
+    load, sizes = lru_cache(maxsize=1)(load), {}
+    for title in titles:
+        sizes[title] = sum("number" in map(kind_of, row) for row in load(title).to_python(nrows=_ENOUGH_ROWS))
+        if 2 * sizes[title] >= _ENOUGH_ROWS:
+            break
+    return load(next(title for title, size in sizes.items() if 2 * size >= max(sizes.values())))
 
 
 def _rows(sheet: calamine.CalamineSheet, kind: limits.Format) -> list[Row]:

@@ -3,20 +3,25 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
+from typing import TYPE_CHECKING
 
-from lofsheet.arrays import Array
+import numpy as np
+
+from lofsheet.arrays import Array, Ints
 from lofsheet.tables.grid import Grid, Row
 from lofsheet.tables.limits import check_size
 from lofsheet.tables.separators import choose_separator
 from lofsheet.tables.spelling import Mark
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 # Above this size the bulk parser repays the time it takes to import.
 BULK_BYTES = 2_000_000
-_TOP_ROWS = 300
+_TOP_ROWS = 200
 
 
 def text_grid(data: bytes, name: str, decimal: Mark | None, *, whole: bool, spaces: bool) -> Grid:
@@ -33,17 +38,38 @@ def text_grid(data: bytes, name: str, decimal: Mark | None, *, whole: bool, spac
     check_size(name, height, max(map(len, grid.rows), default=0))
     if whole or len(data) < BULK_BYTES or len(grid.rows) <= _TOP_ROWS or separator == " ":
         return _parse(list(_lines(data)), separator)
-    start = len("".join(top[: grid.lines[_TOP_ROWS] - 1]).encode())
-    read_rest = partial(_read_rest, data, start, separator, decimal)
-    return replace(grid, rows=grid.rows[:_TOP_ROWS], lines=grid.lines[: _TOP_ROWS + 1], read_rest=read_rest)
+    read_rest = partial(_read_rest, data, top[: grid.lines[_TOP_ROWS] - 1], separator, decimal)
+    return Grid(grid.rows[:_TOP_ROWS], grid.lines[:_TOP_ROWS], separator=separator, read_rest=read_rest)
 
 
 def _read_rest(
-    data: bytes, start: int, separator: str, decimal: Mark | None, top: list[Array]
-) -> list[Array] | Grid:
+    data: bytes, done: list[str], separator: str, decimal: Mark | None, top: list[Array]
+) -> tuple[list[Array], Ints] | Grid:
     from lofsheet.tables.bulk import read_columns
 
-    return read_columns(data, start, top, separator, decimal) or _parse(list(_lines(data)), separator)
+    start = len("".join(done).encode())
+    if columns := read_columns(data, start, top, separator, decimal):
+        count = len(columns[0]) - len(top[0])
+        offsets = _offsets(data, start, separator, count)
+        if len(offsets) == count:
+            return columns, len(done) + 1 + offsets
+    return _parse(list(_lines(data)), separator)
+
+
+def _offsets(data: bytes, start: int, separator: str, count: int) -> Ints:
+    """How many lines after byte `start` each record begins; nothing if a quote there is out of place."""
+    lines = data.count(b"\n" if b"\n" in data else b"\r", start) + (not data.endswith((b"\n", b"\r")))
+    if lines == count:
+        return np.arange(count)
+    reader = _reader(_lines(data[start:]), separator)
+    try:
+        return np.fromiter(chain([0], (reader.line_num for _ in reader)), dtype=np.intp)[:-1]
+    except csv.Error:
+        return np.arange(0)
+
+
+def _reader(lines: Iterable[str], separator: str, *, strict: bool = True) -> "Reader":
+    return csv.reader(lines, delimiter=separator or "\0", skipinitialspace=True, strict=strict)
 
 
 def _lines(data: bytes) -> Iterator[str]:
@@ -60,13 +86,12 @@ def _parse(lines: list[str], separator: str) -> Grid:
 
 def _records(lines: list[str], separator: str) -> Iterator[tuple[int, Row]]:
     """Each record with the line on which it starts. A stray quote cannot swallow the lines below it."""
-    read = partial(csv.reader, delimiter=separator or "\0", skipinitialspace=True)
     if separator == " ":
         lines = [line.strip() + "\n" for line in lines]
     done = 0
     while done < len(lines):
         skipped = done
-        reader = read(map(lines.__getitem__, range(skipped, len(lines))), strict=True)
+        reader = _reader(map(lines.__getitem__, range(skipped, len(lines))), separator)
         try:
             for row in reader:
                 yield done + 1, row
@@ -76,5 +101,5 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[int, Row]]:
             if line.count('"') % 2 or len(line) > csv.field_size_limit():
                 yield done + 1, line.split(separator or "\0")
             else:
-                yield done + 1, next(read([line]))
+                yield done + 1, next(_reader([line], separator, strict=False))
             done += 1

@@ -11,6 +11,9 @@ from lofsheet.tables.grid import column_position
 _FORMULA_CELL = re.compile(
     rb'<c r="([A-Z]+)(\d+)"([^<>]*)>\s*<f\b[^<>]*(?:/>|>[^<]*</f>)\s*(?:<v\s*/>|<v>([^<]*)</v>)?\s*</c>'
 )
+_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si\b")
+_TEXT_CELL = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d+)""")
+_LONG_TEXT = 200
 
 
 def sheet_part(archive: zipfile.ZipFile, sheet: str) -> str:
@@ -22,6 +25,15 @@ def sheet_part(archive: zipfile.ZipFile, sheet: str) -> str:
     target = {element.get("Id"): element.attrib["Target"] for element in links}[link]
     path = posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
     return {part.lower(): part for part in archive.namelist()}[path.lower()]
+
+
+def long_text_characters(archive: zipfile.ZipFile, sheet: str) -> int:
+    """How many characters a sheet's cells repeat from the longer of the workbook's shared texts."""
+    part = next((name for name in archive.namelist() if name.lower() == "xl/sharedstrings.xml"), None)
+    texts = _SHARED_TEXT.split(archive.read(part))[1:] if part else []
+    lengths = {b"%d" % i: len(text) for i, text in enumerate(texts) if len(text) > _LONG_TEXT}
+    blocks = whole_rows(archive.open(sheet_part(archive, sheet))) if lengths else []
+    return sum(lengths.get(index, 0) for xml in blocks for index in _TEXT_CELL.findall(xml))
 
 
 def uncalculated_cells(archive: zipfile.ZipFile, sheet: str) -> list[tuple[int, int]]:

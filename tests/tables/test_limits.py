@@ -3,6 +3,7 @@ import re
 import zipfile
 
 import pytest
+import xlsxwriter
 
 from lofsheet.errors import InputError
 from lofsheet.tables import limits
@@ -114,6 +115,16 @@ def test_huge_repeats_in_an_ods_file(repeats):
 def test_damaged_parts(content):
     with pytest.raises(InputError, match="damaged"):
         read(content)
+
+
+def test_long_text_in_very_many_cells():
+    with pytest.raises(InputError, match="characters in its cells"):
+        read(ods([*ROWS, ["x" * 30_000]], {3: (30_000, 1)}))
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream) as book:
+        book.add_worksheet().write_column(0, 0, ["x" * 30_000] * 20_000)
+    with pytest.raises(InputError, match="characters in its cells"):
+        read(stream.getvalue())
 
 
 def test_an_encrypted_ods_file():

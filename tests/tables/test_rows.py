@@ -18,6 +18,7 @@ from tests.tables.reading import read, reasons, values
         ("Report,Sales / Name,v / p,1 / q,5", ["v"], [3, 4]),
         ("who,v,w / ,kg,cm / p,1,2 / q,5,3", ["v", "w"], [3, 4]),
         ("v,w / [kg],[kg] / 1,2 / 5,3", ["v", "w"], [3, 4]),
+        ("date,v / ,- / 1/2/24,1 / 2/2/24,5", ["v"], [3, 4]),
         ("v / kg / 1 / 5", ["v"], [3, 4]),
         (
             "who,Size,,Load, / ,w,h,w,h / p,1,2,3,4 / q,5,3,1,1",
