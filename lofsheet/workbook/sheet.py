@@ -23,6 +23,8 @@ class Placed:
     """Only this many rows, if not all."""
     echo: bool = False
     """Whether it only repeats a step that is worked out on another sheet."""
+    worked: int | None = None
+    """Write only this many rows. The rest still belong to the block, and are the reader's to fill in."""
 
 
 @dataclass(frozen=True)

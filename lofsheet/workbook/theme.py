@@ -23,7 +23,7 @@ CELLS: dict[str, dict[str, Any]] = {
     "status": {**_PROSE, "bold": True, "font_color": RED},
     "header": {**_HEADER, **_RIGHT},
     "header_left": {**_HEADER, "align": "left", "indent": 1},
-    "header_input": {**_INPUT, **_RIGHT, "bold": True, "num_format": "@", "text_wrap": True},
+    "header_input": {**_INPUT, **_RIGHT, "bold": True, "num_format": "@", **_PROSE, "valign": "vcenter"},
     "strip_title": {**_RIGHT, "italic": True, "font_color": GREY},
     "note": {"font_color": GREY, "align": "left", "indent": 1},
     "side_note": {**_PROSE, "font_color": GREY, "align": "left", "indent": 1},
@@ -47,6 +47,19 @@ CELLS: dict[str, dict[str, Any]] = {
     "input": {**_INPUT, **_RIGHT},
     "input_text": {**_INPUT, "align": "left", "indent": 1, "num_format": "@"},
     "input_choice": {**_INPUT, **_RIGHT, "num_format": "@"},
+    "input_answer": {**_INPUT, **_RIGHT, "num_format": "0.000"},
+    "worked": {**_RIGHT, "bg_color": PALE_BLUE, "border": 1, "border_color": RULE},
+    "worked_answer": {
+        **_RIGHT,
+        "bg_color": PALE_BLUE,
+        "border": 1,
+        "border_color": RULE,
+        "num_format": "0.000",
+    },
+    "answer": {**_RIGHT, "num_format": "0.000"},
+    "instruction": _PROSE,
+    "verdict": {"align": "center", "bold": True},
+    "header_verdict": {**_HEADER, "align": "center", "bg_color": GREY},
 }
 
 HIGHLIGHTS: dict[str, dict[str, Any]] = {
@@ -57,6 +70,9 @@ HIGHLIGHTS: dict[str, dict[str, Any]] = {
     "unseen": {"font_color": "white"},
     "outlier": {"bg_color": PALE_RED, "font_color": "#A82200", "bold": True},
     "fine": {"font_color": "#00694D"},
+    "right": {"bg_color": "#D5F0E3", "font_color": "#00694D"},
+    "wrong": {"bg_color": PALE_RED, "font_color": "#A82200", "font_strikeout": True},
+    "alert": {"font_color": "#A82200", "bold": True},
 }
 
 

@@ -11,7 +11,7 @@ from lofsheet.core.metrics import METRICS
 from lofsheet.core.sites import first_copies
 from lofsheet.core.steps import reachability
 from lofsheet.workbook.model import Model
-from lofsheet.workbook.step import At, Choice, Shape, Step, live_only
+from lofsheet.workbook.step import At, Choice, Shape, Step
 from lofsheet.workbook.steps.scaling import noise
 
 
@@ -26,7 +26,7 @@ def across(step: Step, title: str, style: str | None = None) -> Step:
 def over_neighbors(name: str) -> dict[str, str]:
     """The mean of a row of pairs over the point's neighbors, for each way a layout records who they are."""
     return {
-        "marked": f"AVERAGEIF({{neighbor:row}},1,{{{name}:row}})",
+        **dict.fromkeys(["marked", "plain"], f"AVERAGEIF({{neighbor:row}},1,{{{name}:row}})"),
         "listed": f"AVERAGE({{{name}:row}})",
         "counted": f"SUMPRODUCT({{neighbor:row}},{{{name}:row}})/{{neighbor_count}}",
     }
@@ -102,14 +102,14 @@ DISTANCE = Step(
 
 NEW_PLACE = Step(
     "new_place",
-    "First of its kind? (0 = a repeat)",
+    "First copy? (0 = a repeat)",
     Shape.POINT,
     "IF(MIN(IF({distance:row}<={noise},{number_across:row}))={number},1,0)",
     new_places,
     needs=("label",),
     array=True,
     style="index",
-    width=15,
+    width=13,
 )
 COUNTS = Step(
     "counts",
@@ -134,6 +134,7 @@ K_DISTANCE = Step(
         {
             # The point's distance to itself is the smallest, so the k-th neighbor is one further on.
             "marked": "SMALL(IF({counts_across:row}=1,{distance:row}),{group_k}+1)",
+            "plain": "SMALL({distance:row},{group_k}+1)",
             "listed": "SMALL({distance:row},{kth_place})",
             "counted": "SMALL({distance:row},{kth_place})",
         },
@@ -192,9 +193,14 @@ NEIGHBOR = Step(
     "neighbor",
     "Neighbors",
     Shape.PAIR,
-    live_only(
-        "IF(AND({number}<>{number_across},{distance}<={radius},"
-        "OR({distance}<{lower},{number_across}<={last_tied})),1,0)"
+    Choice(
+        "neighbors",
+        {
+            "marked": "IF(AND({number}<>{number_across},{distance}<={radius},"
+            "OR({distance}<{lower},{number_across}<={last_tied})),1,0)",
+            # Distinct whole-number points, as in an exercise, tie exactly or not at all.
+            "plain": "IF(AND({number}<>{number_across},{distance}<={k_distance}),1,0)",
+        },
     ),
     lambda m: lambda at: np.where(m.scored[at.row] & m.scored[at.other], m.pairs.weight(at), np.nan),
     caption="1 where o is one of p's neighbors: another point that lies within p's k-distance. "
@@ -250,11 +256,12 @@ MEAN_REACH = Step(
     style="distance",
     slack=noise,
 )
+_LRD = density("{mean_reach}", "{noise}")
 LRD = Step(
     "lrd",
     "LRD",
     Shape.POINT,
-    density("{mean_reach}", "{noise}"),
+    Choice("layout", {"matrix": _LRD, "neighbors": _LRD, "exercise": "1/{mean_reach}"}),
     lambda m: m.lrd,
     caption="The local reachability density: 1 divided by the mean reachability from a point to its neighbors. "
     "Short reaches mean a crowded place and a high density.",
@@ -276,7 +283,7 @@ NEIGHBOR_LRD = Step(
     Choice(
         "neighbors",
         {
-            kind: f'IF({_INFINITE_NEIGHBORS[kind]}>0,"infinite",{mean})'
+            kind: f'IF({_INFINITE_NEIGHBORS[kind]}>0,"infinite",{mean})' if kind != "plain" else mean
             for kind, mean in over_neighbors("lrd_across").items()
         },
     ),
@@ -290,7 +297,7 @@ LOF = Step(
     "lof",
     "LOF",
     Shape.POINT,
-    Choice("layout", {"matrix": _LOF, "neighbors": _LOF}),
+    Choice("layout", {"matrix": _LOF, "neighbors": _LOF, "exercise": "{neighbor_lrd}/{lrd}"}),
     lambda m: m.scores,
     caption="The Local Outlier Factor: the neighbors' mean LRD divided by the point's own. About 1 is typical, "
     "well above 1 is sparser than its neighbors, and below 1 is a dense pocket.",

@@ -10,13 +10,13 @@ from typing import IO
 
 import numpy as np
 
-from lofsheet.arrays import Ints
+from lofsheet.arrays import Ints, is_blank
 from lofsheet.core import progress
 from lofsheet.workbook.addresses import letter
 from lofsheet.workbook.formulas import formula_of
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.sheet import Constants, Placed, Sheet
-from lofsheet.workbook.xlsx.cells import Cells, CellWriter, is_blank
+from lofsheet.workbook.xlsx.cells import Cells, CellWriter
 from lofsheet.workbook.xlsx.frame import build_frame
 
 CELLS_AT_A_TIME = 20_000
@@ -118,13 +118,14 @@ def step_block(plan: Plan, placed: Placed) -> Block:
             return Cells(*where, values, placed.style)
         return Cells(*where, values, placed.style, formula.parts(at), formula.array, step.for_chart)
 
-    return Block(placed.top, placed.left, *plan.size(placed), cells)
+    height, width = plan.size(placed)
+    return Block(placed.top, placed.left, placed.worked or height, width, cells)
 
 
 def constant_block(constants: Constants) -> Block:
     def cells(rows: Ints) -> Cells:
         values = constants.values[rows]
-        kept = ~is_blank(values.ravel()).reshape(values.shape) | shows_when_empty(constants.style)
+        kept = ~is_blank(values) | shows_when_empty(constants.style)
         row, column = np.nonzero(kept)
         return Cells(constants.top + rows[row], constants.left + column, values[kept], constants.style)
 
