@@ -5,13 +5,13 @@ from itertools import zip_longest
 import numpy as np
 
 from lofsheet.errors import InputError
+from lofsheet.tables.cells import kind_of
 from lofsheet.tables.extents import Extent
 from lofsheet.tables.grid import Body, Grid, Row, cell_text, objects, row_text
-from lofsheet.tables.header import Header, column_names, find_header
+from lofsheet.tables.header import Header, find_header
+from lofsheet.tables.headings import column_names
 from lofsheet.tables.limits import MAX_CELLS, check_extent, check_size
 from lofsheet.tables.table import RowNote
-
-_NO_HEADER = "No header was found, so the first row is data. Use --header if it holds the columns' names."
 
 
 def grid_body(grid: Grid, name: str, has_header: bool | None) -> Body:
@@ -43,10 +43,18 @@ def grid_body(grid: Grid, name: str, has_header: bool | None) -> Body:
         left=grid.left,
         separator=grid.separator,
         notes=_notes_above(grid, header),
-        remarks=[_NO_HEADER] if main is None and has_header is None else [],
+        remarks=_remarks(main) if has_header is None else [],
         first_cells=first_cells,
         header_width=len(indent) + max(len(grid.rows[i]) for i in header.rows) if is_ragged else None,
     )
+
+
+def _remarks(header: Row | None) -> list[str]:
+    if header is None:
+        return ["No header was found, so the first row is data. Use --header if it holds the columns' names."]
+    if 2 * list(map(kind_of, header)).count("number") >= len(header):
+        return ["The first row of numbers was taken for the columns' names. Use --no-header if it is data."]
+    return []
 
 
 def _leaves_out_row_names(grid: Grid, header: Header, rows: list[Row]) -> bool:

@@ -8,7 +8,7 @@ import pandas as pd
 from lofsheet.arrays import Array
 from lofsheet.errors import InputError
 from lofsheet.tables.grid import Body, cell_text, objects
-from lofsheet.tables.header import unique_names
+from lofsheet.tables.headings import unique_names
 from lofsheet.tables.limits import check_size
 
 

@@ -45,7 +45,9 @@ def label_of(name: str, values: Floats, written: Written, *, is_first: bool) -> 
     if vocabulary.names_time(name) and _ticks(values):
         return Label(DATES, False)
     if written.has_cents or not _is_whole(values):
-        return Label(DATES, False) if vocabulary.names_period(name) and _within(values, 1900, 2100) else None
+        is_year = vocabulary.names_period(name) and _within(values, 1900, 2100)
+        is_day_and_month = written.is_padded and _within(values, 1, 32) and _within(values % 1, 0.005, 0.315)
+        return Label(DATES, False) if is_year or is_day_and_month else None
     if vocabulary.names_identifier(name):
         is_vague = vocabulary.words_in(name) in (["number"], ["num"], ["sample"], ["observation"])
         return Label(IDENTIFIERS, not is_vague)

@@ -33,7 +33,7 @@ class Numbers:
     found: Bools
     """The cells that are a number in any convention."""
     padded: Bools
-    """The cells that are whole numbers written with leading zeros."""
+    """The cells that are numbers written with leading zeros."""
     doubtful: Ints
     """The cells, such as 1.234, whose value hangs on a decimal mark that nothing settles."""
     mark: Mark
@@ -74,7 +74,7 @@ class ColumnScan:
         found, padded = ~np.isnan(values), np.zeros(len(values), dtype=bool)
         for spelling, rows, digits in self.batches:
             found[rows] = True
-            if not spelling.has_mark and len(digits[0]) > 1 and digits[0].isdigit():
+            if len(digits[0]) > 1 and digits[0][:2].isdigit():
                 padded[rows] = [text[0] == "0" for text in digits]
             if mark in spelling.marks and self._has_unit(spelling, unit):
                 values[rows] = _convert(digits, spelling, mark)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lofsheet.arrays import Bools
+from lofsheet.errors import InputError
 from lofsheet.tables import vocabulary
 from lofsheet.tables.cells import kind_of
 from lofsheet.tables.grid import Body, Row, cell_text, row_text
@@ -80,7 +81,14 @@ class _Rows:
                 named = [j for j, cell in enumerate(header) if kind_of(cell) == "text"][:1]
                 suspects = self.body.columns[named[0]] == header[named[0]] if named else suspects
             rows = np.flatnonzero(suspects & (self.filled == len(wanted) - wanted.count(""))).tolist()
-            self.drop({row: "repeated header" for row in rows if _folded(self.body.row(row)) == wanted})
+            for row in rows:
+                if (found := _folded(self.body.row(row))) == wanted:
+                    self.drop({row: "repeated header"})
+                elif sorted(found) == sorted(wanted) and len(set(wanted) - {""}) > 1:
+                    raise InputError(
+                        f"Row {self.body.lines[row]} repeats the header with the columns in another order. "
+                        "Put them in one order, or read one part with --range."
+                    )
 
     def drop_second_table(self) -> None:
         """Stop at a new header that follows a blank row: what is under it means something else."""
@@ -137,6 +145,7 @@ class _Rows:
             amounts=self.amounts,
             example=self.body.row(last),
             width=self.usual_width,
+            titles={note.text for note in self.body.notes if note.reason == "title"},
             has_sections=bool(totals) and totals[0] < last,
         )
         for row in np.flatnonzero(self.is_data & ~self.has_amount).tolist():

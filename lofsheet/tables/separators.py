@@ -81,4 +81,7 @@ def _is_spaced(lines: list[str], has_commas: bool) -> bool:
         # "12 kg" is one cell. So is "1 200", unless each part has a heading.
         headed = len(rows[0]) == width and all(len(word) <= 2 or is_usual_heading(word) for word in rows[0])
         return headed and all(kind_of(cell) == "number" for cell in rows[usual[-1]]) and rows[0][0].isalpha()
-    return 2 * sum("number" in map(kind_of, rows[i]) for i in usual) >= count
+    kinds = [list(map(kind_of, rows[i])) for i in usual]
+    numbers = sum(row.count("number") for row in kinds)
+    is_headed = "number" not in kinds[0]
+    return 2 * numbers >= (count if is_headed else count * width)

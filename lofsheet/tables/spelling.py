@@ -13,6 +13,8 @@ _LOOKALIKES = str.maketrans(
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
     | {"\u2019": "'", "\uffe5": "\xa5", "\uffe1": "\xa3"}
 )
+# Excel's accounting format writes zero as a dash beside the currency sign. A dash alone is a missing value.
+_ACCOUNTING_ZERO = re.compile(r"([$£€]) *-(?![^\0])|(?<![^\0])- *([$£€])(?![^\0])")
 _ALL_NINES = str.maketrans("012345678", "9" * 9)
 _LONGEST_NUMBER = 80
 
@@ -48,8 +50,9 @@ class Spelling(NamedTuple):
 
 
 def plain_characters(text: str) -> str:
-    """Text of the same length, with ASCII in place of typographic spaces, dashes and wide digits."""
-    return text if text.isascii() else text.translate(_LOOKALIKES)
+    """Text with ASCII for typographic spaces, dashes and wide digits, and a 0 for the zero of accountants."""
+    text = text if text.isascii() else text.translate(_LOOKALIKES)
+    return _ACCOUNTING_ZERO.sub(r"\1\g<2>0", text) if "-" in text and re.search("[$£€]", text) else text
 
 
 def shape_of(text: str) -> str:

@@ -32,7 +32,7 @@ def text_grid(data: bytes, name: str, decimal: Mark | None, *, whole: bool, spac
     """
     height = max(data.count(b"\n"), data.count(b"\r") if b"\r" in data else 0)
     top = list(islice(_lines(data), 2 * _TOP_ROWS))
-    declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', top[0] if top else "", flags=re.IGNORECASE)
+    declared = re.fullmatch(r'"?sep=([^"\w\n])"?[,;\t]*\s*', top[0] if top else "", flags=re.IGNORECASE)
     separator = declared[1] if declared else choose_separator(top[:_TOP_ROWS], decimal, spaces)
     grid = _parse(top, separator)
     check_size(name, height, max(map(len, grid.rows), default=0))

@@ -12,15 +12,19 @@ def _words(text: str) -> frozenset[str]:
 _IDENTIFIER_ENDINGS = _words(
     "id ids identifier uuid guid key pk code codes no nr num nbr number numero nummer # ref reference zip "
     "zipcode postcode postalcode plz cep fips phone telephone tel telefon telefono mobile fax sku ean upc "
-    "gtin isbn ssn iban serial barcode codigo rowid userid customerid orderid productid itemid pid uid sno"
+    "gtin isbn ssn iban serial barcode codigo pid uid sno acct blz bsb mcc routing"
 )
 _IDENTIFIER_BEGINNINGS = _words("id code codigo cod zip postal")
-_IDENTIFIER_COMPOUND = re.compile(r".*(\w{3}(nummer|nr)|postleitzahl|kostenstelle|cost cent(re|er))")
+_IDENTIFIER_COMPOUND = re.compile(
+    r".*(\w{3}(nummer|nr)|postleitzahl|kostenstelle|cost cent(re|er))"
+    r"|\w{3,}(?<![aou])(?<!val|hyb|.br|.gr|.ac|lip|sol|hum|rap)id"
+    r"|(emp|cust|dept|acc|acct|account|order|invoice|item|part|product|store)(no|num|number|code|key)"
+)
 # These label their rows only when they are the whole name: "Account" does, "Account balance" does not.
 _ENTITIES = _words(
     "name index idx row record obs observation case subject participant patient respondent student employee "
     "customer client user member account konto invoice order ticket claim transaction store branch vendor "
-    "supplier product item sample station card"
+    "supplier product item sample station card version"
 )
 _DATES = _words("date datum fecha timestamp datetime dt epoch created updated modified posted dob yyyymmdd")
 _PERIODS = _words(

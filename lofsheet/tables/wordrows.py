@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from lofsheet.tables.cells import Kind, kind_of
-from lofsheet.tables.grid import Row, cell_text
+from lofsheet.tables.grid import Row, cell_text, row_text
 from lofsheet.tables.totals import is_word_for_total
 
 _DIVIDER = re.compile(r"[-=_*+~:| ]{3,}")
@@ -31,6 +31,7 @@ class WordRows:
     example: Row
     width: float
     """How many cells a record usually fills."""
+    titles: set[str]
     has_sections: bool
 
     def reason(self, row: Row, *, is_below: bool, is_apart: bool) -> str | None:
@@ -42,6 +43,8 @@ class WordRows:
         first, text = next(iter(cells.items()))
         if all(map(_DIVIDER.fullmatch, cells.values())) and not (self.width == 1 and not is_below):
             return "divider"
+        if self.titles and row_text(row) in self.titles:
+            return "repeated title"
         if is_word_for_total(text) and (is_below or len(cells) < self.width):
             return "total"
         if any(self._belongs(row[j], j) for j in cells):

@@ -29,6 +29,7 @@ def beside_amounts(name, cells, **options):
             "ref",
             "id_user",
         ),
+        *("EMPNO", "locationid", "userid", "acct"),
         *("Invoice", "Cost centre", "Unnamed: 0", ""),
     ],
 )
@@ -43,6 +44,7 @@ def test_identifiers_by_name(name):
     [
         *("Number of rooms", "No. of items", "num_children", "paid", "valid", "NO2", "Account balance"),
         *("phone calls", "Visits per day", "days", "Years", "Response time", "Sales to date", "Price index"),
+        *("unpaid", "invalid", "liquid", "hybrid", "steroid"),
         *("Lines of code", "visits/month", "Year total", "Items", "Orders"),
     ],
 )
@@ -77,6 +79,7 @@ def test_measurements_with_names_like_labels(name):
         ("a", ["2024-01-31", "2024-02-01"], "dates or times"),
         ("a", ["31.01.2024", "1.2.24"], "dates or times"),
         ("a", ["31 Jan 2024", "1-Feb-24", "March 2024"], "dates or times"),
+        ("a", ["01.02", "15.03", "07.11"], "dates or times"),
         ("a", ["12:30", "9:05:10"], "dates or times"),
         ("a", ["2024Q1", "2024-W05"], "dates or times"),
         ("a", ["A12", "B7", "12C", "R12"], "text"),

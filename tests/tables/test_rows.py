@@ -19,6 +19,16 @@ from tests.tables.reading import read, reasons, values
         ("who,v,w / ,kg,cm / p,1,2 / q,5,3", ["v", "w"], [3, 4]),
         ("v,w / [kg],[kg] / 1,2 / 5,3", ["v", "w"], [3, 4]),
         ("date,v / ,- / 1/2/24,1 / 2/2/24,5", ["v"], [3, 4]),
+        ("Rent,1200 / Food,300 / Fuel,80", ["Column B"], [1, 2, 3]),
+        ("Ann,1990,2001 / Bo,1700,2200 / Cy,2500,1500", ["Column B", "Column C"], [1, 2, 3]),
+        ("who,1,2,3 / p,1.5,2.5,0.1 / q,4.2,5.5,1.1", ["1", "2", "3"], [2, 3]),
+        (",v / p,pending / q,5 / r,2", ["v"], [2, 3, 4]),
+        ("who,v / p,(pending) / q,5 / r,2", ["v"], [2, 3, 4]),
+        ("who,v / p,1 / Lee, Ann,5 / q,2 / r,3 / s,9", ["v"], [2, 3, 4, 5, 6]),
+        ("who,v / p,1 / q,not yet, sorry / r,2 / s,3 / t,9", ["v"], [2, 3, 4, 5, 6]),
+        ("who,v / p,1 /  / q,pending / r,2 / s,3 / t,9", ["v"], [2, 4, 5, 6, 7]),
+        ("Report,Sales / Rows,3 /  / Name,v / p,1 / q,5 / r,2", ["v"], [5, 6, 7]),
+        ("Title / v,w / 1,2 / Title / v,w / 5,3", ["v", "w"], [3, 6]),
         ("v / kg / 1 / 5", ["v"], [3, 4]),
         (
             "who,Size,,Load, / ,w,h,w,h / p,1,2,3,4 / q,5,3,1,1",
@@ -168,6 +178,11 @@ def test_a_row_split_by_an_unquoted_comma_is_a_gap():
 def test_decimal_commas_without_quotes_are_refused():
     with pytest.raises(InputError, match="more cells than the header"):
         read("who,v / p,1,5 / q,2,25")
+
+
+def test_a_header_that_comes_again_in_another_order_is_refused():
+    with pytest.raises(InputError, match="Row 4 repeats the header"):
+        read("who,v,w / p,1,10 / q,5,20 / who,w,v / r,30,4")
 
 
 def test_a_range():

@@ -104,6 +104,7 @@ def test_standard_input(monkeypatch):
         (b"who,town\np,Ely\n", "no numeric column"),
         pytest.param(b"1," * 200_000, "columns; the limit", id="one long line"),
         pytest.param(b"a,b\n" + b"1,2\n" * 1000 + b"," * 16_000, "stray cells", id="one wide line"),
+        (b"Address\n12 High Street\n7 Low Road\n", "no numeric column"),
         (b"%PDF-1.7\n1 0 obj\n", "is a PDF"),
         (b"<html><table><tr><td>1</td></tr></table>", "web page"),
         (b'[{"v": 1},\n{"v": 2}]', "JSON"),

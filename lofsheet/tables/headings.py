@@ -1,0 +1,34 @@
+"""Give each column a unique name."""
+
+from collections import Counter
+
+from lofsheet.tables.grid import Row, cell_text, column_letters
+from lofsheet.tables.names import fold
+
+
+def column_names(header: list[Row], main: Row | None, width: int, left: int) -> list[str]:
+    """A unique name for each column. Other header rows fill in for a name that is blank or repeated."""
+    levels = [[" ".join(cell_text(cell).split()) for cell in row] for row in header]
+    at = header.index(main) if main is not None else 0
+    names = levels[at] if levels else [""] * width
+    names = [name or next((level[j] for level in levels if level[j]), "") for j, name in enumerate(names)]
+    for level in reversed(levels[:at]):
+        counts, group = Counter(map(fold, names)), ""
+        for j, name in enumerate(names):
+            group = level[j] or group  # A heading merged over several columns is stored in the first.
+            if name and counts[fold(name)] > 1 and group != name and len(set(level) - {""}) > 1:
+                names[j] = f"{group} {name}".strip()
+    return unique_names([name or f"Column {column_letters(left + j)}" for j, name in enumerate(names)])
+
+
+def unique_names(names: list[str]) -> list[str]:
+    """Names with "(2)", "(3)" and so on after those that repeat."""
+    taken, seen, unique = set(map(fold, names)), Counter[str](), []
+    for name in names:
+        key, candidate = fold(name), name
+        seen[key] += 1
+        if seen[key] > 1:
+            while fold(candidate := f"{name} ({seen[key]})") in taken:
+                seen[key] += 1
+        unique.append(candidate)
+    return unique
