@@ -8,15 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lofsheet.arrays import Floats, Ints
-from lofsheet.core import precomputed
+from lofsheet.core import extremes, precomputed
 from lofsheet.core.checks import UnsupportedK, as_ks, as_points, check_option, check_supported
+from lofsheet.core.found import Found
 from lofsheet.core.metrics import METRICS
 from lofsheet.core.neighborhoods import Neighborhoods
 from lofsheet.core.results import NeighborLists, Scored, Steps
 from lofsheet.core.scaling import Scaling, fit_scaling
-from lofsheet.core.search import choose_strategy
+from lofsheet.core.search.choice import choose_strategy
 from lofsheet.core.sites import Sites, first_copies
-from lofsheet.core.sweep import Values, compute
+from lofsheet.core.sweep import Values, sweep
 from lofsheet.errors import InputError
 from lofsheet.settings import Metric, Rule, Scale
 
@@ -52,12 +53,12 @@ class Fit(Scored):
     @property
     def first_copy(self) -> Ints:
         """(n,) the earliest row identical to each row."""
-        return self.hoods.sites.first_copy
+        return self.found.hoods.sites.first_copy
 
     @property
     def copies(self) -> Ints:
         """(n,) how many rows are identical to each row, itself included."""
-        return self.hoods.sites.copies
+        return self.found.hoods.sites.copies
 
     def score_new(self, Y: ArrayLike) -> Floats:
         """(m,) the scores of `place_new(Y)`."""
@@ -80,11 +81,13 @@ class Fit(Scored):
             size = self.scaling.size(points)
         if self.metric == "precomputed":
             precomputed.check_not_negative(points)
-            queries = points[:, self.hoods.sites.row]
-        hoods = replace(self.hoods, queries=queries, size=size, are_sites=False)
-        values = compute(hoods, self.ks, self.values)
+            queries = points[:, self.found.hoods.sites.row]
+        else:
+            extremes.check_within_reach(queries, self.found.hoods.queries)
+        found = Found(replace(self.found.hoods, queries=queries, size=size, are_sites=False), self.ks)
+        values = sweep(found, self.values)
         _warn_of_infinity(values, self.rule)
-        return Scored(points, scaled, size, self.ks, hoods, values, np.arange(len(points)))
+        return Scored(points, scaled, size, self.ks, found, values, np.arange(len(points)))
 
 
 def fit(
@@ -123,10 +126,11 @@ def fit(
     if len(sites.row) < len(points):
         queries = scaled[np.ix_(sites.row, sites.row)] if metric == "precomputed" else scaled[sites.row]
     strategy = choose_strategy(queries, METRICS.get(metric))
-    hoods = Neighborhoods(strategy, sites, rule, queries, size[sites.row], are_sites=True)
-    values = compute(hoods, ks)
+    found = Found(Neighborhoods(strategy, sites, rule, queries, size[sites.row], are_sites=True), ks)
+    extremes.check_resolved(found)
+    values = sweep(found)
     _warn_of_infinity(values, rule)
-    return Fit(points, scaled, size, ks, hoods, values, sites.of_row, scaling, rule, metric)
+    return Fit(points, scaled, size, ks, found, values, sites.of_row, scaling, rule, metric)
 
 
 def _no_scaling(distances: Floats, scale: Scale) -> Scaling:

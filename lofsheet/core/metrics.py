@@ -24,7 +24,10 @@ class Distance:
 
 def euclidean_length(vectors: Floats) -> Floats:
     """The square root of the sum of squares, even where the squares do not fit in a float."""
-    length = np.asarray(np.sqrt(np.einsum("...j,...j->...", vectors, vectors)))
+    with np.errstate(over="ignore", under="ignore"):
+        is_wide = vectors.shape[-1] >= 32  # Only then does a BLAS call for each row pay.
+        squares = np.vecdot(vectors, vectors) if is_wide else np.einsum("...j,...j->...", vectors, vectors)
+    length = np.asarray(np.sqrt(squares))
     doubtful = (length < 1e-140) | (length > 1e140)
     if doubtful.any():
         extreme = vectors[doubtful]

@@ -1,12 +1,13 @@
 """From the points that a search found to each query's k-distance and neighbors, under any rule."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from lofsheet.arrays import Array, Floats, Ints
+from lofsheet.arrays import Array, Bools, Floats, Ints
 from lofsheet.core import ties
 from lofsheet.core.search.base import Block, Strategy
 from lofsheet.core.sites import Sites
@@ -20,6 +21,14 @@ class Neighbors(NamedTuple):
     distance: Floats
     weight: Floats | None
 
+    def pick(self, of_site: Floats) -> Floats:
+        """The values of these sites, shaped like `site`."""
+        return of_site.take(self.site.T).T  # Blocks are stored column by column.
+
+    def counted(self) -> Bools:
+        """Which entries are neighbors."""
+        return np.ones(self.site.shape, dtype=bool) if self.weight is None else self.weight > 0
+
     def rows(self) -> Floats | int:
         """How many rows are neighbors of each query."""
         return self.site.shape[1] if self.weight is None else np.asarray(np.einsum("ij->i", self.weight))
@@ -31,7 +40,7 @@ class Neighbors(NamedTuple):
         else:
             total = np.einsum("ij,ij->i", self.weight, values)
             if np.isnan(total).any():  # An infinite value at a site that does not count.
-                total = np.einsum("ij,ij->i", self.weight, np.where(self.weight > 0, values, 0.0))
+                total = np.einsum("ij,ij->i", self.weight, np.where(self.counted(), values, 0.0))
         return np.asarray(total / self.rows())
 
 
@@ -46,11 +55,13 @@ class Neighborhoods:
     size: Floats
     are_sites: bool
 
-    def split(self, k: int, among: Ints | None = None) -> list[Ints]:
-        """Deal all the queries, or those `among`, into chunks for `search`."""
-        if among is None:
-            return self.strategy.split(self.queries, self._count(k))
-        return [among[chunk] for chunk in self.strategy.split(self.queries[among], self._count(k))]
+    def __sizeof__(self) -> int:
+        """Told that this is large, joblib sends it to a cluster once, and not with every chunk."""
+        return self.queries.nbytes + self.sites.of_row.nbytes
+
+    def split(self, k: int) -> list[Ints]:
+        """Deal the queries into chunks for `search`."""
+        return self.strategy.split(self.queries, self._count(k)) if len(self.queries) else []
 
     def search(self, chunk: Ints, k: int) -> Iterator[Block]:
         """Blocks with these queries' neighbors for any k up to `k`. A site comes first on its own line."""
@@ -76,26 +87,29 @@ class Neighborhoods:
             place = np.array(ks)[:, None] - 1 + at_a_location
         return np.asarray(block.distance[np.arange(len(block.queries)), place])
 
+    def trim(self, block: Block, k_distance: Floats) -> Block:
+        """The block without the columns in which no line has a neighbor."""
+        radius = ties.radius(k_distance, self.size[block.queries])
+        width = bisect(block.distance.T, False, key=lambda column: bool((column > radius).all()))
+        return Block(block.queries, block.site[:, :width], block.distance[:, :width])
+
     def neighbors(self, block: Block, k: int, k_distance: Floats) -> Neighbors:
         """The neighbors on each line of the block, given each line's k-distance."""
-        size = self.size[block.queries]
-        radius = ties.radius(k_distance, size)
+        size = self.size.take(block.queries)
+        radius = ties.radius(k_distance, size)[:, None]
         skip = int(self.are_sites and self.sites.weight is None)  # A row without copies: leave out its site.
-        index, distance = block.site[:, skip:], block.distance[:, skip:]
-        if self.sites.weight is None and (distance[:, k : k + 1] > radius[:, None]).all():
-            return Neighbors(index[:, :k], distance[:, :k], None)
+        if self.sites.weight is None and (block.distance[:, skip + k : skip + k + 1] > radius).all():
+            return Neighbors(block.site[:, skip : skip + k], block.distance[:, skip : skip + k], None)
+        block = self.trim(block, k_distance)
+        near = Neighbors(block.site[:, skip:], block.distance[:, skip:], None)
         if self.rule == "first":
-            chosen = ties.first_k(distance, index, k_distance, size, k)
-            return Neighbors(index[chosen].reshape(-1, k), distance[chosen].reshape(-1, k), None)
-        within = distance <= radius[:, None]
-        width = np.count_nonzero(within.any(axis=0))
-        index, distance, within = index[:, :width], distance[:, :width], within[:, :width]
-        if self.sites.weight is None:
-            return Neighbors(index, distance, within.astype(np.float64))
-        weight = self.sites.weight.take(index)
-        weight *= within
-        weight[:, 0] -= self.are_sites
-        return Neighbors(index, distance, weight)
+            chosen = ties.first_k(near.distance, near.site, k_distance, size, k)
+            return Neighbors(near.site[chosen].reshape(-1, k), near.distance[chosen].reshape(-1, k), None)
+        weight = (near.distance <= radius).astype(np.float64)
+        if self.sites.weight is not None:
+            weight *= near.pick(self.sites.weight)
+            weight[:, 0] -= self.are_sites  # A row's copies are its neighbors, but it is not its own.
+        return near._replace(weight=weight)
 
 
 def _put_own_site_first(block: Block) -> None:

@@ -1,6 +1,6 @@
 """Scores and every step behind them, row by row."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lofsheet.arrays import Floats, Ints
+from lofsheet.arrays import Array, Floats, Ints
 from lofsheet.core import ranking
-from lofsheet.core.neighborhoods import Neighborhoods, Neighbors
+from lofsheet.core.found import Found
+from lofsheet.core.neighborhoods import Neighbors
+from lofsheet.core.search.base import Block
 from lofsheet.core.sweep import Values
 from lofsheet.errors import InputError
 
@@ -36,7 +38,7 @@ class Scored:
     scaled: Floats
     size: Floats
     ks: range
-    hoods: Neighborhoods
+    found: Found
     values: Values
     query_of_row: Ints
 
@@ -65,21 +67,19 @@ class Scored:
         if k not in self.ks:
             known = f"k = {self.ks[0]}" if len(self.ks) == 1 else f"k in {self.ks}"
             raise InputError(f"These rows were scored with {known}, not {k}. Score them again with that k.")
-        position = self.ks.index(k)
-        values = Values(*(step[position] for step in self.values))
-        return Steps(int(k), self.hoods, values, self.query_of_row)
+        return Steps(self, self.ks.index(k))
 
 
 class Steps:
     """The whole calculation at one k. Arrays have an item for each row.
 
-    Neighbors are not stored, since ties can make them quadratic: they are looked up when asked for.
-    Those of new rows are rows of the reference table.
+    The neighbors of new rows are rows of the reference table.
     """
 
-    def __init__(self, k: int, hoods: Neighborhoods, values: Values, query_of_row: Ints) -> None:
-        self.k = k
-        self._hoods, self._values, self._query_of_row = hoods, values, query_of_row
+    def __init__(self, scored: Scored, at: int) -> None:
+        self.k = scored.ks[at]
+        self._at, self._found, self._query_of_row = at, scored.found, scored.query_of_row
+        self._hoods, self._values = scored.found.hoods, Values(*(step[at] for step in scored.values))
 
     @cached_property
     def k_distance(self) -> Floats:
@@ -106,35 +106,34 @@ class Steps:
         """The Local Outlier Factor."""
         return self._values.scores[self._query_of_row]
 
-    @property
+    @cached_property
     def neighbor_count(self) -> Ints:
         """How many rows are neighbors: k, or more where there are ties or copies."""
-        return self._tallies[0]
+        return self._tally(Neighbors.rows)
 
-    @property
+    @cached_property
     def list_lengths(self) -> Ints:
         """How many entries each row has in `lists`."""
-        return self._tallies[1]
+        return self._tally(self._locations)
 
     def neighbors(self, i: int) -> Ints:
         """Every row that is a neighbor of row `i`, in row order."""
         sites = self._hoods.sites
-        _, near = next(self._look_up(self._query_of_row[[i]]))
-        found = near.site[0] if near.weight is None else near.site[0, near.weight[0] > 0]
+        (near,) = self._found.map(self._near, self._query_of_row[[i]])
         if sites.weight is None:
-            return np.sort(sites.row[found])
-        is_neighbor = np.isin(sites.of_row, found)
+            return np.sort(sites.row[near.site[near.counted()]])
+        is_neighbor = np.isin(sites.of_row, near.site[near.counted()])
         if self._hoods.are_sites:
             is_neighbor[i] = False
         return np.flatnonzero(is_neighbor)
 
     def lists(self, rows: ArrayLike) -> NeighborLists:
         """The neighbors of `rows`, with one entry for each location. Equally near ones are in row order."""
-        rows = np.arange(len(self._query_of_row))[np.asarray(rows, dtype=np.intp)]
+        rows = np.asarray(rows, dtype=np.intp)
+        if not len(rows):
+            return NeighborLists(np.zeros(1, dtype=np.intp), rows, rows, np.zeros(0))
         queries, list_of_row = np.unique(self._query_of_row[rows], return_inverse=True)
-        nothing = np.arange(0)
-        parts = [(nothing, nothing, nothing, nothing, np.zeros(0))]
-        parts += [(lines, *self._entries(near)) for lines, near in self._look_up(queries)]
+        parts = self._found.map(self._entries, queries, passes=8)
         lines, lengths, named, weights, distances = map(np.concatenate, zip(*parts, strict=True))
         line_of_row = np.argsort(lines)[list_of_row]
         found_at, lengths = (np.cumsum(lengths) - lengths)[line_of_row], lengths[line_of_row]
@@ -142,35 +141,38 @@ class Steps:
         entries = np.arange(starts[-1]) + np.repeat(found_at - starts[:-1], lengths)
         named = named[entries]
         if self._hoods.are_sites:
-            own = np.flatnonzero(named == np.repeat(rows, lengths))
+            own = np.flatnonzero(named == np.repeat(rows % len(self._query_of_row), lengths))
             if len(own):
                 named[own] = self._hoods.sites.second_copy[named[own]]
         return NeighborLists(starts, named, weights[entries], distances[entries])
 
-    @cached_property
-    def _tallies(self) -> tuple[Ints, Ints]:
-        count, length = np.empty((2, len(self._hoods.queries)), dtype=np.intp)
-        for lines, near in self._look_up(None):
-            count[lines] = near.rows()
-            length[lines] = self._entries(near)[0]
-        return count[self._query_of_row], length[self._query_of_row]
+    def _near(self, block: Block) -> Neighbors:
+        return self._found.neighbors(block, self._at)
 
-    def _look_up(self, queries: Ints | None) -> Iterator[tuple[Ints, Neighbors]]:
-        for chunk in self._hoods.split(self.k, queries):
-            for block in self._hoods.search(chunk, self.k):
-                k_distance = self._values.k_distance[block.queries]
-                yield block.queries, self._hoods.neighbors(block, self.k, k_distance)
+    def _tally(self, count: Callable[[Neighbors], Array | int]) -> Ints:
+        tally = np.empty(len(self._hoods.queries), dtype=np.intp)
+        for queries, counts in self._found.map(lambda block: (block.queries, count(self._near(block)))):
+            tally[queries] = counts
+        return tally[self._query_of_row]
 
-    def _entries(self, near: Neighbors) -> tuple[Ints, Ints, Ints, Floats]:
-        """Each line's number of locations, then their earliest rows, weights and distances, end to end."""
-        sites = self._hoods.sites
-        row = sites.first_copy[sites.row[near.site]]
+    def _earliest_rows(self, near: Neighbors) -> Ints:
+        return self._hoods.sites.first_copy[self._hoods.sites.row[near.site]]
+
+    def _locations(self, near: Neighbors) -> Ints:
+        if self._hoods.rule == "first":  # Only here can two sites share a location.
+            return np.asarray(1 + np.count_nonzero(np.diff(np.sort(self._earliest_rows(near))), axis=1))
+        return np.asarray(near.counted().sum(axis=1))
+
+    def _entries(self, block: Block) -> tuple[Ints, Ints, Ints, Ints, Floats]:
+        """The queries, their numbers of locations, and then the earliest rows, weights and distances."""
+        near = self._near(block)
+        row = self._earliest_rows(near)
         weight = np.ones(row.shape) if near.weight is None else near.weight
         # Distances are in order already, so this only settles ties and brings copies together.
         rank = np.cumsum(np.diff(near.distance, axis=1, prepend=-1.0) > 0, axis=1)
-        order = np.argsort(rank * len(sites.of_row) + row, axis=1, kind="stable")
+        order = np.argsort(rank * len(self._hoods.sites.of_row) + row, axis=1, kind="stable")
         row, weight = np.take_along_axis(row, order, axis=1), np.take_along_axis(weight, order, axis=1)
         counted = weight > 0
         leads = counted & (np.diff(row, axis=1, prepend=-1) != 0)
         weights = np.add.reduceat(weight[counted], np.flatnonzero(leads[counted])).astype(np.intp)
-        return leads.sum(axis=1), row[leads], weights, near.distance[leads]
+        return block.queries, leads.sum(axis=1), row[leads], weights, near.distance[leads]

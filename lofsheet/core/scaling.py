@@ -42,7 +42,7 @@ def fit_scaling(X: Floats, method: Scale) -> Scaling:
     low, high = X.min(axis=0), X.max(axis=0)
     origin = np.clip(0.0, low, high)
     spread = high - low if method == "min-max" else _deviation(X - origin)
-    return Scaling(method, origin, np.where(varies, spread, 1.0), varies)
+    return Scaling(method, origin, np.where(varies, np.maximum(spread, 5e-324), 1.0), varies)
 
 
 def _varying(X: Floats) -> Bools:

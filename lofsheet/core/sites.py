@@ -11,16 +11,14 @@ from functools import cached_property
 
 import numpy as np
 
-from lofsheet.arrays import Floats, Ints
+from lofsheet.arrays import Array, Floats, Ints
 from lofsheet.settings import Rule
 
 
 def first_copies(points: Floats) -> Ints:
     """For each row, the earliest row that is identical to it."""
     rows = np.arange(len(points))
-    fingerprint = _fingerprints(points)
-    ordered = np.sort(fingerprint)
-    if (ordered[1:] != ordered[:-1]).all():
+    if _all_differ(points[:, 0]) or _all_differ(fingerprint := _fingerprints(points)):
         return rows
     first = _earliest_equal(fingerprint)
     if np.array_equal(points.take(first, axis=0), points):
@@ -29,9 +27,14 @@ def first_copies(points: Floats) -> Ints:
     return _earliest_equal(np.unique(points, axis=0, return_inverse=True)[1].ravel())
 
 
+def _all_differ(values: Array) -> bool:
+    ordered = np.sort(values)
+    return bool((ordered[1:] != ordered[:-1]).all())
+
+
 def _fingerprints(points: Floats) -> Ints:
     bits = (points + 0.0).view(np.uint64)  # Adding 0.0 turns -0.0 into 0.0.
-    bits ^= bits >> 32  # Round numbers differ only in their top bits, which a product would push out.
+    bits ^= bits >> 44  # Round numbers differ only in their top bits, which a product would push out.
     weights = np.arange(1, points.shape[1] + 1, dtype=np.uint64)
     for _ in range(2):
         weights *= np.uint64(0x9E3779B97F4A7C15)
@@ -88,7 +91,7 @@ def _nth_copy(first_copy: Ints, nth: int) -> Ints:
     """For each row, copy number `nth` (from 0) of its location, or the last copy if there are fewer."""
     copies = np.bincount(first_copy)
     place = np.cumsum(copies) - copies + np.minimum(nth, copies - 1)
-    return np.argsort(first_copy, kind="stable")[place[first_copy]]
+    return np.asarray(np.argsort(first_copy, kind="stable")[place[first_copy]])
 
 
 def _capped(first_copy: Ints, largest_k: int) -> Ints:

@@ -11,6 +11,10 @@ def distances(queries, points, metric):
     return np.array([np.linalg.norm(points - query, ORDER[metric], axis=1) for query in queries])
 
 
+def first_copies(points):
+    return np.isin(np.arange(len(points)), np.unique(points, axis=0, return_index=True)[1])
+
+
 def neighborhood(distance, own, is_first_copy, size, k, rule):
     others = np.flatnonzero(np.arange(len(distance)) != own)
     counted = distance[is_first_copy & (distance > 0)] if rule == "distinct" else distance[others]
@@ -27,7 +31,7 @@ def brute_force(points, k, rule="distinct", metric="euclidean", new=None):
     """Every step for `points`, or for the rows `new` against them."""
     queries = points if new is None else new
     distance = distances(queries, points, metric)
-    is_first_copy = np.isin(np.arange(len(points)), np.unique(points, axis=0, return_index=True)[1])
+    is_first_copy = first_copies(points)
     size = np.linalg.norm(queries[:, np.ptp(points, axis=0) > 0], axis=1)
     found = [
         neighborhood(distance[i], i if new is None else -1, is_first_copy, size[i], k, rule)

@@ -54,3 +54,8 @@ def pack(queries: Ints, lengths: Ints, index: Array, distance: Floats) -> Iterat
         entries = np.where(place < lengths[lines, None], start + place, -1)
         entries = np.take_along_axis(entries, distance[entries].argsort(axis=1), axis=1)
         yield Block(queries[lines], index[entries], distance[entries])
+
+
+def some(points: Floats, number: int) -> Floats:
+    """A sample without repeats, the same every time. It steers the search, and never changes a result."""
+    return points[np.random.default_rng(0).choice(len(points), min(number, len(points)), replace=False)]

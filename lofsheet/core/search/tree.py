@@ -12,28 +12,48 @@ from lofsheet.core.ties import radius
 
 
 class Tree:
-    """Asks for one point more than it needs. If that one is tied, it asks again for twice as many."""
+    """A line is complete once it ends in a point that is not tied. If it does not, it is doubled.
+
+    SciPy's tree measures from differences in double precision, so its distances are used as they come.
+    """
 
     def __init__(self, points: Floats, metric: Distance) -> None:
-        self.points = points
-        self.power = metric.power
-        self.tree = cKDTree(points, leafsize=32, balanced_tree=False)
+        self.points, self.power = points, metric.power
+        self.tree = _build(points)
 
     def split(self, queries: Floats, count: int) -> list[Ints]:
-        order = self.tree.indices if queries is self.points else np.arange(len(queries))
-        return pieces(order, BLOCK_ENTRIES // count)
+        # In a tree's order, each query visits the same parts of memory as the one before.
+        tree = self.tree if queries is self.points else _build(queries)
+        return pieces(tree.indices, BLOCK_ENTRIES // count)
 
     def search(self, queries: Floats, size: Floats, count: int) -> Iterator[Block]:
-        waiting, width = np.arange(len(queries)), count + 1
+        waiting, width = np.arange(len(queries)), self._first_width(queries, size, count)
         while len(waiting):
-            width = min(width, len(self.points))
             tied = []
             for lines in pieces(waiting, 2 * BLOCK_ENTRIES // width):
-                distance, index = self.tree.query(queries[lines], width, p=self.power)
-                distance, index = distance.reshape(-1, width), index.reshape(-1, width)
+                distance, index = self._nearest(queries.take(lines, axis=0), width)
                 done = distance[:, -1] > radius(distance[:, count - 1], size[lines])
-                done |= width == len(self.points)
+                if width >= len(self.points) or done.all():
+                    yield Block(lines, index, distance)
+                    continue
+                tied.append(lines[~done])
                 if done.any():
                     yield Block(lines[done], index[done], distance[done])
-                tied.append(lines[~done])
-            waiting, width = np.concatenate(tied), 2 * width
+            waiting, width = np.concatenate([waiting[:0], *tied]), 2 * width
+
+    def _first_width(self, queries: Floats, size: Floats, count: int) -> int:
+        """One more than `count`, unless a few trial queries show that ties are the rule, as on a grid."""
+        if len(queries) <= 1024:
+            return count + 1
+        step = len(queries) // 16
+        distance, _ = self._nearest(queries[::step], 3 * count)
+        needed = (distance <= radius(distance[:, count - 1], size[::step])[:, None]).sum(axis=1)
+        return int(np.sort(needed)[-4]) + 1
+
+    def _nearest(self, queries: Floats, width: int) -> tuple[Floats, Ints]:
+        distance, index = self.tree.query(queries, min(width, len(self.points)), p=self.power)
+        return distance.reshape(len(queries), -1), index.reshape(len(queries), -1)
+
+
+def _build(points: Floats) -> cKDTree:
+    return cKDTree(points, leafsize=40, balanced_tree=False)

@@ -1,0 +1,98 @@
+"""Search by looking at every point: estimates draw up a shortlist, and exact distances settle it."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from lofsheet.arrays import Floats, Ints
+from lofsheet.core.metrics import Distance
+from lofsheet.core.search.base import BLOCK_ENTRIES, Block, pack, pieces
+from lofsheet.core.search.screens import Differences, Given, Products, Screen
+from lofsheet.core.search.shortlist import Shortlists, Sieve
+
+BATCH = 256
+"""How many queries to estimate at a time: enough for a matrix product to run at full speed."""
+
+
+class Scan:
+    """Without a metric, each query is already its distances to the points."""
+
+    def __init__(self, points: Floats, metric: Distance | None, numpy_only: bool = False) -> None:
+        self.points, self.metric, self.numpy_only = points, metric, numpy_only
+        self.quick = Products(points, np.float32) if metric and metric.power == 2 else None
+
+    @property
+    def chunk_length(self) -> int:
+        """How many queries take roughly 15 ms, in whole batches."""
+        rows, columns = self.points.shape
+        nanoseconds = 1 if self.metric is None else columns / (50 if self.quick else 3)
+        return BATCH * max(
+            1, int(1.5e7 / (3000 + 20 * columns * bool(self.metric) + rows * (0.3 + nanoseconds))) // BATCH
+        )
+
+    @cached_property
+    def careful(self) -> Screen:
+        """The screen for the queries that single precision cannot serve."""
+        if self.metric is None:
+            return Given()
+        if self.quick:
+            return Products(self.points, np.float64)
+        return Differences(self.points, self.metric, self.numpy_only)
+
+    def screen_for(self, queries: Floats) -> Screen:
+        """The screen to try first."""
+        return self.quick if self.quick and self.quick.can_serve(queries) else self.careful
+
+    def split(self, queries: Floats, count: int) -> list[Ints]:
+        return pieces(np.arange(len(queries)), self.chunk_length)
+
+    def search(
+        self, queries: Floats, size: Floats, count: int, limits: Ints | None = None
+    ) -> Iterator[Block]:
+        """With `limits`, each query need look only at that many of the first points."""
+        if limits is None:
+            limits = np.full(len(queries), len(self.points))
+        for lines, lengths, index in _joined(self._shortlists(queries, size, count, limits)):
+            distance = self._measure(queries, np.repeat(lines, lengths), index)
+            yield from pack(lines, lengths, index, distance)
+
+    def _shortlists(self, queries: Floats, size: Floats, count: int, limits: Ints) -> Iterator[Shortlists]:
+        for lines in pieces(np.arange(len(queries)), BATCH):
+            batch, limit = queries[lines], int(limits[lines].max())
+            screen = self.screen_for(batch)
+            found = Sieve(screen, batch, size[lines], count, limit).shortlists(lines, screen is self.quick)
+            served = found.lengths > 0
+            yield Shortlists(lines[served], found.lengths[served], found.points)
+            if len(rest := lines[~served]):
+                yield Sieve(self.careful, queries[rest], size[rest], count, limit).shortlists(rest, False)
+
+    def _measure(self, queries: Floats, line: Ints, index: Ints) -> Floats:
+        if self.metric is None:
+            return queries[line, index]
+        distance = np.empty(len(index))
+        step = 2**16 // self.points.shape[1] + 16
+        for start in range(0, len(index), step):
+            part = slice(start, start + step)
+            differences = self.points.take(index[part], axis=0)
+            differences -= queries.take(line[part], axis=0)
+            distance[part] = self.metric.length(differences)
+        return distance
+
+
+def _joined(batches: Iterable[Shortlists]) -> Iterator[Shortlists]:
+    """Join small batches until they would fill a block."""
+    waiting: list[Shortlists] = []
+    entries = 0
+    for batch in batches:
+        waiting.append(batch)
+        entries += len(batch.points)
+        if entries >= BLOCK_ENTRIES // 2:
+            yield _join(waiting)
+            waiting, entries = [], 0
+    if entries:
+        yield _join(waiting)
+
+
+def _join(batches: list[Shortlists]) -> Shortlists:
+    return Shortlists(*map(np.concatenate, zip(*batches, strict=True)))

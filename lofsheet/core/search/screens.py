@@ -1,0 +1,136 @@
+"""Quick estimates of many distances at once, with a bound on their error."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from lofsheet.arrays import Array, Bools, Floats
+from lofsheet.core.metrics import Distance
+
+Precision = type[np.floating]
+
+_EPSILON = float(np.finfo(np.float64).eps)
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorBound:
+    """An estimate is within `relative * t + absolute[query]` of t, the distance to the `power`."""
+
+    power: int
+    relative: float
+    absolute: Floats
+    precision: Precision = np.float64
+
+    def of(self, query: int) -> "ErrorBound":
+        """The bound for one query alone."""
+        return replace(self, absolute=self.absolute[[query]])
+
+    def farthest(self, estimate: Array) -> Floats:
+        """For each query, the greatest distance of a point with this estimate or a lower one."""
+        return np.asarray(((estimate + self.absolute) / (1 - self.relative)) ** (1 / self.power))
+
+    def cutoff(self, distance: Floats) -> Array:
+        """For each query, the greatest estimate of a point within `distance`. It is never infinite."""
+        limits = np.finfo(self.precision)
+        distance = np.minimum(distance, float(limits.max / 2) ** (1 / self.power))
+        highest = distance**self.power * (1 + self.relative) + self.absolute
+        return np.asarray((highest * (1 + 4 * float(limits.eps))).astype(self.precision))
+
+    def is_sharp(self, estimate: Array, columns: int) -> Bools:
+        """Where the error is too small to let many more points through. This affects only speed.
+
+        With more columns, distances crowd together, in proportion to the square root of their number.
+        """
+        return np.asarray((self.relative * estimate + self.absolute) * columns**0.5 < 0.1 * estimate)
+
+
+class Screen(Protocol):
+    """Estimates distances to fixed points."""
+
+    def prepare(self, queries: Floats) -> tuple[Array, ErrorBound]:
+        """The queries in the form that `estimate` takes, and how wrong their estimates can be."""
+
+    def estimate(self, prepared: Array, points: slice, out: Array) -> None:
+        """Fill `out[point, query]`."""
+
+
+def middle(points: Floats) -> Floats:
+    """The column medians of a few of the points: a center that outliers do not drag away."""
+    sample = np.sort(points[:: len(points) // 32 + 1].T)
+    return sample[:, sample.shape[1] // 2].copy()
+
+
+class Products:
+    """Squared Euclidean distances from one matrix product: |x|^2 - 2 x.q + |q|^2.
+
+    The error bound. Measure x and q from `center`, and let there be d columns and unit roundoff u. In any
+    order of summation, a dot product of d + 2 terms errs by about (d + 2) u times the sum of the terms' sizes
+    at most, and that sum is at most (|x| + |q|)^2. Rounding the factors adds a few u, and the squared lengths
+    add d roundoffs of double precision. So the error is at most g (|x| + |q|)^2, with g as below. Since
+    |x| <= |q| + distance, that is at most 5 g (|q|^2 + distance^2), however far away other points lie.
+    """
+
+    def __init__(self, points: Floats, precision: Precision) -> None:
+        self.center, self.precision = middle(points), precision
+        terms = points.shape[1] + 2
+        self.factors = np.empty((len(points), terms), precision)
+        self.factors[:, -1] = 1
+        step = 2**15 // terms + 1
+        with np.errstate(over="ignore"):  # `can_serve` notices.
+            for start in range(0, len(points), step):
+                centered = points[start : start + step] - self.center
+                self.factors[start : start + step, :-2] = centered
+                self.factors[start : start + step, -2] = np.einsum("ij,ij->i", centered, centered)
+        self.extent = float(self.factors[:, -2].max()) ** 0.5
+        limits = np.finfo(precision)
+        self.g = 1.1 * (terms + 6) * (float(limits.eps) + _EPSILON) / 2
+        self.underflow = 4 * terms * float(limits.tiny)
+
+    def can_serve(self, queries: Floats) -> bool:
+        """Whether single precision can hold these products, and g is small enough for the bound to hold."""
+        if self.g > 0.01 or not 1e-12 < self.extent < 1e15:
+            return False
+        return bool(np.abs(queries - self.center).max() < 1e15)
+
+    def prepare(self, queries: Floats) -> tuple[Array, ErrorBound]:
+        centered = queries - self.center
+        squared_length = np.einsum("ij,ij->i", centered, centered)
+        factors = np.empty((self.factors.shape[1], len(queries)), self.precision)
+        factors[:-2], factors[-2], factors[-1] = -2 * centered.T, 1, squared_length
+        return factors, ErrorBound(
+            2, 5 * self.g, 5 * self.g * squared_length + self.underflow, self.precision
+        )
+
+    def estimate(self, prepared: Array, points: slice, out: Array) -> None:
+        np.matmul(self.factors[points], prepared, out=out)
+
+
+@dataclass(frozen=True, eq=False)
+class Differences:
+    """Any metric, measured in full. The only error is that of adding the columns in another order."""
+
+    points: Floats
+    metric: Distance
+    numpy_only: bool
+
+    def prepare(self, queries: Floats) -> tuple[Array, ErrorBound]:
+        return queries, ErrorBound(1, (queries.shape[1] + 8) * _EPSILON, np.zeros(len(queries)))
+
+    def estimate(self, prepared: Array, points: slice, out: Array) -> None:
+        if self.numpy_only:  # Stored column by column, the differences are quickest to add up.
+            out[:] = self.metric.between(np.asfortranarray(self.points[points])[:, None], prepared.copy("F"))
+        else:
+            from scipy.spatial.distance import cdist
+
+            cdist(self.points[points], prepared, "minkowski", p=self.metric.power, out=out)
+
+
+class Given:
+    """Each query is already a row of distances to the points."""
+
+    def prepare(self, queries: Floats) -> tuple[Array, ErrorBound]:
+        return queries, ErrorBound(1, 0.0, np.zeros(len(queries)))
+
+    def estimate(self, prepared: Array, points: slice, out: Array) -> None:
+        out[:] = prepared[:, points].T

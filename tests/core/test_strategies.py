@@ -1,0 +1,133 @@
+"""Every search strategy returns the brute-force neighborhoods, ties included, on awkward data."""
+
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from lofsheet.core import found
+from lofsheet.core.fit import fit
+from lofsheet.core.metrics import METRICS
+from lofsheet.core.search import balls, scan, shortlist
+from lofsheet.core.search.balls import Balls
+from lofsheet.core.search.choice import choose_strategy
+from lofsheet.core.search.rescaled import Rescaled
+from lofsheet.core.search.scan import Scan
+from lofsheet.core.search.screens import Products
+from lofsheet.core.search.tree import Tree
+from tests.core.oracle import assert_same, brute_force, distances
+
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::lofsheet.core.fit.InfiniteScoreWarning", "error::RuntimeWarning"
+)
+
+STRATEGIES = {
+    "tree": Tree,
+    "scan": Scan,
+    "numpy scan": lambda points, metric: Scan(points, metric, numpy_only=True),
+    "balls": lambda points, metric: Balls(Scan(points, metric), metric),
+    "rescaled": lambda points, metric: Rescaled(points, lambda rescaled: Scan(rescaled, metric)),
+}
+SHAPES = {
+    "gaussian": lambda rng, shape: rng.normal(size=shape),
+    "heavy tails": lambda rng, shape: rng.standard_cauchy(shape) ** 3,
+    "decimal grid": lambda rng, shape: rng.integers(8, size=shape) / 10,
+    "binary": lambda rng, shape: rng.integers(2, size=shape) * 1.0,
+    "pile": lambda rng, shape: rng.normal(size=shape) * rng.integers(2, size=(shape[0], 1)),
+    "clusters": lambda rng, shape: rng.normal(size=shape) + 30 * rng.integers(3, size=(shape[0], 1)),
+    "far grids": lambda rng, shape: rng.integers(5, size=shape) + 1e5 * rng.integers(3, size=(shape[0], 1)),
+    "unlike units": lambda rng, shape: rng.normal(size=shape) * np.logspace(0, 8, shape[1]),
+    "sorted": lambda rng, shape: np.sort(rng.normal(size=shape), axis=0),
+}
+UNITS = [1e-12, 1e-3, 1, 1e6, 1e20]
+
+
+@st.composite
+def tables(draw):
+    """A table, and new rows of the same kind, some of which repeat the table's."""
+    rng = np.random.default_rng(draw(st.integers(0, 10**6)))
+    shape = draw(st.sampled_from([20, 70, 160])), draw(st.sampled_from([1, 2, 3, 8, 40]))
+    rows = SHAPES[draw(st.sampled_from(list(SHAPES)))](rng, shape)
+    rows = (rows + draw(st.sampled_from([0, 1e9]))) * draw(st.sampled_from(UNITS))
+    return rows[8:], rows[:12]
+
+
+@pytest.fixture
+def _small_pieces(monkeypatch):
+    """Make small tables take the paths of large ones: many tiles, many balls, and lines that are not kept."""
+    monkeypatch.setattr(shortlist, "TILE_ENTRIES", 1000)
+    monkeypatch.setattr(scan, "BATCH", 48)
+    monkeypatch.setattr(balls, "SMALLEST_GROUP", 2)
+    monkeypatch.setattr(balls, "BALL_COST", 0)
+    monkeypatch.setattr(balls, "HOME", 0)
+    monkeypatch.setattr(found, "KEPT_IN_ALL", 0)
+    monkeypatch.setattr(found, "KEPT_PER_NEIGHBOR", 2)
+    monkeypatch.setattr(found, "WORTH_THREADS", 0)
+    monkeypatch.setattr(
+        found, "run_chunks", lambda work, chunks, *common, local=0: [work(c, *common) for c in chunks]
+    )
+
+
+@pytest.mark.usefixtures("_small_pieces")
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_strategy_matches_brute_force(strategy, metric):
+    @settings(
+        derandomize=True, deadline=None, max_examples=50 if metric == "euclidean" else 15, database=None
+    )
+    @given(tables(), st.integers(1, 7), st.sampled_from(["distinct", "ties", "first"]))
+    def check(table, k, rule):
+        points, new = table
+        assume(len(np.unique(points, axis=0)) > k + 2 or rule != "distinct")
+        with patch("lofsheet.core.fit.choose_strategy", STRATEGIES[strategy]):
+            result = fit(points, range(k, k + 3, 2), rule, metric)
+        assert_same(result.at(k), brute_force(points, k, rule, metric), points)
+        assert_same(result.place_new(new).at(k + 2), brute_force(points, k + 2, rule, metric, new), points)
+
+    check()
+
+
+@settings(derandomize=True, deadline=None, max_examples=100, database=None)
+@given(tables(), st.sampled_from([np.float32, np.float64]))
+def test_products_stay_within_their_error_bound(table, precision):
+    points, queries = table
+    screen = Products(points, precision)
+    assume(precision is np.float64 or screen.can_serve(queries))
+    prepared, error = screen.prepare(queries)
+    estimates = np.empty((len(points), len(queries)), precision)
+    screen.estimate(prepared, slice(None), estimates)
+    squares = distances(points, queries, "euclidean") ** 2
+    assert (np.abs(estimates - squares) <= error.relative * squares + error.absolute).all()
+
+
+@pytest.mark.parametrize(
+    ("shape", "rows", "columns", "metric", "expected"),
+    [
+        ("gaussian", 20_000, 2, "euclidean", Tree),
+        ("decimal grid", 20_000, 4, "chebyshev", Tree),
+        ("unlike units", 12_000, 12, "euclidean", Tree),
+        ("gaussian", 8000, 24, "euclidean", Scan),
+        ("binary", 6000, 24, "euclidean", Scan),
+        ("many clusters", 10_000, 24, "euclidean", Balls),
+        ("many clusters", 5000, 24, "manhattan", Balls),
+    ],
+)
+def test_large_tables_get_the_right_strategy_and_the_right_neighbors(shape, rows, columns, metric, expected):
+    rng = np.random.default_rng(0)
+    if shape == "many clusters":
+        points = (
+            rng.normal(size=(rows, columns)) + rng.normal(0, 9, (12, columns))[rng.integers(12, size=rows)]
+        )
+        points[:50] = rng.normal(0, 9, (50, columns))
+    else:
+        points = SHAPES[shape](rng, (rows, columns))
+    assert isinstance(choose_strategy(np.unique(points, axis=0), METRICS[metric]), expected)
+    steps = fit(points, 20, "ties", metric).at(20)
+    for row in [0, 1, *rng.integers(rows, size=30)]:
+        distance = distances(points[[row]], points, metric)[0]
+        distance[row] = np.inf
+        k_distance = np.sort(distance)[19]
+        assert steps.k_distance[row] == pytest.approx(k_distance, rel=1e-13)
+        assert steps.neighbors(row).tolist() == np.flatnonzero(distance <= k_distance * (1 + 1e-12)).tolist()
