@@ -16,7 +16,8 @@ def flagged(scores: Floats, threshold: float) -> Bools:
 
 def sort_key(scores: Floats) -> Floats:
     """A key that rises with the score, and is equal for scores that differ only by rounding."""
-    return np.asarray(np.round(np.log(scores), RANK_DIGITS))
+    with np.errstate(divide="ignore"):  # A k-distance can be 0.
+        return np.asarray(np.round(np.log(scores), RANK_DIGITS))
 
 
 def order(scores: Floats) -> Ints:
