@@ -50,7 +50,8 @@ def lof(
     if isinstance(X, np.ndarray) or hasattr(X, "iloc"):
         points = points.copy()  # the steps are worked out on demand, after the caller may have changed X
     index = X.index if hasattr(X, "iloc") else None
-    names = getattr(X, "columns", [X.name] if index is not None and X.name is not None else None)
+    series_name = X.name if index is not None and X.ndim == 1 else None
+    names = getattr(X, "columns", None) if series_name is None else [series_name]
     numbered = (f"x{number}" for number in range(1, points.shape[1] + 1))
     table = Table(
         Source("an array" if index is None else "a data frame"),

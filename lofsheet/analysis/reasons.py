@@ -99,7 +99,7 @@ def sentences(analysis: Analysis, group: Group, contrast: Contrast) -> Iterator[
         if np.isinf(analysis.scores[row]):
             clauses.append("Some of them are a pile of identical rows, which makes the score infinite")
         elif analysis.flags[row] and all(low <= value <= high for value, low, high in numbers[:shown]):
-            clauses.append("It lies between them, while they sit in tighter company")
+            clauses.append("It is within their range, but they are packed more tightly")
         if analysis.copies[row] > 1:
             clauses.append(f"The same values appear in {analysis.copies[row]:,.0f} rows")
         yield ". ".join(clauses) + at_k

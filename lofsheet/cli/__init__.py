@@ -9,12 +9,13 @@ from typing import Annotated
 
 import typer
 
-from lofsheet.cli import scores, workbooks
+from lofsheet.cli import classroom, scores, workbooks
 from lofsheet.cli.console import note
 from lofsheet.errors import InputError
 from lofsheet.version import __version__
 
-BAD_INPUT = 2
+BAD_INPUT, INTERRUPTED = 2, 130
+CLOSED_PIPE = errno.EPIPE, errno.EINVAL  # the second on Windows
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -30,6 +31,8 @@ for command in (
     scores.compare,
     scores.plot,
     workbooks.verify,
+    classroom.exercises,
+    classroom.mark,
 ):
     app.command()(command)
 
@@ -56,10 +59,7 @@ def main() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
     try:
-        try:
-            app(prog_name="lofsheet")
-        finally:
-            sys.stdout.flush()
+        run()
     except InputError as error:
         fail(str(error))
     except MemoryError:
@@ -67,10 +67,23 @@ def main() -> None:
     except OSError as error:
         # Python flushes again on exit, which would fail the same way.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno != errno.EPIPE:
+        if error.errno not in CLOSED_PIPE or error.filename:
             fail(
                 f"{error.strerror or error}: {error.filename or 'the output'}. Check free space and permissions."
             )
+
+
+def run() -> None:
+    try:
+        app(prog_name="lofsheet")
+    except SystemExit as stop:
+        # Typer ends silently on Ctrl-C, and on a closed pipe with the status that means a failed check.
+        if stop.code == INTERRUPTED:
+            note("Stopped. No file was left half written.")
+        if not isinstance(stop.__context__, BrokenPipeError):
+            raise
+    finally:
+        sys.stdout.flush()
 
 
 def fail(message: str) -> None:

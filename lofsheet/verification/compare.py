@@ -6,8 +6,8 @@ from graphlib import TopologicalSorter
 
 import numpy as np
 
-from lofsheet.arrays import Array, Bools, Floats
-from lofsheet.verification.current import as_numbers, is_empty
+from lofsheet.arrays import Array, Bools, Floats, is_blank
+from lofsheet.verification.current import as_numbers
 from lofsheet.verification.engines import Area, Values
 from lofsheet.verification.names import Names
 from lofsheet.wording import INFINITE, label
@@ -122,15 +122,20 @@ def agreement(found: Array, expected: Array, slack: Floats, tolerance: float) ->
     """Which cells are right, and the largest relative error among those that are more than noise."""
     if expected.dtype.kind in "OU":
         return np.array(
-            [label(a) == label(b) for a, b in zip(found, expected.tolist(), strict=True)], dtype=bool
+            [as_text(a) == as_text(b) for a, b in zip(found, expected.tolist(), strict=True)], dtype=bool
         ), 0.0
     numbers, wanted = as_numbers(found), expected.astype(float)
     with np.errstate(invalid="ignore", divide="ignore"):
         difference = np.abs(numbers - wanted)
         close = difference <= tolerance * np.abs(wanted) + slack
         error = (difference / np.abs(wanted))[close & (np.abs(wanted) * tolerance > slack)]
-    right = np.select([np.isnan(wanted), np.isinf(wanted)], [is_empty(found), found == INFINITE], close)
+    right = np.select([np.isnan(wanted), np.isinf(wanted)], [is_blank(found), found == INFINITE], close)
     return right, float(np.nanmax(error, initial=0))
+
+
+def as_text(value: object) -> str:
+    """openpyxl undoes the escape of an underscore in typed text, but not in a formula's result."""
+    return label(value).replace("x005F_", "")
 
 
 def describe(placed: Placed, area: Area, at: At, found: Array, expected: Array, index: int) -> Mismatch:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lofsheet.arrays import Array, Floats
+from lofsheet.arrays import Array, Floats, is_blank
 from lofsheet.core.fit import InfiniteScoreWarning
 from lofsheet.tables.noise import merge_rounding_noise
 from lofsheet.verification.engines import Area, Values
@@ -45,10 +45,6 @@ def as_numbers(cells: Array) -> Floats:
     )
 
 
-def is_empty(cells: Array) -> Array:
-    return np.asarray(np.equal(cells, np.array(None)) | (cells == ""))
-
-
 def layout_of(names: Names) -> Layout:
     if names.find(defined_name(checks.VALUE)):
         return "matrix"
@@ -61,7 +57,7 @@ def read_block(values: Values, area: Area, step: Step, length: int, width: int) 
     cells = np.full((height, width if step.shape.columns == "feature" else 1), None)
     read = values.read(replace(area, height=min(height, area.height), width=min(cells.shape[1], area.width)))
     cells[: len(read), : read.shape[1]] = read
-    cells[is_empty(cells)] = None
+    cells[is_blank(cells)] = None
     if step.shape is Shape.ONE:
         return cells[0, 0]
     return cells if step.shape is Shape.POINT_FEATURE else cells.ravel()
@@ -119,7 +115,7 @@ def check_settings(given: dict[str, Any]) -> None:
 
 def check_cells(given: dict[str, Any], cells: Array) -> None:
     points = given["points"]
-    if (~is_empty(cells) & ~(np.abs(points) <= checks.LARGEST)).any():
+    if (~is_blank(cells) & ~(np.abs(points) <= checks.LARGEST)).any():
         raise BadInput("a cell on Data is not a usable number")
     if given.get(inputs.DATA_AREA, 0) > np.count_nonzero(~np.isnan(points)):
         raise BadInput("some numbers lie outside the cells that the formulas read")
@@ -127,5 +123,5 @@ def check_cells(given: dict[str, Any], cells: Array) -> None:
 
 def check_rows(model: Model) -> None:
     started = ~np.isnan(model.points).all(axis=1)
-    if (started & ~model.used & is_empty(model.given["excuse"])).any():
+    if (started & ~model.used & is_blank(model.given["excuse"])).any():
         raise BadInput("a row is incomplete, or under another group's name")

@@ -1,14 +1,17 @@
 """Spreadsheet engines. Each recalculates every formula, whatever values the file has stored."""
 
+import io
 import os
 import shutil
 import subprocess
 import tempfile
+import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, get_args
+from typing import Any, Protocol, get_args
 
 import numpy as np
 
@@ -42,14 +45,25 @@ class Values(Protocol):
         """A 2-D array of numbers, text and None. An error is its text, such as "#N/A"."""
 
 
+def with_true_blanks(path: Path, copy: Path) -> Path:
+    """IronCalc reads an empty cell that is marked as numeric as 0. That mark is the default, so it can go."""
+    with zipfile.ZipFile(path) as source, zipfile.ZipFile(copy, "w") as target:
+        for name in source.namelist():
+            part = source.read(name)
+            target.writestr(name, part.replace(b' t="n"', b"") if "worksheets/" in name else part)
+    return copy
+
+
 class IronCalc:
     def __init__(self, path: Path) -> None:
         import ironcalc
 
         try:
-            self._book = ironcalc.load_from_xlsx(str(path), "en", "UTC")
+            with tempfile.TemporaryDirectory() as folder:
+                copy = with_true_blanks(path, Path(folder) / "book.xlsx")
+                self._book = ironcalc.load_from_xlsx(str(copy), "en", "UTC")
             self._book.evaluate()
-        except ironcalc.WorkbookError as error:
+        except (ironcalc.WorkbookError, zipfile.BadZipFile, zlib.error) as error:
             raise InputError(
                 f"IronCalc cannot open {path.name}: {error}. Try --engine libreoffice."
             ) from error
@@ -68,7 +82,7 @@ class Stored:
     """The values saved in a file. They prove something only if an engine has just put them there."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._book = open_read_only(path)
         self._sheets: dict[str, list[tuple[object, ...]]] = {}
 
     def read(self, area: Area) -> Array:
@@ -83,12 +97,16 @@ class Stored:
         return found
 
     def _load(self, name: str) -> list[tuple[object, ...]]:
-        import openpyxl
+        sheet = self._book[name]
+        sheet.reset_dimensions()
+        return list(sheet.iter_rows(values_only=True))
 
-        with self._path.open("rb") as file:
-            sheet = openpyxl.load_workbook(file, read_only=True, data_only=True)[name]
-            sheet.reset_dimensions()
-            return list(sheet.iter_rows(values_only=True))
+
+def open_read_only(path: Path) -> Any:
+    """From memory, since openpyxl would otherwise keep the file open, and on Windows locked."""
+    import openpyxl
+
+    return openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
 
 
 def find_libreoffice() -> str | None:

@@ -1,11 +1,13 @@
 """What a workbook says about itself: its format, its layout, and where its named blocks now are."""
 
+import zipfile
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from lofsheet.errors import InputError
 from lofsheet.tables.limits import check_workbook_file
-from lofsheet.verification.engines import Area
+from lofsheet.verification.engines import Area, open_read_only
 from lofsheet.workbook.plan import FORMAT_PROPERTY, FORMAT_VERSION
 
 
@@ -20,14 +22,12 @@ class Names:
 
 
 def read_names(path: Path) -> Names:
-    import openpyxl
     from openpyxl.utils.cell import range_boundaries
 
     check_workbook_file(path)
     try:
-        with path.open("rb") as file:
-            book = openpyxl.load_workbook(file, read_only=True)
-    except (KeyError, ValueError, TypeError, SyntaxError, OSError) as error:
+        book = open_read_only(path)
+    except (KeyError, ValueError, TypeError, SyntaxError, OSError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
             f"{path.name} is damaged ({error}). Save it again as .xlsx, or use another copy."
         ) from error

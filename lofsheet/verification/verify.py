@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from lofsheet.arrays import Array
+from lofsheet.arrays import Array, is_blank
 from lofsheet.errors import InputError
 from lofsheet.files import PathLike
 from lofsheet.settings import EngineName
 from lofsheet.verification.compare import TOLERANCE, Mismatch, compare_steps
-from lofsheet.verification.current import BadInput, as_numbers, current_model, is_empty, layout_of
+from lofsheet.verification.current import BadInput, as_numbers, current_model, layout_of
 from lofsheet.verification.engines import Stored, Values, recalculated
 from lofsheet.verification.names import Names, read_names
 from lofsheet.wording import INFINITE, count, label
@@ -97,7 +97,7 @@ def judge_refusal(names: Names, values: Values, fault: str) -> Verification:
     status = label(values.read(status_area)[0, 0])
     if layout_of(names) != "matrix":
         return Verification(False, f"FAILED: the inputs were edited and can no longer be scored: {fault}.")
-    if not status.startswith((checks.OK, "#")) and scores_area and is_empty(values.read(scores_area)).all():
+    if not status.startswith((checks.OK, "#")) and scores_area and is_blank(values.read(scores_area)).all():
         raise InputError(f"There are no scores to verify, because the workbook rightly says: {status}")
     where = cell(status_area.sheet, status_area.top, status_area.left)
     mismatch = Mismatch(

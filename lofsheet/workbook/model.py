@@ -5,12 +5,13 @@ Writing and verification share this: one fills the given cells from a table, the
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Literal, cast
+from typing import Any, Literal, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from lofsheet.analysis.groups import Group, Members, gather, score_groups
-from lofsheet.arrays import Array, Bools, Floats, Ints
+from lofsheet.arrays import Array, Bools, Floats, Ints, is_blank
 from lofsheet.core import ranking
 from lofsheet.core.fit import Steps
 from lofsheet.core.scaling import Scaling, fit_scaling
@@ -19,9 +20,10 @@ from lofsheet.workbook.pairs import AllPairs, ListedPairs, Pairs
 from lofsheet.workbook.step import Rows
 
 Layout = Literal["matrix", "neighbors", "values"]
+T = TypeVar("T")
 AUTO_K = "auto"
-TOP_PLACES = 500
-SAMPLED_PLACES = 1500
+TOP_PLACES = 200
+SAMPLED_PLACES = 1000
 
 
 class Model:
@@ -139,7 +141,7 @@ class Model:
     @cached_property
     def labels(self) -> Array:
         labels = np.array(self.given["ids"], dtype=object)
-        for row in np.flatnonzero(np.equal(labels, np.array(None)) | (labels == "")).tolist():
+        for row in np.flatnonzero(is_blank(labels)).tolist():
             labels[row] = f"#{row + 1}"
         return np.where(self.used, labels, np.array(None))
 
@@ -176,6 +178,12 @@ class Model:
 
     def has_score(self, values: Array) -> Array:
         return np.where(self.scored, values, np.nan if values.dtype.kind in "fiub" else np.array(None))
+
+
+def remembered(function: Callable[[Model], T]) -> Callable[[Model], T]:
+    """Work a value out once for each model, however many steps ask for it."""
+    known: WeakKeyDictionary[Model, T] = WeakKeyDictionary()
+    return lambda m: known[m] if m in known else known.setdefault(m, function(m))
 
 
 def pick(values: Array, positions: Array | float) -> Array:

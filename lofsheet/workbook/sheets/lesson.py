@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lofsheet.workbook.model import Model
+from lofsheet.workbook.model import Model, remembered
 from lofsheet.workbook.sheet import Highlight, Placed, Sheet
 from lofsheet.workbook.sheets import parts
 from lofsheet.workbook.sheets.parts import FIRST_ROW
@@ -50,8 +50,8 @@ def matrix_sheet(
     block = sheet.place(step, top + 1, left)
     sheet.highlights += [Highlight(block, condition, style) for condition, style in highlights.items()]
     sheet.highlights.append(Highlight(sheet.block(inputs.NUMBER_ACROSS), '{label_across}=""', "faint"))
-    lines = parts.printed_lines(m)
-    return parts.finish(sheet, title, f"{step.caption} {key}", top + lines, left + lines - 1)
+    lines = parts.printed_lines(m, spare=3)
+    return parts.finish(sheet, title, f"{step.caption} {key}".strip(), top + lines, left + lines - 1)
 
 
 def list_block(sheet: Sheet, m: Model, step: Step, left: int, title: str) -> Placed:
@@ -90,7 +90,7 @@ def lof_sheet(m: Model) -> Sheet:
     end = parts.point_table(sheet, m, FIRST_ROW, steps, [lesson.LRD])
     parts.highlight_outliers(sheet, ranking.FLAG, checks.LABEL, ranking.FLAG)
     if m.layout == "matrix":
-        sheet.widen(end, 24)
+        sheet.widen(end, 40)
         sheet.widen(end + 1, lesson.LRD.width, m.length)
         sheet.write(FIRST_ROW, end, "Laid across, to average:", "strip_title")
         sheet.place(checks.LABEL_ACROSS, FIRST_ROW, end + 1, echo=True)
@@ -149,6 +149,7 @@ def matrix_sheets(m: Model) -> list[Sheet]:
     ]
 
 
+@remembered
 def has_copies(m: Model) -> bool:
     return bool((m.pairs.weight(m.pairs.cells(np.arange(m.length))) > 1).any())
 

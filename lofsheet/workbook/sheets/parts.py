@@ -1,6 +1,7 @@
 """The furniture that sheets share: a title with its sentence, tables, and strips along the top."""
 
 import math
+import textwrap
 from collections.abc import Collection, Iterable
 
 import numpy as np
@@ -12,7 +13,7 @@ from lofsheet.workbook.step import Step
 from lofsheet.workbook.steps import checks, inputs
 
 BANNER_ROW, FIRST_ROW = 2, 3
-LINE_HEIGHT = 15
+LINE_HEIGHT, MOST_LINES = 15, 8
 DEFAULT_WIDTH, CAPTION_WIDTH = 9, 100
 PRINTED_SPARE_ROWS = 10
 POINT_COLUMNS = (inputs.NUMBER, checks.LABEL)
@@ -41,8 +42,12 @@ def stretch(sheet: Sheet, row: int, column: int, characters: int, width: int = C
         end += 1
         reached += sheet.widths.get(end, DEFAULT_WIDTH)
     sheet.merged[row, column] = end
-    sheet.heights[row] = LINE_HEIGHT * math.ceil(characters / reached) + 2
+    sheet.heights[row] = text_height(characters, reached)
     return end
+
+
+def text_height(characters: int, width: float) -> float:
+    return LINE_HEIGHT * min(MOST_LINES, math.ceil(characters / width)) + 2
 
 
 def fitting_width(values: Iterable[object], least: float, most: float = 40) -> float:
@@ -59,7 +64,9 @@ def feature_width(m: Model) -> float:
 
 
 def header_height(titles: Iterable[object], width: float) -> float:
-    return LINE_HEIGHT * min(4, max(math.ceil((len(label(title)) + 1) / (width - 1)) for title in titles)) + 3
+    return (
+        LINE_HEIGHT * min(4, max(len(textwrap.wrap(label(title), int(width))) for title in titles) or 1) + 4
+    )
 
 
 def heading(sheet: Sheet, row: int, column: int, title: str, width: float, style: str) -> None:
@@ -116,10 +123,10 @@ def feature_header(sheet: Sheet, m: Model, row: int, column: int) -> None:
     sheet.heights[row] = max(sheet.heights.get(row, 0), header_height(m.given["headers"], feature_width(m)))
 
 
-def printed_lines(m: Model) -> int:
+def printed_lines(m: Model, spare: int = PRINTED_SPARE_ROWS) -> int:
     """The filled lines and a few spare ones. Printing them all would end in empty pages."""
     filled = np.flatnonzero(~np.isnan(m.points).all(axis=1))
-    return min(m.length, int(filled[-1]) + 1 + PRINTED_SPARE_ROWS) if len(filled) else m.length
+    return min(m.length, int(filled[-1]) + 1 + spare) if len(filled) else m.length
 
 
 def highlight_outliers(sheet: Sheet, flag: Step, first: Step, last: Step) -> None:

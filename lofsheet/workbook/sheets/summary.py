@@ -1,9 +1,11 @@
 """The first sheet: the settings, the ranked list and the charts."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
+from lofsheet.wording import label
 from lofsheet.workbook.model import AUTO_K, Model
 from lofsheet.workbook.sheet import Chart, Highlight, Series, Sheet, Validation
 from lofsheet.workbook.sheets import parts
@@ -66,11 +68,12 @@ def summary_sheet(m: Model, title: str, remarks: Mapping[str, str]) -> Sheet:
 
 def add_list(sheet: Sheet, m: Model, top: int, lines: int) -> int:
     live = m.layout == "matrix"
-    steps = [ranking.RANKED_RANK, ranking.RANKED_LABEL, ranking.RANKED_LOF, ranking.RANKED_FLAG]
+    named = replace(ranking.RANKED_LABEL, title=label(m.given["id_heading"]))
+    steps = [ranking.RANKED_RANK, named, ranking.RANKED_LOF, ranking.RANKED_FLAG]
     steps += [ranking.RANKED_GROUP] if m.grouped else []
     # A large table's charts need more of the ranking than is listed, so it is kept out of sight.
     column = parts.table(sheet, top, 0, steps, () if live else steps, lines)
-    sheet.widths[1] = max(parts.label_width(m), 10)
+    sheet.widths[1] = max(parts.label_width(m), parts.fitting_width([named.title], 10, 28))
     if live:
         for step, heading in (
             (ranking.RANKED_ACROSS, ranking.ACROSS_TITLE),
@@ -83,7 +86,11 @@ def add_list(sheet: Sheet, m: Model, top: int, lines: int) -> int:
         column = parts.table(sheet, top, column, [ranking.RANKED_LRD])
         sheet.heights[top] = parts.header_height(m.given["headers"], parts.feature_width(m) - 2)
     end = parts.table(sheet, top, column, [ranking.RANKED_REASON], height=lines)
-    sheet.widen(column, 40 if live else 70)
+    sheet.widen(column, 44 if live else 80)
+    # A spreadsheet does not fit a row to wrapped text that comes from a formula.
+    for row, reason in enumerate(ranking.ranked_reasons(m)[:lines], top + 1):
+        if reason:
+            sheet.heights[row] = parts.text_height(len(reason), sheet.widths[column])
     parts.highlight_outliers(sheet, ranking.RANKED_FLAG, ranking.RANKED_RANK, ranking.RANKED_FLAG)
     return end
 
@@ -141,7 +148,7 @@ def charts(m: Model, column: int) -> list[Chart]:
             "Scores against the threshold",
             scores,
             "Place in the ranking",
-            "LOF (doubling scale)",
+            "LOF (log scale)",
             260,
             CHART_GAP + second,
             {"min": 0},

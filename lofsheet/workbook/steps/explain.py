@@ -1,14 +1,16 @@
 """One chosen point's whole calculation again, spelled out with a line for each neighbor."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from lofsheet.arrays import Array, Floats
 from lofsheet.core.steps import outlier_factor, reachability
 from lofsheet.wording import label
-from lofsheet.workbook.model import Model, pick
+from lofsheet.workbook.model import Model, pick, remembered
 from lofsheet.workbook.step import At, Choice, Shape, Step, live_only
 from lofsheet.workbook.steps import lesson
 from lofsheet.workbook.steps.ranking import places
@@ -20,21 +22,22 @@ NOT_FOUND = "That is not a scored point, so this is the highest one: "
 
 def entry(number: float, name: object) -> str:
     """A drop-down entry. The number makes it unique, and stops a spreadsheet from reading it as a formula."""
-    return "" if np.isnan(number) else f"No. {number:.0f}: {label(name)}"
+    return "" if math.isnan(number) else f"No. {number:.0f}: {label(name)}"
 
 
 def entries(m: Model) -> Array:
-    return np.array(list(map(entry, m.ranked_points, pick(m.labels, m.ranked_points))), dtype=object)
+    return np.array(list(map(entry, m.ranked_points.tolist(), pick(m.labels, m.ranked_points))), dtype=object)
 
 
+@remembered
 def picked(m: Model) -> float:
     wanted = label(m.given["pick"]).casefold()
-    for number, text in zip(m.ranked_points, entries(m), strict=True):
-        if wanted and text.casefold() == wanted:
-            return float(number)
-    named = (row for row in range(m.length) if wanted and label(m.labels[row]).casefold() == wanted)
-    row = next(named, None)
-    return np.nan if row is None or not m.scored[row] else row + 1
+    listed = (
+        number for number, text in zip(m.ranked_points, entries(m), strict=True) if text.casefold() == wanted
+    )
+    named = (row + 1 for row in range(m.length) if label(m.labels[row]).casefold() == wanted)
+    number = next(chain(listed, named), None) if wanted else None
+    return float(number) if number and m.scored[int(number) - 1] else np.nan
 
 
 def chosen(m: Model) -> float:
@@ -76,7 +79,7 @@ def line(
         return np.concatenate([found, np.full((m.height("line") - len(found), *found.shape[1:]), blank)])
 
     needs = ("chosen",) if name == "slot" else ("line_slot",)
-    return Step(f"line_{name}", title, Shape.LINE, formula, on_every_line, needs=needs, style=style, width=14)
+    return Step(f"line_{name}", title, Shape.LINE, formula, on_every_line, needs=needs, style=style, width=16)
 
 
 def reaches(m: Model, at: At) -> Floats:

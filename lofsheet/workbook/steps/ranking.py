@@ -8,7 +8,7 @@ import numpy as np
 from lofsheet.arrays import Array, Floats
 from lofsheet.core import ranking
 from lofsheet.wording import label
-from lofsheet.workbook.model import Model, padded, pick
+from lofsheet.workbook.model import Model, padded, pick, remembered
 from lofsheet.workbook.step import Choice, Shape, Step, given, live_only
 from lofsheet.workbook.steps import checks, inputs, lesson
 
@@ -157,6 +157,7 @@ def ranked_coordinate(name: str, axis: int) -> Step:
     )
 
 
+@remembered
 def ranked_flags(m: Model) -> Array:
     return pick(flags(m), m.ranked_points)
 

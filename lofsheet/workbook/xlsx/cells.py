@@ -5,17 +5,17 @@ cell's XML is a column of strings, and one join makes a row.
 """
 
 import datetime as dt
-import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby, pairwise
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 
-from lofsheet.arrays import Array, Ints
+from lofsheet.arrays import Array, Floats, Ints
 from lofsheet.wording import INFINITE, label
 from lofsheet.workbook.addresses import column_letters, row_numbers
 
@@ -45,18 +45,12 @@ class Cells:
 
 
 def xml_text(text: str) -> str:
+    if text.isalnum() and len(text) < LONGEST_TEXT // 2:
+        return text
     if len(text) > LONGEST_TEXT // 2:  # the limit counts UTF-16 units
         text = text.encode("utf-16-le", "replace")[: 2 * LONGEST_TEXT].decode("utf-16-le", "ignore")
     text = UNWRITABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", LONE_SURROGATE.sub("\ufffd", text))
     return escape(text, quote=False)
-
-
-def is_blank(values: Array) -> Array:
-    if values.dtype.kind in "OU":
-        return np.array(
-            [value is None or value == "" or value != value for value in values.tolist()], dtype=bool
-        )
-    return np.isnan(values)
 
 
 class CellWriter:
@@ -86,9 +80,10 @@ class CellWriter:
     def _runs(self, cells: Cells) -> Iterator[tuple[int, int, str]]:
         """The row, first column and XML of each row's cells."""
         parts = self._parts(cells)
-        flat: list[str] = [""] * (len(parts) * len(cells.row))
+        flat = [part if isinstance(part, str) else "" for part in parts] * len(cells.row)
         for index, part in enumerate(parts):
-            flat[index :: len(parts)] = [part] * len(cells.row) if isinstance(part, str) else part.tolist()
+            if not isinstance(part, str):
+                flat[index :: len(parts)] = part.tolist()
         starts = np.flatnonzero(np.diff(cells.row, prepend=-1))
         edges = [*(starts * len(parts)).tolist(), len(flat)]
         texts = ["".join(flat[start:stop]) for start, stop in pairwise(edges)]
@@ -104,50 +99,66 @@ class CellWriter:
         return ['<c r="', *address, attributes, *opening, *formula, "</f>", value, "</c>"]
 
     def _values(self, cells: Cells) -> tuple[Array, Array]:
-        """Each cell's attributes, and its value element."""
-        attributes = np.empty(len(cells.row), dtype=object)
-        values = np.empty(len(cells.row), dtype=object)
-        if cells.values.dtype.kind in "fiub":
-            # Distances repeat across the diagonal, and flags and blanks repeat everywhere.
-            distinct, position = np.unique(cells.values.astype(float), return_inverse=True)
-            attributes = np.full(len(distinct), self._attributes(cells.style), dtype=object)
-            values = np.array([f"<v>{number!r}</v>" for number in distinct.tolist()], dtype=object)
-            for index in np.flatnonzero(~np.isfinite(distinct) | (distinct == np.floor(distinct))).tolist():
-                attributes[index], values[index] = self._value(cells, distinct[index].item())
-            return attributes[position], values[position]
-        for index, value in enumerate(cells.values.tolist()):
-            attributes[index], values[index] = self._value(cells, value)
-        return attributes, values
+        """Each cell's attributes, and its value element. A value that repeats is spelled once."""
+        values = cells.values
+        if values.dtype.kind in "fiub" or all_plain_numbers(values.tolist()):
+            distinct, position = np.unique(values.astype(float), return_inverse=True)
+            attributes, elements = self._numbers(cells, distinct)
+            return attributes[position], elements[position]
+        texts: dict[str, tuple[str, str]] = {}
+        spelled = [
+            texts.get(value) or texts.setdefault(value, self._text(cells, value))
+            if type(value) is str
+            else self._value(cells, value)
+            for value in values.tolist()
+        ]
+        attributes, elements = np.array(spelled, dtype=object).T
+        return attributes, elements
 
-    def _attributes(self, style: str, kind: str = "") -> str:
-        return f'" s="{self._styles[style]}" t="{kind}">' if kind else f'" s="{self._styles[style]}">'
+    def _numbers(self, cells: Cells, numbers: Floats) -> tuple[Array, Array]:
+        attributes = np.full(len(numbers), self._attributes(cells.style), dtype=object)
+        elements = np.empty(len(numbers), dtype=object)
+        finite = np.isfinite(numbers)
+        whole = (numbers == np.floor(numbers)) & (np.abs(numbers) < LARGEST_EXACT_INTEGER)
+        elements[whole] = [f"<v>{number}</v>" for number in numbers[whole].astype(np.int64).tolist()]
+        elements[finite & ~whole] = [f"<v>{number!r}</v>" for number in numbers[finite & ~whole].tolist()]
+        for index in np.flatnonzero(~finite):
+            text = "" if np.isnan(numbers[index]) else "-" * bool(numbers[index] < 0) + INFINITE
+            attributes[index], elements[index] = self._text(cells, text)
+        return attributes, elements
 
     def _value(self, cells: Cells, value: object) -> tuple[str, str]:
-        style = cells.style
         if isinstance(value, np.generic):
             value = value.item()
-        if value is None or value == "" or value != value:
-            if cells.formula is None:
-                return self._attributes(style), ""
-            return self._text(cells, "")
         if isinstance(value, bool):
-            return self._attributes(style, "b"), f"<v>{value:d}</v>"
-        if isinstance(value, float) and math.isinf(value):
-            return self._text(cells, INFINITE if value > 0 else f"-{INFINITE}")
-        if isinstance(value, float) or (isinstance(value, int) and abs(value) < LARGEST_EXACT_INTEGER):
-            return self._attributes(style), f"<v>{repr(value).removesuffix('.0')}</v>"
-        if isinstance(value, dt.date) and (days := serial_date(value)) is not None:
+            return self._attributes(cells.style, "b"), f"<v>{value:d}</v>"
+        if value is not None and all_plain_numbers([value]):
+            attributes, elements = self._numbers(cells, np.array([value], dtype=float))
+            return attributes[0], elements[0]
+        if isinstance(value, dt.date) and value == value and (days := serial_date(value)) is not None:
             return self._attributes("datetime" if days % 1 else "date"), f"<v>{days!r}</v>"
         return self._text(cells, label(value))
 
     def _text(self, cells: Cells, text: str) -> tuple[str, str]:
-        if cells.formula is None:
-            style = cells.style + QUOTED if text[0] in "=+-@'" else cells.style
-            element = self._strings.setdefault(text, f"<v>{len(self._strings)}</v>")
-            return self._attributes(style, "s"), element
-        if cells.for_chart and not text:
+        if cells.formula is not None and cells.for_chart and not text:
             return self._attributes(cells.style, "e"), f"<v>{NOT_AVAILABLE}</v>"
-        return self._attributes(cells.style, "str"), f"<v>{xml_text(text)}</v>"
+        if cells.formula is not None:
+            return self._attributes(cells.style, "str"), f"<v>{xml_text(text)}</v>"
+        if not text:
+            return self._attributes(cells.style), ""
+        style = cells.style + QUOTED if text[0] in "=+-@'" else cells.style
+        return self._attributes(style, "s"), self._strings.setdefault(text, f"<v>{len(self._strings)}</v>")
+
+    def _attributes(self, style: str, kind: str = "") -> str:
+        return f'" s="{self._styles[style]}" t="{kind}">' if kind else f'" s="{self._styles[style]}">'
+
+
+def all_plain_numbers(values: list[Any]) -> bool:
+    """Whether these are blanks and numbers only. A longer whole number is a code, whose digits must be kept."""
+    kinds = set(map(type, values))
+    return kinds <= {float, int, type(None)} and (
+        int not in kinds or all(abs(value) < LARGEST_EXACT_INTEGER for value in values if type(value) is int)
+    )
 
 
 def serial_date(value: dt.date) -> float | None:

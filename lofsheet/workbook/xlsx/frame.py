@@ -71,7 +71,7 @@ def register_styles(book: Any, page: Any) -> dict[str, Any]:
 
 
 def set_view(page: Any, sheet: Sheet) -> None:
-    page.hide_gridlines(0 if sheet.grid else 2)
+    page.hide_gridlines(1 if sheet.grid else 2)
     for column, width in sheet.widths.items():
         page.set_column(column, column, width)
     for row, height in sheet.heights.items():

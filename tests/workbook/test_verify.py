@@ -1,0 +1,121 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+
+import lofsheet
+from lofsheet.verification import engines
+from lofsheet.verification.engines import resave_with_libreoffice
+from tests.spreadsheets import Editor, Shown, poison
+from tests.workbook.conftest import KINDS, POINTS
+
+
+def test_both_engines_really_recalculate(book, engine):
+    path = poison(book())
+    assert set(Shown(path).filled("lof_scores")) == {777}
+    outcome = lofsheet.verify(path, engine)
+    assert outcome.ok
+    assert outcome.values["lof"] == pytest.approx(lofsheet.lof(POINTS, k=3).scores, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "formula", "step", "cell"),
+    [
+        ("matrix", "all_distance", "=2.24", "Distance", "Distances!C9"),
+        ("matrix", "all_k_distance", "=Distances!D9+0.000001", "k-distance", "'k-Distance'!C7"),
+        ("matrix", "all_neighbor", "=1", "Neighbors", "Neighbors!C8"),
+        ("matrix", "all_reach", "=1/0", "Reachability", "Reachability!C9"),
+        ("matrix", "all_lrd", None, "LRD", "LRD!E7"),
+        ("matrix", "lof_scores", "=C7/D7", "LOF", "LOF!E7"),
+        ("matrix", "all_ranked_label", "Z", "Point", "Summary!B15"),
+        ("neighbors", "all_reach", "=9", "Reachability", "Reachability!C7"),
+        ("values", "lof_scores", 9, "LOF", "Data!D7"),
+    ],
+)
+def test_a_broken_formula_is_named(book, kind, name, formula, step, cell):
+    outcome = lofsheet.verify(Editor(book(kind)).put(2, 0, formula, name).save())
+    assert not outcome
+    assert outcome.mismatch.cell == cell
+    assert step in outcome.mismatch.step or name == "all_ranked_label"
+    assert cell in outcome.message
+
+
+def test_libreoffice_names_a_broken_formula(book, libreoffice):
+    outcome = lofsheet.verify(Editor(book()).put(2, 0, "=1/0", "all_reach").save(), "libreoffice")
+    assert outcome.mismatch.cell == "Reachability!C9"
+
+
+def test_workbooks_saved_by_libreoffice_pass(originals, tmp_path, libreoffice):
+    for path in resave_with_libreoffice([originals[kind] for kind in KINDS], tmp_path):
+        outcome = lofsheet.verify(path)
+        assert outcome.ok, outcome.message
+
+
+def test_all_digits_survive_libreoffice(tmp_path, libreoffice):
+    points = 1e7 + np.random.default_rng(0).random((8, 1))
+    assert lofsheet.verify(lofsheet.lof(points).to_excel(tmp_path / "a.xlsx"), "libreoffice").ok
+
+
+def test_stale_lists_fail_with_the_cause(book):
+    outcome = lofsheet.verify(Editor(book("neighbors")).put(0, 0, 29).save())
+    assert not outcome.ok
+    assert "edited after the neighbor lists were chosen" in outcome.message
+
+
+def test_scores_shown_for_bad_input_fail(book):
+    outcome = lofsheet.verify(Editor(book()).put(0, 0, "text").set(status="OK").save())
+    assert outcome.mismatch.cell == "Summary!C3"
+
+
+@pytest.mark.parametrize("sheet", ["Summary", "Data", "Distances", "LOF", "Workings"])
+def test_a_deleted_sheet_never_passes(book, sheet):
+    editor = Editor(book())
+    del editor.book[sheet]
+    try:
+        assert not lofsheet.verify(editor.save()).ok
+    except lofsheet.InputError as error:
+        assert "deleted" in str(error) or "cannot open" in str(error)  # noqa: PT017
+
+
+def test_numbers_too_small_for_ironcalc_point_to_libreoffice(tmp_path):
+    path = lofsheet.lof(np.array([1, 2, 3, 9]) * 1e-19).to_excel(tmp_path / "a.xlsx")
+    with pytest.raises(lofsheet.InputError, match="--engine libreoffice"):
+        lofsheet.verify(path)
+
+
+def test_a_foreign_workbook_is_refused(tmp_path):
+    openpyxl.Workbook().save(tmp_path / "a.xlsx")
+    with pytest.raises(lofsheet.InputError, match="not a workbook from lofsheet"):
+        lofsheet.verify(tmp_path / "a.xlsx")
+
+
+def test_a_later_format_is_refused(book):
+    editor = Editor(book())
+    editor.book.custom_doc_props["lofsheet format"].value = 2
+    with pytest.raises(lofsheet.InputError, match="Upgrade"):
+        lofsheet.verify(editor.save())
+
+
+@pytest.mark.parametrize("folder", ["LibreOffice/program", "Applications/LibreOffice.app/Contents/MacOS"])
+def test_libreoffice_is_found_where_its_installers_put_it(tmp_path, monkeypatch, folder):
+    program = tmp_path / folder / ("soffice.exe" if os.name == "nt" else "soffice")
+    program.parent.mkdir(parents=True)
+    program.touch(0o755)
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("PROGRAMFILES", str(tmp_path))
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    assert Path(engines.find_libreoffice()).stem == "soffice"
+
+
+def test_missing_libreoffice_names_the_remedy(book, monkeypatch):
+    monkeypatch.setattr(engines, "find_libreoffice", lambda: None)
+    with pytest.raises(lofsheet.InputError, match="--engine ironcalc"):
+        lofsheet.verify(book(), "libreoffice")
+
+
+@pytest.mark.skipif("LOFSHEET_PUBLIC_DATA" not in os.environ, reason="LOFSHEET_PUBLIC_DATA is not set")
+def test_the_glass_benchmark(tmp_path, engine):
+    source = Path(os.environ["LOFSHEET_PUBLIC_DATA"], "benchmarks", "glass.csv")
+    assert lofsheet.verify(lofsheet.analyze(source, exclude="label").to_excel(tmp_path / "a.xlsx"), engine).ok
