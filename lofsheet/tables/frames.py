@@ -38,9 +38,9 @@ def _as_pandas(source: Any) -> pd.DataFrame:
         return source.to_frame("x1" if source.name is None else source.name)
     if hasattr(source, "to_pydict"):  # An Arrow table.
         return pd.DataFrame(source.to_pydict())
-    if hasattr(source, "columns"):  # Polars and its like, whose own conversion needs pyarrow.
-        return pd.DataFrame({name: np.asarray(source[name]) for name in source.columns})
     try:
+        if hasattr(source, "columns"):  # Polars and its like, whose own conversion needs pyarrow.
+            return pd.DataFrame({name: np.asarray(source[name]) for name in source.columns})
         if isinstance(source, np.ma.MaskedArray | dict | list):
             return pd.DataFrame(source)
         return pd.DataFrame(np.asarray(source))

@@ -144,9 +144,9 @@ def _continues_header(top: Top, i: int) -> bool:
     if top.count(i, dates, "date"):
         return False
     keys = dates + labels
-    unlabelled = bool(keys) and all(top.rows[i][j] in ("", top.rows[i - 1][j]) for j in keys)
+    unlabelled = bool(keys) and all(top.rows[i][j] in ("", "-", top.rows[i - 1][j]) for j in keys)
     if not top.count(i, top.numeric, "text"):
-        return unlabelled and all(top.rows[i][j] == "-" for j in top.numeric)  # No unit.
+        return unlabelled and {top.rows[i][j] for j in top.numeric} - {""} == {"-"}  # Dashes for no unit.
     descriptions = {top.rows[i][j] for j in top.numeric if top.kinds[i][j] == "text"}
     units_only = _has_units(top, i) and all(_is_unit(cell_text(top.rows[i][j]) or "-") for j in labels)
     return unlabelled or top.count(i, dates, "text") > 0 or len(descriptions) > 2 or units_only
@@ -163,9 +163,10 @@ def _has_years(top: Top, i: int) -> bool:
     years = _whole_numbers(top, i, columns)
     if len(years) != len(columns) or len(years) < 2 or not all(1800 <= year <= 2100 for year in years):
         return False
-    later_rows = [k for k in range(i + 1, len(top.rows))[:5] if top.rows[k] != top.rows[i]]
+    later = range(i + 1, len(top.rows))[:5]
+    later_rows = [k for k in later if _whole_numbers(top, k, columns) != years]
     below = [value for k in later_rows for value in _whole_numbers(top, k, columns)]
-    steps = [later - earlier for earlier, later in pairwise(years)]
+    steps = [second - first for first, second in pairwise(years)]
     if not (all(0 < step <= 50 for step in steps) or all(-50 <= step < 0 for step in steps)):
         return False
     is_regular = len(steps) > 1 and len(set(steps)) == 1

@@ -25,18 +25,29 @@ class Profile:
     """None if it is plainly not a column of numbers."""
 
 
-def sample(cells: Array, among: Bools) -> list[object]:
+def sample(cells: Array, among: Bools, size: int = _SAMPLE) -> list[object]:
     """Some of the chosen cells, from all over a column."""
     rows = np.flatnonzero(among)
     # An even step could keep in time with a pattern in the rows. Multiples of the golden ratio cannot.
-    spread = (np.arange(_SAMPLE) * 0.6180339887 % 1 * len(rows)).astype(np.intp)
-    return list(cells[rows if len(rows) <= _SAMPLE else rows[spread]].tolist())
+    spread = (np.arange(size) * 0.6180339887 % 1 * len(rows)).astype(np.intp)
+    return list(cells[rows if len(rows) <= size else rows[spread]].tolist())
+
+
+def _mark_elsewhere(body: Body, scans: dict[int, ColumnScan], kinds: list[Kind]) -> Mark | None:
+    """The decimal mark that the numeric columns show, if any column is in need of it."""
+    if not any(scan.undecided for scan in scans.values()):
+        return None
+    witnesses = [*scans.items(), *enumerate(map(ColumnScan, body.first_cells))]
+    return shared_mark([scan for j, scan in witnesses if kinds[j] == "number"])
 
 
 def profile_columns(body: Body, decimal: Mark | None, forced: list[int]) -> list[Profile]:
     """Each column's profile. The `forced` ones are parsed as numbers whatever they look like."""
     filled = [is_filled(column) for column in body.columns]
-    samples = [sample(column, among) for column, among in zip(body.columns, filled, strict=True)]
+    samples = [
+        sample(column, among, _SAMPLE if column.dtype == object else 1)
+        for column, among in zip(body.columns, filled, strict=True)
+    ]
     kinds = list(map(usual_kind, samples))
     scans = {
         j: ColumnScan(body.columns[j])
@@ -45,9 +56,7 @@ def profile_columns(body: Body, decimal: Mark | None, forced: list[int]) -> list
         or kinds[j] == "number"
         or list(map(kind_of, cells)).count("number") > _WORTH_PARSING * len(cells)
     }
-    witnesses = [*scans.items(), *enumerate(map(ColumnScan, body.first_cells))]
-    elsewhere = shared_mark([scan for j, scan in witnesses if kinds[j] == "number"])
-    del witnesses  # Each scan can then be freed as soon as it has been used.
+    elsewhere = _mark_elsewhere(body, scans, kinds)
     return [
         Profile(
             filled[j], kind, scans.pop(j).numbers(decimal, elsewhere, body.separator) if j in scans else None

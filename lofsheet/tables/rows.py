@@ -24,6 +24,7 @@ def find_data_rows(body: Body, profiles: list[Profile]) -> tuple[Bools, list[Row
     is_file = body.left is not None  # Whatever is in a frame is data, apart from its totals.
     if is_file:
         rows.drop_repeated_headers()
+        rows.drop_repeated_years()
         rows.drop_second_table()
         rows.drop_footer()
     if rows.amounts:
@@ -76,11 +77,7 @@ class _Rows:
     def drop_repeated_headers(self) -> None:
         for header in self.body.header:
             wanted = _folded(header)
-            suspects = self.is_data & ~self.has_amount
-            if any(kind_of(header[j]) == "number" for j in self.amounts):
-                named = [j for j, cell in enumerate(header) if kind_of(cell) == "text"][:1]
-                suspects = self.body.columns[named[0]] == header[named[0]] if named else suspects
-            rows = np.flatnonzero(suspects & (self.filled == len(wanted) - wanted.count(""))).tolist()
+            rows = np.flatnonzero(~self.has_amount & (self.filled == len(wanted) - wanted.count(""))).tolist()
             for row in rows:
                 if (found := _folded(self.body.row(row))) == wanted:
                     self.drop({row: "repeated header"})
@@ -89,6 +86,18 @@ class _Rows:
                         f"Row {self.body.lines[row]} repeats the header with the columns in another order. "
                         "Put them in one order, or read one part with --range."
                     )
+
+    def drop_repeated_years(self) -> None:
+        """Strike out the rows that repeat a header of numbers, whichever section they name beside them."""
+        names = {j: cell_text(cell) for header in self.body.header[:1] for j, cell in enumerate(header)}
+        matches = [
+            numbers.values == float(name)
+            for j, name in names.items()
+            if name.isdecimal() and (numbers := self.profiles[j].numbers)
+        ]
+        # Data can be 0, 1, 2 by chance, but hardly 2019, 2020.
+        if len(matches) > 1 and all(len(name) > 2 for name in names.values() if name.isdecimal()):
+            self.drop(dict.fromkeys(np.flatnonzero(np.all(matches, axis=0)).tolist(), "repeated header"))
 
     def drop_second_table(self) -> None:
         """Stop at a new header that follows a blank row: what is under it means something else."""
@@ -115,21 +124,17 @@ class _Rows:
 
     def drop_footer(self) -> None:
         """Strike out closing lines that have a number, such as "Rows exported:,500"."""
+        first = np.flatnonzero(self.has_amount)[:1]
+        labels_have_colons = any(_first_text(self.body.row(row)).endswith(":") for row in first)
         for row in reversed(np.flatnonzero(self.is_data)[-_LONGEST_FOOTER:].tolist()):
             if not self.has_amount[row]:
                 continue
             label = _first_text(self.body.row(row))
             is_short = self.filled[row] < self.usual_width and self.is_blank[max(0, row - 3) : row].any()
             is_prose = reads_as_note(label) and not is_word_for_total(label)
-            if not is_prose or not (is_short or label.endswith(":")) or self._has_like_label(row):
+            if not is_prose or not (is_short or (label.endswith(":") and not labels_have_colons)):
                 return
             self.drop({row: "note"})
-
-    def _has_like_label(self, row: int) -> bool:
-        first = int(self.has_amount.argmax())
-        return _first_text(self.body.row(first)).endswith(":") and _first_text(self.body.row(row)).endswith(
-            ":"
-        )
 
     def drop_rows_of_words(self) -> None:
         """Judge each row without a measurement. If it could be a record, it stays as a row with gaps."""

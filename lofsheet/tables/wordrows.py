@@ -7,7 +7,7 @@ from lofsheet.tables.cells import Kind, kind_of
 from lofsheet.tables.grid import Row, cell_text, row_text
 from lofsheet.tables.totals import is_word_for_total
 
-_DIVIDER = re.compile(r"[-=_*+~:| ]{3,}")
+_DIVIDER = re.compile(r"[-=_*+~:| ]{3,}|```\w*")
 _COMMENT = re.compile(r"(#|//|\*+) \D.*|page \d+( of \d+)?", flags=re.IGNORECASE | re.DOTALL)
 _NOTE = re.compile(
     r"[#*†©]+ ?\D.*|(notes?|sources?|quelle|generated|exported|printed|created|report)\b.*|end of .*"

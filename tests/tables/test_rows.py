@@ -152,6 +152,8 @@ def test_every_row_here_is_data(text):
         ("date,v / 1/2/24,1 / 2/2/24,5 /  / Generated,3/2/24", {4: "blank", 5: "note"}),
         ("who,v / p,1 / WHO, V / q,5", {3: "repeated header"}),
         ("who,2019,2020 / p,1,2 / who,2019,2020 / q,5,1", {3: "repeated header"}),
+        ("Income,2019,2020 / p,1,2 / Costs,2019,2020 / q,5,1", {3: "repeated header"}),
+        ("v / 1 / 5 / ```", {4: "divider"}),
         ("who,v / p,1 / ----,---- / q,5", {3: "divider"}),
         ("date,who,v / 1/2/24,p,1 / March,, / 1/3/24,q,5", {3: "heading"}),
         ("who,v / p,1 / , /    / q,5", {3: "blank", 4: "blank"}),
