@@ -59,6 +59,7 @@ CELLS: dict[str, dict[str, Any]] = {
     "answer": {**_RIGHT, "num_format": "0.000"},
     "instruction": _PROSE,
     "verdict": {"align": "center", "bold": True},
+    "header_filtered": {**_HEADER, **_RIGHT, "indent": 2},  # clear of the filter's button
     "header_verdict": {**_HEADER, "align": "center", "bg_color": GREY},
 }
 

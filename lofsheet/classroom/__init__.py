@@ -1,0 +1,1 @@
+"""Personal exercise workbooks for a class, and their marking."""

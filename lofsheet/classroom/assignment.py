@@ -1,0 +1,87 @@
+"""What a class is set, and each student's share of it."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from string import ascii_uppercase
+
+import numpy as np
+
+from lofsheet.arrays import Floats
+from lofsheet.errors import InputError
+from lofsheet.settings import DEFAULT_THRESHOLD, Metric
+from lofsheet.workbook.model import Model
+
+FEWEST_POINTS, MOST_POINTS = 5, 20
+LARGEST_K = 6
+COLUMN_NAMES = "XYZUV"
+
+CLASSROOM_FORMAT = 1
+"""The version of keys and exercises. Every later release must mark those of every earlier one."""
+FORMAT_PROPERTY, KIND_PROPERTY, STAMP_PROPERTY = "lofsheet class format", "lofsheet kind", "lofsheet stamp"
+
+
+@dataclass(frozen=True)
+class Assignment:
+    seed: str
+    points: int
+    columns: int
+    k: int
+    metric: Metric
+    ties: bool = False
+    practice: bool = False
+
+    @property
+    def labels(self) -> list[str]:
+        return [*ascii_uppercase[: self.points]]
+
+    @property
+    def headers(self) -> list[str]:
+        return [*COLUMN_NAMES[: self.columns]]
+
+    def check(self) -> None:
+        """Refuse settings that make no exercise to work by hand."""
+        if not FEWEST_POINTS <= self.points <= MOST_POINTS:
+            raise InputError(f"--points must be from {FEWEST_POINTS} to {MOST_POINTS}, not {self.points}.")
+        if not 1 <= self.columns <= len(COLUMN_NAMES):
+            raise InputError(f"--columns must be from 1 to {len(COLUMN_NAMES)}, not {self.columns}.")
+        largest = min(LARGEST_K, self.points - 3)
+        if not 2 <= self.k <= largest:
+            why = (
+                "Below 2, reachability is just the distance, and there is nothing to practice."
+                if self.k < 2
+                else f"An outlier stands out only among k + 3 points or more, and {LARGEST_K} is the limit."
+            )
+            raise InputError(
+                f"With {self.points} points, -k must be from 2 to {largest}, not {self.k}. {why}"
+            )
+        if not self.seed.strip():
+            raise InputError("--seed is empty. Give a number or a word, or leave it out for a random one.")
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    """One student's data."""
+
+    assignment: Assignment
+    student: str
+    file_name: str
+    points: Floats
+
+    @cached_property
+    def stamp(self) -> str:
+        """What tells this workbook from every other, whatever is typed into it. It hides nothing."""
+        issued = (self.student, self.assignment.k, self.assignment.metric, self.points.astype(int).tolist())
+        return hashlib.sha256("|".join(map(str, issued)).encode()).hexdigest()[:20]
+
+    @cached_property
+    def model(self) -> Model:
+        settings = {"k": self.assignment.k, "metric": self.assignment.metric, "threshold": DEFAULT_THRESHOLD}
+        names = {"student": self.student, "ids": np.array(self.assignment.labels, dtype=object)}
+        return Model(
+            "matrix", {"points": self.points, "scaling": "none", "rule": "ties", **settings, **names}
+        )
+
+
+def properties(kind: str) -> dict[str, str]:
+    return {FORMAT_PROPERTY: str(CLASSROOM_FORMAT), KIND_PROPERTY: kind}

@@ -1,0 +1,114 @@
+"""A workbook that has been out of our hands: its properties, and the values in its named ranges."""
+
+import re
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+
+from lofsheet.arrays import Array
+from lofsheet.classroom.assignment import CLASSROOM_FORMAT, FORMAT_PROPERTY, KIND_PROPERTY
+from lofsheet.errors import InputError
+from lofsheet.tables import limits
+from lofsheet.tables.cells import NO_STORED_VALUE
+from lofsheet.tables.grid import Row, column_position
+from lofsheet.tables.sheets import read_sheet
+from lofsheet.verification.engines import Area, IronCalc
+from lofsheet.verification.names import Names, read_names
+
+LARGEST_SUBMISSION_BYTES = 30 * 10**6
+"""Packed or unpacked. An exercise is a thousandth of it, which leaves room for pasted pictures."""
+LARGEST_AREA = 10**6
+ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+ODS_META = "{urn:oasis:names:tc:opendocument:xmlns:meta:1.0}"
+ODS_RANGE = re.compile(r"\$?'?(.+?)'?\.\$([A-Z]+)\$(\d+)(?::.*\.\$([A-Z]+)\$(\d+))?")
+
+
+class Document:
+    def __init__(self, path: Path, largest: int = LARGEST_SUBMISSION_BYTES) -> None:
+        self.path = path
+        self._check_size(path.stat().st_size if path.is_file() else 0, largest)
+        self._data = limits.read_bytes(path)
+        self._format = limits.file_format(self._data, path.name)
+        if self._format not in ("xlsx", "ods"):
+            raise InputError(
+                f"{path.name} is not an .xlsx or .ods workbook. It must be saved as one of those."
+            )
+        with limits.open_archive(self._data, path.name) as archive:
+            self._check_size(sum(part.file_size for part in archive.infolist()), largest)
+            self.names = ods_names(archive) if self._format == "ods" else read_names(path)
+        if self.names.properties.get(FORMAT_PROPERTY, "1") not in map(str, range(CLASSROOM_FORMAT + 1)):
+            raise InputError(f"{path.name} was written by a later lofsheet. Upgrade lofsheet to read it.")
+        self._sheets: dict[str, list[Row]] = {}
+        self._engine: IronCalc | None = None
+
+    def _check_size(self, size: int, largest: int) -> None:
+        if size > largest:
+            raise InputError(
+                f"{self.path.name} holds {size / 1e6:,.0f} MB; the limit is {largest / 1e6:,.0f} MB. "
+                "It must be saved again without whatever was added."
+            )
+
+    @property
+    def kind(self) -> str | None:
+        return self.names.properties.get(KIND_PROPERTY)
+
+    @property
+    def recalculated(self) -> bool:
+        return self._engine is not None
+
+    def named(self, name: str) -> Array | None:
+        area = self.names.find(name)
+        return None if area is None else self.read(area)
+
+    def read(self, area: Area) -> Array:
+        """The values that were saved, with "" for a blank. Formulas that have none are worked out."""
+        if not 0 < area.height * area.width <= LARGEST_AREA:
+            raise InputError(
+                f"The named ranges of {self.path.name} were changed, so its cells cannot be found."
+            )
+        cells = np.full((area.height, area.width), "", dtype=object)
+        for line, whole in zip(
+            cells, self._rows(area.sheet)[area.top : area.top + area.height], strict=False
+        ):
+            saved = whole[area.left : area.left + area.width]
+            line[: len(saved)] = saved
+        for row, column in np.argwhere(cells == NO_STORED_VALUE).tolist():
+            cell = replace(area, top=area.top + row, left=area.left + column, height=1, width=1)
+            value = self._recalculation().read(cell)[0, 0]
+            cells[row, column] = "" if value is None else value
+        return cells
+
+    def _rows(self, sheet: str) -> list[Row]:
+        if sheet not in self._sheets:
+            self._sheets[sheet] = read_sheet(self._data, self.path.name, self._format, sheet).grid.rows
+        return self._sheets[sheet]
+
+    def _recalculation(self) -> IronCalc:
+        try:
+            self._engine = self._engine or IronCalc(self.path)
+        except BaseException as error:
+            # A panic in Rust arrives as a BaseException of a class that cannot be imported.
+            if not isinstance(error, InputError) and type(error).__name__ != "PanicException":
+                raise
+            raise InputError(
+                f"{self.path.name} has no stored values, and could not be recalculated. Open it and save it again."
+            ) from None
+        return self._engine
+
+
+def ods_names(archive: zipfile.ZipFile) -> Names:
+    """The named ranges and properties that LibreOffice carries over when it saves in its own format."""
+    content = ElementTree.parse(archive.open("content.xml")).getroot()
+    areas = {}
+    for parent in content.iterfind(f".//{ODS_TABLE}named-expressions/.."):
+        for named in parent.iterfind(f"{ODS_TABLE}named-expressions/{ODS_TABLE}named-range"):
+            if match := ODS_RANGE.fullmatch(named.get(f"{ODS_TABLE}cell-range-address", "")):
+                top, left = int(match[3]) - 1, column_position(match[2])
+                bottom, right = int(match[5] or match[3]), column_position(match[4] or match[2]) + 1
+                place = parent.get(f"{ODS_TABLE}name"), named.get(f"{ODS_TABLE}name", "")
+                areas[place] = Area(match[1].replace("''", "'"), top, left, bottom - top, right - left)
+    meta = ElementTree.parse(archive.open("meta.xml")).iter(f"{ODS_META}user-defined")
+    return Names(areas, {each.get(f"{ODS_META}name", ""): each.text or "" for each in meta})

@@ -1,0 +1,102 @@
+"""The gradebook: from submissions and a key to an .xlsx or .csv file."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from lofsheet.analysis.report import write_csv
+from lofsheet.classroom.assignment import KIND_PROPERTY, Exercise
+from lofsheet.classroom.key import read_key
+from lofsheet.classroom.marking import Line, find_files, mark_files
+from lofsheet.classroom.tables import Column, add_table, write_sheets
+from lofsheet.classroom.tasks import TASKS
+from lofsheet.errors import InputError
+from lofsheet.files import check_target, replacing
+from lofsheet.workbook.sheet import Sheet
+from lofsheet.workbook.sheets.parts import fitting_width, text_height
+
+GRADEBOOK = "gradebook"
+CSV_START = b"student,mark,"
+KIND = re.compile(rf'name="{KIND_PROPERTY}"[^>]*>\s*<[^>]*>([a-z]+)'.encode())
+LONGEST_PROPERTIES = 10**5
+FEEDBACK_WIDTH = 90
+
+
+def mark(paths: Sequence[Path], key: Path, output: Path, *, force: bool) -> list[Line]:
+    if output.suffix.lower() not in (".xlsx", ".csv"):
+        raise InputError(f"A gradebook's name must end in .xlsx or .csv, and {output} does not.")
+    exercises = read_key(key)
+    # The key and earlier gradebooks often lie among the submissions.
+    files = [
+        each for each in find_files(paths) if not each.path.samefile(key) and kind_of(each.path) != GRADEBOOK
+    ]
+    inputs = [key, *(each.path for each in files)]
+    check_target(output, force=force, inputs=inputs)
+    if output.exists() and (kind := kind_of(output)) not in (None, GRADEBOOK):
+        raise InputError(f"{output} is a class's {kind}, which is never replaced. Choose another name.")
+    if not files:
+        raise InputError(f"There are no files to mark in {paths[0]}. Name the submissions, or their folder.")
+    lines = mark_files(files, exercises)
+    with replacing(output, force=force, inputs=inputs) as draft:
+        write_gradebook(columns_of(lines), draft, exercises[0])
+    return lines
+
+
+def kind_of(path: Path) -> str | None:
+    """Whether a file is a key, an exercise or a gradebook, from a glance that costs far less than opening it."""
+    try:
+        with path.open("rb") as file:
+            if file.read(len(CSV_START)) == CSV_START:
+                return GRADEBOOK
+            with zipfile.ZipFile(file) as archive, archive.open("docProps/custom.xml") as part:
+                match = KIND.search(part.read(LONGEST_PROPERTIES))
+    except (OSError, EOFError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        return None
+    return match[1].decode() if match else None
+
+
+def total(line: Line) -> float:
+    return np.nan if line.marks is None else round(sum(line.marks.values()), 1)
+
+
+def columns_of(lines: Sequence[Line]) -> list[Column]:
+    def text(title: str, texts: list[str]) -> Column:
+        width = fitting_width([f"{title}  ", *texts], 10, FEEDBACK_WIDTH if title == "feedback" else 36)
+        return Column(title, np.array(texts, dtype=object), "prose", width)
+
+    def numbers(title: str, values: list[float]) -> Column:
+        return Column(title, np.array(values), "number", len(title) + 5)
+
+    return [
+        text("student", [line.exercise.student if line.exercise else "" for line in lines]),
+        numbers("mark", [total(line) for line in lines]),
+        text("status", [line.status for line in lines]),
+        *(
+            numbers(
+                task.name,
+                [np.nan if line.marks is None else round(line.marks[task.name], 2) for line in lines],
+            )
+            for task in TASKS
+        ),
+        text("first_wrong_cell", [line.first_wrong_cell for line in lines]),
+        text("feedback", [" ".join(line.feedback) for line in lines]),
+        text("file", [line.file for line in lines]),
+    ]
+
+
+def write_gradebook(columns: Sequence[Column], path: Path, of: Exercise) -> None:
+    if path.suffix.lower() == ".csv":
+        with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+            write_csv({column.title: column.values for column in columns}, file)
+        return
+    sheet = Sheet("Marks", frozen=(1, 1))
+    for row in range(len(columns[0].values)):
+        # Words break early, so a line holds fewer characters than its column is wide.
+        texts = [(len(each.values[row]) + 1, each.width - 2) for each in columns if each.style == "prose"]
+        sheet.heights[row + 1] = max(text_height(*text) for text in texts)
+    add_table(sheet, 0, columns)
+    write_sheets(path, GRADEBOOK, [sheet], of, {})

@@ -1,0 +1,37 @@
+"""Workbooks of plain values for the lecturer: the key and the gradebook."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lofsheet.arrays import Array
+from lofsheet.classroom.assignment import Exercise, properties
+from lofsheet.workbook.plan import Plan
+from lofsheet.workbook.sheet import Sheet
+from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.xlsx.package import write_plan
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    values: Array
+    style: str
+    width: float
+
+
+def add_table(sheet: Sheet, top: int, columns: Sequence[Column]) -> None:
+    """Columns under their titles, with a filter."""
+    for left, column in enumerate(columns):
+        is_text = column.style in parts.LEFT_ALIGNED
+        sheet.write(top, left, column.title, "header_left" if is_text else "header_filtered")
+        sheet.widen(left, column.width)
+        sheet.write_column(top + 1, left, column.values, column.style)
+    sheet.heights[top] = max(parts.header_height([each.title], each.width - 2) for each in columns)
+    bottom, right = top + len(columns[0].values), len(columns) - 1
+    sheet.filters, sheet.header_row, sheet.print_to = (top, 0, bottom, right), top, (bottom, right)
+
+
+def write_sheets(path: Path, kind: str, sheets: Sequence[Sheet], of: Exercise, areas: dict[str, str]) -> None:
+    """Every plan has a model, and any exercise's will do, since these sheets hold no steps."""
+    write_plan(Plan(of.model, sheets, {"layout": "matrix"}, areas=areas, properties=properties(kind)), path)

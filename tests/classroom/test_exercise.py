@@ -1,0 +1,150 @@
+import re
+import zipfile
+
+import numpy as np
+import openpyxl
+import pytest
+
+from lofsheet.verification.engines import IronCalc, Stored, resave_with_libreoffice
+from lofsheet.verification.names import read_names
+from tests.classroom.students import NAMES, answers_for, cells, filled_down, make_set, typed, values
+
+VARIANTS = {
+    "euclidean": {},
+    "manhattan": {"metric": "manhattan", "ties": True, "k": 3, "practice": True},
+    "chebyshev": {"metric": "chebyshev", "columns": 3, "points": 6},
+    "line": {"columns": 1, "points": 5},
+    "practice": {"practice": True},
+}
+CLASSIC = {"self": "k_distance", "own": "reach", "invert": "lrd", "ratio": "lof"}
+
+
+@pytest.fixture(scope="module")
+def issued(tmp_path_factory):
+    return {
+        name: make_set(tmp_path_factory.mktemp(name), 1, **changes)[0] for name, changes in VARIANTS.items()
+    }
+
+
+def spoiled(path):
+    book = typed(path)
+    for cell, value in zip(cells(book, "all_distance")[2][3:], [99, "three", "=1/0", None], strict=False):
+        cell.value = value
+    return book
+
+
+@pytest.fixture(scope="module")
+def attempts(issued, tmp_path_factory):
+    folder, practice = tmp_path_factory.mktemp("attempts"), issued["practice"]
+    books = {f"{name} filled": filled_down(path) for name, path in issued.items()}
+    books |= {f"{name} untouched": openpyxl.load_workbook(path) for name, path in issued.items()}
+    books |= {mistake: typed(practice, mistakes=[mistake]) for mistake in CLASSIC}
+    books |= {
+        "carried": typed(practice, keep=lambda number: round(number, 2)),
+        "shown": typed(practice, show=lambda number: round(number, 2)),
+        "spoiled": spoiled(practice),
+    }
+    for name, book in books.items():
+        book.save(folder / f"{name}.xlsx")
+    return {name: folder / f"{name}.xlsx" for name in books}
+
+
+@pytest.fixture(scope="module", params=["ironcalc", "libreoffice"])
+def recalculated(request, attempts, tmp_path_factory):
+    """A function from an attempt's name and a range's name to what the engine worked out there."""
+    if request.param == "ironcalc":
+        engines = {name: IronCalc(path) for name, path in attempts.items()}
+    else:
+        request.getfixturevalue("libreoffice")
+        saved = resave_with_libreoffice([*attempts.values()], tmp_path_factory.mktemp("saved"))
+        engines = dict(zip(attempts, map(Stored, saved), strict=True))
+    names = {name: read_names(path) for name, path in attempts.items()}
+
+    def read(attempt, name):
+        found = engines[attempt].read(names[attempt].find(name))
+        return [["" if value is None else value for value in row] for row in found.tolist()]
+
+    return read
+
+
+def signs(recalculated, attempt, step):
+    return {sign for row in recalculated(attempt, f"all_{step}_verdict")[1:] for sign in row}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_filling_the_worked_row_down_solves_the_exercise(issued, recalculated, variant):
+    expected = answers_for(openpyxl.load_workbook(issued[variant]))
+    for step, name in NAMES.items():
+        np.testing.assert_allclose(recalculated(f"{variant} filled", name), expected[step], atol=1e-12)
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_an_untouched_file_stores_what_an_engine_shows_and_no_errors(issued, recalculated, variant):
+    stored = openpyxl.load_workbook(issued[variant], data_only=True)
+    for name in stored.defined_names:
+        for kept, shown in zip(values(stored, name), recalculated(f"{variant} untouched", name), strict=True):
+            assert shown == pytest.approx(["" if value is None else value for value in kept]), name
+    assert values(stored, "lof_scores")[0] == ["waiting"]
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_file_holds_no_answers_beyond_the_worked_row(issued, variant):
+    book = openpyxl.load_workbook(issued[variant])
+    assert {sheet.sheet_state for sheet in book} == {"visible"}
+    assert all(value is None for name in NAMES.values() for row in values(book, name)[1:] for value in row)
+    expected = answers_for(book)
+    allowed = {round(number, 6) for number in expected["distance"][0]}
+    with zipfile.ZipFile(issued[variant]) as archive:
+        xml = "".join(archive.read(name).decode() for name in archive.namelist())
+    stored = {round(float(number), 6) for number in re.findall(r"<(?:c:)?v>(\d+\.\d+)<", xml)}
+    assert stored <= allowed
+    assert f"{max(expected['lof'])[0]:.6f}"[:5] not in xml
+
+
+def test_the_seed_stays_with_the_lecturer(tmp_path):
+    with zipfile.ZipFile(make_set(tmp_path, 1, seed="swordfish")[0]) as archive:
+        assert not any(b"swordfish" in archive.read(name) for name in archive.namelist())
+
+
+def test_the_worked_formulas_are_plain(issued):
+    book = openpyxl.load_workbook(issued["euclidean"])
+    assert {step: values(book, name)[0][-1] for step, name in NAMES.items()} == {
+        "distance": "=SQRT(SUMXMY2(Data!$B9:$C9,Data!$B$16:$C$16))",
+        "k_distance": "=SMALL(Distances!$B9:$I9,k+1)",
+        "neighbor": "=IF(AND($A9<>I$8,Distances!I9<='k-Distance'!$B9),1,0)",
+        "reach": '=IF(COUNT(all_k_distance)<8,"waiting",MAX(Distances!I9,I$7))',
+        "mean_reach": '=IF(COUNT(all_k_distance)<8,"waiting",AVERAGEIF(Neighbors!$B9:$I9,1,Reachability!$B9:$I9))',
+        "lrd": '=IF(COUNT(all_k_distance)<8,"waiting",1/$B9)',
+        "neighbor_lrd": '=IF(COUNT(all_lrd)<8,"waiting",AVERAGEIF(Neighbors!$B9:$I9,1,$B$19:$I$19))',
+        "lof": '=IF(COUNT(all_lrd)<8,"waiting",$B9/LRD!$C9)',
+    }
+
+
+def test_only_practice_has_hints_and_checks(issued):
+    for variant, wanted in (("practice", True), ("euclidean", False)):
+        for sheet in openpyxl.load_workbook(issued[variant]).worksheets[1:]:
+            assert str(sheet["A5"].value).startswith("Hint:") == wanted
+            assert bool(sheet.conditional_formatting) == wanted
+
+
+@pytest.mark.parametrize("attempt", ["practice filled", "manhattan filled", "carried", "shown"])
+def test_practice_ticks_right_answers(recalculated, attempt):
+    assert {step: signs(recalculated, attempt, step) for step in NAMES} == {step: {"✓"} for step in NAMES}
+
+
+@pytest.mark.parametrize(("mistake", "step"), CLASSIC.items())
+def test_practice_crosses_a_mistake_where_it_is_made(recalculated, mistake, step):
+    assert [each for each in NAMES if "✗" in signs(recalculated, mistake, each)] == [step]
+    if step != "lof":
+        assert signs(recalculated, mistake, "lof") == {"?"}
+
+
+def test_practice_crosses_text_and_errors_and_passes_over_blanks(recalculated):
+    assert recalculated("spoiled", "all_distance_verdict")[2] == ["✓", "✓", "✓", "✗", "✗", "✗", "", "✓"]
+    assert [row[0] for row in recalculated("spoiled", "all_k_distance_verdict")] == [*"✓✓?✓✓✓✓✓"]
+
+
+def test_a_students_name_stays_text(tmp_path):
+    [path] = make_set(tmp_path, ["=1+1"])
+    [[cell]] = cells(openpyxl.load_workbook(path), "student")
+    assert (cell.value, cell.data_type) == ("=1+1", "s")

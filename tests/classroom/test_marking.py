@@ -1,0 +1,262 @@
+"""Whole submissions, from their files to the gradebook."""
+
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+from openpyxl.utils import column_index_from_string, get_column_letter
+
+from lofsheet.classroom import gradebook
+from lofsheet.errors import InputError
+from lofsheet.verification.engines import resave_with_libreoffice
+from tests.classroom.students import answers_for, cells, filled_down, make_set, mark, type_in, typed, values
+
+CLASS = ["Ada Lovelace", "Alan Turing", "Emmy Noether", "Lovelace"]
+ATTEMPTS = {
+    "formulas": (filled_down, 100, "Every step is right"),
+    "numbers": (lambda path: typed(path, keep=lambda number: round(number, 2)), 100, "Every step is right"),
+    "text": (
+        lambda path: typed(path, lambda number: f"{number:.3f}".replace(".", ",")),
+        100,
+        "Every step is right",
+    ),
+    "untouched": (openpyxl.load_workbook, 0, "Nothing is filled in"),
+    "ones": (lambda path: typed(path, lambda _: 1), 0, "the same number is in every cell"),
+    "self": (lambda path: typed(path, mistakes=["self"]), 90, "counted the point as its own neighbor"),
+    "own": (lambda path: typed(path, mistakes=["own"]), 80, "the point's own k-distance"),
+    "invert": (lambda path: typed(path, mistakes=["invert"]), 90, "forgot to invert the mean"),
+    "ratio": (lambda path: typed(path, mistakes=["ratio"]), 90, "the ratio upside down"),
+}
+SAVED = Path(__file__).with_name("format_1")
+
+
+@pytest.fixture(scope="module")
+def issued(tmp_path_factory):
+    return make_set(tmp_path_factory.mktemp("set"), CLASS)
+
+
+@pytest.fixture(scope="module")
+def key(issued):
+    return issued[0].parents[1] / "key.xlsx"
+
+
+@pytest.fixture
+def marked(key, tmp_path):
+    """Marks whatever the test has put in its folder, and gives the lines that have a file."""
+    return lambda: [line for line in mark([tmp_path], key, tmp_path / "marks.csv") if line["file"]]
+
+
+def outcome(line):
+    return line["student"], line["mark"] and float(line["mark"]), line["status"]
+
+
+@pytest.mark.parametrize("program", ["openpyxl", "xlsx", "ods"])
+def test_every_kind_of_attempt_gets_its_marks_and_feedback(request, issued, key, tmp_path, program):
+    files = [tmp_path / f"{name}.xlsx" for name in ATTEMPTS]
+    for file, (attempt, _, _) in zip(files, ATTEMPTS.values(), strict=True):
+        attempt(issued[0]).save(file)
+    if program != "openpyxl":
+        request.getfixturevalue("libreoffice")
+        key, *files = resave_with_libreoffice([key, *files], tmp_path / "saved", program)
+    lines = {Path(line["file"]).stem: line for line in mark(files, key, tmp_path / "marks.csv")}
+    for name, (_, expected, words) in ATTEMPTS.items():
+        assert outcome(lines[name]) == ("Ada Lovelace", expected, "duplicate"), name
+        assert words in lines[name]["feedback"]
+
+
+def test_files_as_issued_get_nothing(issued, key, tmp_path):
+    lines = mark([key.parent], key, tmp_path / "marks.csv")
+    assert [outcome(line) for line in lines] == [(name, 0, "marked") for name in CLASS]
+
+
+def test_a_wrong_formula_is_located_and_followed_through(issued, tmp_path, marked):
+    book = filled_down(issued[0])
+    book["k-Distance"]["B12"] = 50
+    book.save(tmp_path / "work.xlsx")
+    [line] = marked()
+    assert (line["mark"], line["k_distance"], line["first_wrong_cell"]) == (
+        "98.6",
+        "8.57",
+        "'k-Distance'!B12",
+    )
+    assert "wrong for D ('k-Distance'!B12 is 50, not " in line["feedback"]
+    assert "lost nothing more" in line["feedback"]
+
+
+def insert_lines(book, row, column):
+    """Insert a row and a column in every sheet, and move the names as a spreadsheet program does."""
+
+    def moved(match):
+        left, top = column_index_from_string(match[1]), int(match[2])
+        return f"${get_column_letter(left + (left >= column))}${top + (top >= row)}"
+
+    for sheet in book:
+        sheet.merged_cells.ranges.clear()
+        sheet.insert_rows(row)
+        sheet.insert_cols(column)
+    for scope in (book, *book):
+        for name in scope.defined_names.values():
+            name.value = re.sub(r"\$([A-Z]+)\$(\d+)", moved, name.value)
+
+
+def test_rows_and_columns_inserted_above_and_inside_the_tables(issued, tmp_path, marked):
+    book = type_in(openpyxl.load_workbook(issued[0], data_only=True), answers_for(typed(issued[0])))
+    book["LOF"]["C15"] = 9
+    insert_lines(book, row=11, column=3)
+    insert_lines(book, row=1, column=1)
+    book["Distances"]["C12"] = "my own notes"
+    book.save(tmp_path / "work.xlsx")
+    [line] = marked()
+    assert (line["mark"], line["status"], line["first_wrong_cell"]) == ("98.6", "marked", "LOF!E17")
+
+
+def test_sorted_rows_are_matched_by_their_labels(issued, tmp_path, marked):
+    book = typed(issued[0])
+    for upper, lower in zip(book["LOF"][10], book["LOF"][16], strict=True):
+        upper.value, lower.value = lower.value, upper.value
+    book.save(tmp_path / "work.xlsx")
+    assert outcome(*marked()) == ("Ada Lovelace", 100, "marked")
+
+
+def test_a_deleted_sheet_loses_its_own_marks(issued, tmp_path, marked):
+    book = typed(issued[0])
+    del book["LOF"]
+    book.save(tmp_path / "work.xlsx")
+    [line] = marked()
+    assert line["mark"] == "80.0"
+    assert "Deleted from the workbook" in line["feedback"]
+
+
+@pytest.mark.parametrize(("name", "value", "lost"), [("points", 40, "distance"), ("k", 3, "k_distance")])
+def test_changed_inputs_are_marked_against_the_key(issued, tmp_path, marked, name, value, lost):
+    book = filled_down(issued[0])
+    cells(book, name)[-1][0].value = value
+    book.save(tmp_path / "work.xlsx")
+    [line] = marked()
+    assert (line["status"], line[lost], line["lof"]) == ("changed inputs", "0.0", "10.0")
+
+
+def renamed(book, name):
+    cells(book, "student")[0][0].value = name
+    return book
+
+
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [
+        ("Alan-Turing.xlsx", "Ada Lovelace"),
+        ("work.xlsx", "alan turing"),
+        ("Alan-Turing.xlsx", "Alan Turing"),
+        ("Alan Turing_4711_assignsubmission_file/Ada-Lovelace.xlsx", "Ada Lovelace"),
+    ],
+)
+def test_somebody_elses_file_gets_nothing_and_costs_its_owner_nothing(issued, tmp_path, marked, path, name):
+    typed(issued[0]).save(tmp_path / "Ada Lovelace final (2).xlsx")
+    (tmp_path / path).parent.mkdir(exist_ok=True)
+    renamed(typed(issued[0]), name).save(tmp_path / path)
+    ada, alan = marked()
+    assert [outcome(ada), outcome(alan)] == [
+        ("Ada Lovelace", 100, "marked"),
+        ("Alan Turing", 0, "somebody else's"),
+    ]
+    assert "data of Ada Lovelace" in alan["feedback"]
+
+
+def test_somebody_elses_numbers_in_ones_own_file(issued, tmp_path, marked):
+    copied = answers_for(openpyxl.load_workbook(issued[0]))
+    type_in(openpyxl.load_workbook(issued[1]), copied).save(tmp_path / "work.xlsx")
+    assert outcome(*marked()) == ("Alan Turing", 0, "somebody else's")
+
+
+def test_somebody_elses_formulas_over_ones_own_data(issued, tmp_path, marked):
+    book = renamed(filled_down(issued[0]), "Alan Turing")
+    for row, own in zip(
+        cells(book, "points"), values(openpyxl.load_workbook(issued[1]), "points"), strict=True
+    ):
+        row[0].value, row[1].value = own
+    book.save(tmp_path / "work.xlsx")
+    [line] = marked()
+    assert outcome(line) == ("Alan Turing", 100, "somebody else's")
+    assert "made for Ada Lovelace" in line["feedback"]
+
+
+def test_last_years_exercise_is_not_marked(tmp_path_factory, tmp_path, marked):
+    [old] = make_set(tmp_path_factory.mktemp("old"), CLASS[:1], seed="last year")
+    typed(old).save(tmp_path / "work.xlsx")
+    assert outcome(*marked()) == ("Ada Lovelace", "", "another set")
+
+
+def test_bad_files_get_a_line_each_and_the_rest_are_marked(issued, key, tmp_path):
+    (tmp_path / "late" / "later").mkdir(parents=True)
+    typed(issued[0]).save(tmp_path / "late" / "later" / "homework.XLSX")
+    whole = issued[1].read_bytes()
+    junk = {
+        "Alan-Turing.xlsx": (whole[: len(whole) // 2], "damaged"),
+        "empty.xlsx": (b"", "empty"),
+        "essay.pdf": (b"%PDF-1.7", "not an .xlsx or .ods"),
+        "locked.xlsx": (
+            bytes.fromhex("d0cf11e0a1b11ae1") + "EncryptedPackage".encode("utf-16-le"),
+            "password",
+        ),
+        "~$homework.xlsx": (b"lock", None),
+        ".DS_Store": (b"litter", None),
+    }
+    for name, (data, _) in junk.items():
+        (tmp_path / name).write_bytes(data)
+    openpyxl.Workbook().save(tmp_path / "budget.xlsx")
+    with zipfile.ZipFile(
+        shutil.copy(issued[2], tmp_path / "huge.xlsx"), "a", zipfile.ZIP_DEFLATED
+    ) as archive:
+        archive.writestr("xl/media/picture.bmp", bytes(31 * 10**6))
+    causes = {name: cause for name, (_, cause) in junk.items() if cause}
+    causes |= {"budget.xlsx": "not an exercise", "huge.xlsx": "the limit is 30 MB"}
+
+    lines = mark([tmp_path, tmp_path / "late"], key, tmp_path / "marks.csv")
+    assert [outcome(line) for line in lines[:4]] == [
+        ("Ada Lovelace", 100, "marked"),
+        ("Alan Turing", "", "unreadable"),
+        ("Emmy Noether", "", "missing"),
+        ("Lovelace", "", "missing"),
+    ]
+    said = {Path(line["file"]).name: line["feedback"] for line in lines if line["status"] == "unreadable"}
+    assert said.keys() == causes.keys()
+    assert all(cause in said[name] for name, cause in causes.items()), said
+
+
+def test_students_text_stays_text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    [issued] = make_set(tmp_path / "set", ["=1+1"])
+    book = typed(issued)
+    book["LOF"]["C10"] = "@SUM(A1)"
+    book.save("+work.xlsx")
+    files, key = [Path("+work.xlsx")], tmp_path / "set" / "key.xlsx"
+    [line] = mark(files, key, Path("marks.csv"))
+    assert (line["student"], line["file"]) == ("'=1+1", "'+work.xlsx")
+    assert 'LOF!C10 is "@SUM(A1)"' in line["feedback"]
+    gradebook.mark(files, key, Path("marks.xlsx"), force=False)
+    header, row = openpyxl.load_workbook("marks.xlsx").active.rows
+    assert [cell.value for cell in header] == [*line]
+    assert [(cell.value, cell.data_type) for cell in row[:2]] == [("=1+1", "s"), (98.6, "n")]
+
+
+def test_a_gradebook_replaces_only_a_gradebook_and_only_by_force(tmp_path):
+    first, second = make_set(tmp_path, 2)
+    key, marks, damaged = tmp_path / "key.xlsx", tmp_path / "marks.xlsx", tmp_path / "damaged.xlsx"
+    damaged.write_text("all that is left")
+    for paths, target in (([first], key), ([first], first), ([first], second), ([tmp_path], damaged)):
+        with pytest.raises(InputError, match="never replaced"):
+            gradebook.mark(paths, key, target, force=True)
+    assert len(gradebook.mark([tmp_path], key, marks, force=False)) == 3
+    with pytest.raises(InputError, match="already exists"):
+        gradebook.mark([tmp_path], key, marks, force=False)
+    assert len(gradebook.mark([tmp_path], key, marks, force=True)) == 3
+
+
+def test_a_set_in_the_first_format_is_still_marked(tmp_path):
+    """These two files are never written again: they stand for the sets that lecturers already have."""
+    filled_down(SAVED / "student-001.xlsx").save(tmp_path / "work.xlsx")
+    [line] = mark([tmp_path / "work.xlsx"], SAVED / "key.xlsx", tmp_path / "marks.csv")
+    assert outcome(line) == ("student-001", 100, "marked")
