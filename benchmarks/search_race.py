@@ -2,6 +2,7 @@
 
 import math
 import multiprocessing
+import os
 import runpy
 import time
 import warnings
@@ -10,6 +11,9 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+
+# A peer that is stopped leaves its semaphores for Python to clean up, which it does with a warning.
+os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"
 
 ROUNDS = 3
 HOPELESS = 1.3

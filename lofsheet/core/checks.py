@@ -54,7 +54,9 @@ def _as_floats(X: ArrayLike) -> Floats:
         floats = np.add(given.astype(np.float64, copy=False), 0.0, order="C")  # Also turns -0.0 into 0.0.
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"The data must be real numbers, in rows of equal length: {error}") from error
-    return np.where(X.mask, np.nan, floats) if hasattr(X, "fill_value") and hasattr(X, "mask") else floats
+    if isinstance(X, np.ndarray) and hasattr(X, "mask"):  # What a masked array hides is missing.
+        return np.where(X.mask, np.nan, floats)
+    return floats
 
 
 def as_ks(k: object) -> range:

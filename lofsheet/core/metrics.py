@@ -16,6 +16,8 @@ class Distance:
     length: Callable[[Floats], Floats]
     parts: Callable[[Floats], Floats]
     """Each column's share of the distance: not negative, and meaningful only in proportion to the others."""
+    fold: np.ufunc | None = None
+    """Optional, for speed: the function that makes the distance straight from the absolute differences."""
 
     def between(self, a: Floats, b: Floats) -> Floats:
         """The distance from each row of `a` to the matching row of `b`. Leading axes broadcast."""
@@ -47,7 +49,8 @@ def _total(differences: Floats) -> Floats:
 
 
 def _largest(differences: Floats) -> Floats:
-    return np.asarray(np.abs(differences).max(axis=-1))
+    by_column = np.abs(np.moveaxis(differences, -1, 0), order="C")  # A maximum along short rows is slow.
+    return np.asarray(by_column.max(axis=0))
 
 
 def _only_largest(differences: Floats) -> Floats:
@@ -57,6 +60,6 @@ def _only_largest(differences: Floats) -> Floats:
 
 METRICS = {
     "euclidean": Distance(2, euclidean_length, _squares),
-    "manhattan": Distance(1, _total, np.abs),
-    "chebyshev": Distance(np.inf, _largest, _only_largest),
+    "manhattan": Distance(1, _total, np.abs, np.add),
+    "chebyshev": Distance(np.inf, _largest, _only_largest, np.maximum),
 }

@@ -23,7 +23,7 @@ class Neighbors(NamedTuple):
 
     def pick(self, of_site: Floats) -> Floats:
         """The values of these sites, shaped like `site`."""
-        return of_site.take(self.site.T).T  # Blocks are stored column by column.
+        return of_site.take(self.site.T, mode="clip").T  # Blocks are stored by column; "clip" skips a check.
 
     def counted(self) -> Bools:
         """Which entries are neighbors."""

@@ -27,5 +27,5 @@ def outlier_factor(neighbor_lrd: Floats, lrd: Floats) -> Floats:
 
     A point of infinite density is as dense as its neighbors, and scores 1. One beside it scores infinity.
     """
-    with np.errstate(invalid="ignore"):
-        return np.where(np.isinf(lrd), 1.0, np.divide(neighbor_lrd, lrd))
+    ones = np.ones(np.broadcast(neighbor_lrd, lrd).shape)
+    return np.divide(neighbor_lrd, lrd, out=ones, where=~np.isinf(lrd))

@@ -15,7 +15,6 @@ from lofsheet.core.search.balls import Balls
 from lofsheet.core.search.choice import choose_strategy
 from lofsheet.core.search.rescaled import Rescaled
 from lofsheet.core.search.scan import Scan
-from lofsheet.core.search.screens import Products
 from lofsheet.core.search.tree import Tree
 from tests.core.oracle import assert_same, brute_force, distances
 
@@ -75,7 +74,7 @@ def _small_pieces(monkeypatch):
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_strategy_matches_brute_force(strategy, metric):
     @settings(
-        derandomize=True, deadline=None, max_examples=50 if metric == "euclidean" else 15, database=None
+        derandomize=True, deadline=None, max_examples=50 if metric == "euclidean" else 25, database=None
     )
     @given(tables(), st.integers(1, 7), st.sampled_from(["distinct", "ties", "first"]))
     def check(table, k, rule):
@@ -89,17 +88,17 @@ def test_strategy_matches_brute_force(strategy, metric):
     check()
 
 
-@settings(derandomize=True, deadline=None, max_examples=100, database=None)
-@given(tables(), st.sampled_from([np.float32, np.float64]))
-def test_products_stay_within_their_error_bound(table, precision):
+@settings(derandomize=True, deadline=None, max_examples=150, database=None)
+@given(tables(), st.sampled_from(list(METRICS)))
+def test_screens_stay_within_their_error_bounds(table, metric):
     points, queries = table
-    screen = Products(points, precision)
-    assume(precision is np.float64 or screen.can_serve(queries))
-    prepared, error = screen.prepare(queries)
-    estimates = np.empty((len(points), len(queries)), precision)
-    screen.estimate(prepared, slice(None), estimates)
-    squares = distances(points, queries, "euclidean") ** 2
-    assert (np.abs(estimates - squares) <= error.relative * squares + error.absolute).all()
+    search = Scan(points, METRICS[metric])
+    for screen in (search.screen_for(queries), search.careful):
+        prepared, error = screen.prepare(queries)
+        estimates = np.empty((len(points), len(queries)), error.precision)
+        screen.estimate(prepared, slice(None), estimates)
+        true = (distances(points, queries, metric) / error.unit) ** error.power
+        assert (np.abs(estimates - true) <= error.relative * true + error.absolute).all()
 
 
 @pytest.mark.parametrize(
@@ -111,7 +110,7 @@ def test_products_stay_within_their_error_bound(table, precision):
         ("gaussian", 8000, 24, "euclidean", Scan),
         ("binary", 6000, 24, "euclidean", Scan),
         ("many clusters", 10_000, 24, "euclidean", Balls),
-        ("many clusters", 5000, 24, "manhattan", Balls),
+        ("many clusters", 8000, 24, "manhattan", Balls),
     ],
 )
 def test_large_tables_get_the_right_strategy_and_the_right_neighbors(shape, rows, columns, metric, expected):

@@ -8,6 +8,7 @@ import numpy as np
 from lofsheet.arrays import Floats, Ints
 from lofsheet.core.metrics import Distance
 from lofsheet.core.search.base import BLOCK_ENTRIES, Block, pack, pieces
+from lofsheet.core.search.grid import Grid
 from lofsheet.core.search.screens import Differences, Given, Products, Screen
 from lofsheet.core.search.shortlist import Shortlists, Sieve
 
@@ -20,23 +21,27 @@ class Scan:
 
     def __init__(self, points: Floats, metric: Distance | None, numpy_only: bool = False) -> None:
         self.points, self.metric, self.numpy_only = points, metric, numpy_only
-        self.quick = Products(points, np.float32) if metric and metric.power == 2 else None
+        self.quick: Products | Grid | None = None
+        if metric and metric.power == 2:
+            self.quick = Products(points, np.float32)
+        elif metric and metric.fold:
+            self.quick = Grid(points, metric, metric.fold)
 
     @property
     def chunk_length(self) -> int:
         """How many queries take roughly 15 ms, in whole batches."""
         rows, columns = self.points.shape
-        nanoseconds = 1 if self.metric is None else columns / (50 if self.quick else 3)
+        nanoseconds = 1 if self.metric is None else columns / (50 if isinstance(self.quick, Products) else 6)
         return BATCH * max(
             1, int(1.5e7 / (3000 + 20 * columns * bool(self.metric) + rows * (0.3 + nanoseconds))) // BATCH
         )
 
     @cached_property
     def careful(self) -> Screen:
-        """The screen for the queries that single precision cannot serve."""
+        """The screen for the queries that the quick one cannot serve."""
         if self.metric is None:
             return Given()
-        if self.quick:
+        if self.metric.power == 2:
             return Products(self.points, np.float64)
         return Differences(self.points, self.metric, self.numpy_only)
 
@@ -71,7 +76,9 @@ class Scan:
         if self.metric is None:
             return queries[line, index]
         distance = np.empty(len(index))
-        step = 2**16 // self.points.shape[1] + 16
+        # Small steps stay in the cache, and spare a small table the cost of touching fresh memory.
+        columns = self.points.shape[1]
+        step = min(max(len(index) // 16, 2**14 // columns), 2**16 // columns) + 16
         for start in range(0, len(index), step):
             part = slice(start, start + step)
             differences = self.points.take(index[part], axis=0)

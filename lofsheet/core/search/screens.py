@@ -15,12 +15,13 @@ _EPSILON = float(np.finfo(np.float64).eps)
 
 @dataclass(frozen=True, eq=False)
 class ErrorBound:
-    """An estimate is within `relative * t + absolute[query]` of t, the distance to the `power`."""
+    """An estimate is within `relative * t + absolute[query]` of t = (distance / unit) ** power."""
 
     power: int
     relative: float
     absolute: Floats
     precision: Precision = np.float64
+    unit: float = 1.0
 
     def of(self, query: int) -> "ErrorBound":
         """The bound for one query alone."""
@@ -28,12 +29,12 @@ class ErrorBound:
 
     def farthest(self, estimate: Array) -> Floats:
         """For each query, the greatest distance of a point with this estimate or a lower one."""
-        return np.asarray(((estimate + self.absolute) / (1 - self.relative)) ** (1 / self.power))
+        return np.asarray(self.unit * ((estimate + self.absolute) / (1 - self.relative)) ** (1 / self.power))
 
     def cutoff(self, distance: Floats) -> Array:
         """For each query, the greatest estimate of a point within `distance`. It is never infinite."""
         limits = np.finfo(self.precision)
-        distance = np.minimum(distance, float(limits.max / 2) ** (1 / self.power))
+        distance = np.minimum(distance / self.unit, float(limits.max / 2) ** (1 / self.power))
         highest = distance**self.power * (1 + self.relative) + self.absolute
         return np.asarray((highest * (1 + 4 * float(limits.eps))).astype(self.precision))
 
@@ -42,7 +43,7 @@ class ErrorBound:
 
         With more columns, distances crowd together, in proportion to the square root of their number.
         """
-        return np.asarray((self.relative * estimate + self.absolute) * columns**0.5 < 0.1 * estimate)
+        return np.asarray((self.relative * estimate + self.absolute) * columns**0.5 < 0.3 * estimate)
 
 
 class Screen(Protocol):

@@ -65,7 +65,7 @@ class Sieve:
     def _tiles(self) -> Iterator[tuple[int, Array, Array]]:
         """Each tile's first point, its estimates as a stack of (points, queries) layers, and their minima."""
         batch = len(self.cutoff)
-        depth = min(max(self.limit // (4 * self.groups), 1), 16)
+        depth = min(max(self.limit // (2 * self.groups), 1), 16)
         unit = depth * self.groups
         units = -(-self.limit // unit)
         tiles = max(round(self.limit * batch / TILE_ENTRIES), 1)

@@ -56,4 +56,4 @@ class Tree:
 
 
 def _build(points: Floats) -> cKDTree:
-    return cKDTree(points, leafsize=40, balanced_tree=False)
+    return cKDTree(points, leafsize=32, balanced_tree=False)
