@@ -2,12 +2,17 @@
 
 import io
 import math
+from collections.abc import Sequence
+from typing import Any
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
+from lofsheet.arrays import Floats
 from lofsheet.workbook.theme import GREY, NAVY, RULE
 
 SMALL, LARGE = 9, 12
@@ -17,17 +22,26 @@ SMALL, LARGE = 9, 12
 class Picture(Figure):
     """A figure that Jupyter shows by itself. A plain one needs pyplot to have been started."""
 
-    def __init__(self, width: float, height: float) -> None:
-        super().__init__(figsize=(width, height), dpi=100, layout="constrained", facecolor="white")
+    def __init__(self, title: str, width: float, height: float) -> None:
+        layout = ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.06, wspace=0.06)
+        super().__init__(figsize=(width, height), dpi=100, layout=layout, facecolor="white")
         FigureCanvasAgg(self)
+        self.suptitle(title, x=0.01, ha="left", size=LARGE, color=NAVY, weight="bold")
 
     def panels(self, count: int, across: int) -> list[Axes]:
         """`count` axes in reading order, `across` to a row."""
         down = math.ceil(count / across)
         return [plain(self.add_subplot(down, across, place + 1)) for place in range(count)]
 
-    def headline(self, text: str) -> None:
-        self.suptitle(text, x=0.01, ha="left", size=LARGE, color=NAVY, weight="bold")
+    def key(self, handles: Sequence[Artist], **spacing: Any) -> None:
+        self.legend(
+            handles=handles,
+            loc="outside right center",
+            frameon=False,
+            fontsize=SMALL,
+            labelcolor=GREY,
+            **spacing,
+        )
 
     def settle(self) -> None:
         """Fix the layout, so that labels can be placed by where things are on the page."""
@@ -40,7 +54,8 @@ class Picture(Figure):
         return image.getvalue()
 
     def __repr__(self) -> str:
-        return f"<Figure: {self.get_suptitle()}>"
+        titles = [self.get_suptitle(), *(axes.get_title("left") for axes in self.axes)]
+        return f"<Figure: {' | '.join(filter(None, titles))}>"
 
 
 def plain(axes: Axes) -> Axes:
@@ -54,7 +69,15 @@ def plain(axes: Axes) -> Axes:
     return axes
 
 
+def mark(axes: Axes, points: Floats, **style: Any) -> None:
+    axes.scatter(points[:, 0], points[:, 1], **style)
+
+
+def name_panel(axes: Axes, name: str, **style: Any) -> None:
+    axes.set_title(name, loc="left", size=SMALL + 1, color=NAVY, **style)
+
+
 def without_height(axes: Axes) -> None:
-    """Turn the axes into a number line."""
+    """Remove the upright axis, where there is nothing to read from it."""
     axes.spines["left"].set_visible(False)
     axes.set_yticks([])

@@ -12,14 +12,15 @@ from lofsheet.analysis import notes
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.reasons import telling_columns
 from lofsheet.arrays import Floats
-from lofsheet.plots.canvas import SMALL, Picture, without_height
+from lofsheet.plots.canvas import SMALL, Picture, mark, name_panel, without_height
 from lofsheet.plots.labels import Label, place_labels
 from lofsheet.plots.lettering import literal
 from lofsheet.plots.views import MOST_GROUPS, MOST_MARKS, View, views_of, visible
 from lofsheet.wording import amount, count, label
-from lofsheet.workbook.theme import BLUE, GREY, NAVY, RED
+from lofsheet.workbook.theme import BLUE, GREY, RED
 
-MOST_LABELS = 10
+MOST_LABELS = 12
+FEWEST_LABELS = 4
 LARGEST_SCORE = 4
 """Circles stop growing here, or one far outlier would cover the page."""
 
@@ -29,33 +30,31 @@ def plot_scores(analysis: Analysis) -> Figure:
     columns = telling_columns(analysis)
     views = views_of(analysis, columns)
     unit = float(np.clip(24 / max(len(view.rows) for view in views) ** 0.25, 2.5, 10))
-    figure, panels = page(len(views), len(columns), caption(analysis, columns))
-    figure.headline(notes.headline(analysis).rstrip("."))
+    labelled = max(MOST_LABELS // len(views), FEWEST_LABELS)
+    title = notes.headline(analysis).rstrip(".")
+    figure, panels = page(title, len(views), len(columns), caption(analysis, columns, labelled))
     for axes, view in zip(panels, views, strict=True):
         draw_frame(axes, analysis, view, columns)
         draw_rows(axes, analysis, view, unit)
-    figure.legend(
-        handles=key(unit), loc="outside right center", frameon=False, fontsize=SMALL, labelcolor=GREY,
-        labelspacing=unit / 5 + 0.4, handlelength=max(2, unit / 2.2),
-    )  # fmt: skip
+    figure.key(key(unit), labelspacing=unit / 5 + 0.4, handlelength=max(2, unit / 2.2))
     figure.settle()
     for axes, view in zip(panels, views, strict=True):
-        place_labels(axes, outlier_labels(analysis, view, unit))
+        place_labels(axes, outlier_labels(analysis, view, unit, labelled))
     return figure
 
 
-def page(panels: int, columns: int, caption: str) -> tuple[Picture, list[Axes]]:
-    across = 1 if columns == 1 else min(panels, 2 if panels <= 4 else 3)
+def page(title: str, panels: int, columns: int, caption: str) -> tuple[Picture, list[Axes]]:
+    across = 1 if columns == 1 else 2 if panels == 4 else min(panels, 3)
     down = math.ceil(panels / across)
     width = 8 if across == 1 else 2.5 + 3.4 * across
-    lines = textwrap.wrap(caption, int(15 * width))
+    lines = textwrap.wrap(caption, int(14 * width))
     height = down * (1.7 if columns == 1 else 4.2 if panels == 1 else 3.4)
-    figure = Picture(width, height + 0.4 + 0.16 * len(lines))
+    figure = Picture(title, width, height + 0.4 + 0.16 * len(lines))
     figure.supxlabel("\n".join(lines), x=0.01, ha="left", size=SMALL, color=GREY)
     return figure, figure.panels(panels, across)
 
 
-def caption(analysis: Analysis, columns: list[int]) -> str:
+def caption(analysis: Analysis, columns: list[int], labelled: int) -> str:
     """What was done, and what the picture leaves out."""
     width, groups = len(analysis.table.measured), len(analysis.groups)
     within = " within each group" if analysis.table.groups else ""
@@ -63,12 +62,12 @@ def caption(analysis: Analysis, columns: list[int]) -> str:
     parts = [f"Scored{within} with {scaling} scaling and {notes.k_note(analysis)}."]
     if width > len(columns):
         parts.append(
-            f"Of {width:,} columns, these two best show why the top rows stand out. "
+            f"Of {width:,} columns, these two do most to set the top rows apart. "
             "The scores use them all, so an outlier can look ordinary here."
         )
     if groups > MOST_GROUPS:
         parts.append(f"Of {groups:,} groups, these {MOST_GROUPS} have the highest scores.")
-    if analysis.flags.sum() > MOST_LABELS:
+    if analysis.flags.sum() > labelled:
         parts.append("Only the highest scores are labelled.")
     if analysis.unscored:
         parts.append(f"Not scored, so not drawn: {count(len(analysis.unscored), 'row')}.")
@@ -77,18 +76,20 @@ def caption(analysis: Analysis, columns: list[int]) -> str:
 
 def draw_frame(axes: Axes, analysis: Analysis, view: View, columns: list[int]) -> None:
     axes.set(xlim=view.window[:, 0], ylim=view.window[:, 1])
-    for name_axis, column in zip((axes.set_xlabel, axes.set_ylabel), columns, strict=False):
+    for axis, column in zip((axes.xaxis, axes.yaxis), columns, strict=False):
         name, style = literal(analysis.table.measured[column], f"column {column + 1}")
-        name_axis(name, **style)
+        axis.set_label_text(name, **style)
     if len(columns) == 1:
         without_height(axes)
         axes.set_ylim(-1, 2)
         axes.axhline(0, color=GREY, linewidth=0.6, zorder=0)
     title, style = "Close-up" * view.close_up, {}
-    if view.group is not None:
-        name, style = literal(view.group, f"The group of {line_of(analysis, view.rows[0])}", 30)
+    if groups := analysis.table.groups:
+        name, style = literal(
+            f"{groups.name}: {view.group}", f"The group of {line_of(analysis, view.rows[0])}", 30
+        )
         title = name + ", close-up" * view.close_up
-    axes.set_title(title, loc="left", size=SMALL + 1, color=NAVY, **style)
+    name_panel(axes, title, **style)
 
 
 def draw_rows(axes: Axes, analysis: Analysis, view: View, unit: float) -> None:
@@ -97,16 +98,12 @@ def draw_rows(axes: Axes, analysis: Analysis, view: View, unit: float) -> None:
     for flagged, color in ((False, BLUE), (True, RED)):
         points, sizes = view.points[flags == flagged], diameters(scores[flags == flagged], unit) ** 2
         shown = visible(points, view.window)
-        x, y = points[shown].T
-        crowd = len(points) > MOST_MARKS
-        axes.scatter(
-            x, y, sizes[shown], facecolors=(color, 0.12), edgecolors=(color, 0.7), linewidths=0.7,
-            rasterized=crowd,
-        )  # fmt: skip
+        style = {"rasterized": len(points) > MOST_MARKS, "clip_on": view.close_up, "in_layout": False}
+        circle = {"facecolors": (color, 0.12), "edgecolors": (color, 0.7), "linewidths": 0.7}
+        mark(axes, points[shown], s=sizes[shown], **circle, **style)
         if flagged:
-            axes.scatter(
-                x, y, (0.4 * unit + 2) ** 2, RED, marker="x", linewidths=0.6 + unit / 8, rasterized=crowd
-            )
+            cross = {"color": RED, "marker": "x", "linewidths": 0.6 + unit / 8}
+            mark(axes, points[shown], s=(0.4 * unit + 2) ** 2, **cross, **style)
 
 
 def diameters(scores: Floats, unit: float) -> Floats:
@@ -122,8 +119,8 @@ def key(unit: float) -> list[Line2D]:
     return [Line2D([], [], ls="", marker="x", color=RED, mew=1.6, label="Outlier (LOF)"), *circles]
 
 
-def outlier_labels(analysis: Analysis, view: View, unit: float) -> list[Label]:
-    top = view.rows[:MOST_LABELS]
+def outlier_labels(analysis: Analysis, view: View, unit: float, most: int) -> list[Label]:
+    top = view.rows[:most]
     top = top[analysis.flags[top]]
     labels = []
     for row, point, diameter in zip(top, view.points, diameters(analysis.scores[top], unit), strict=False):

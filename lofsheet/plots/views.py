@@ -10,6 +10,8 @@ from lofsheet.arrays import Floats, Ints
 MOST_GROUPS = 6
 SQUASHED = 0.2
 """The ordinary rows get a close-up when they take up less than this share of an axis."""
+MOST_STRAYS = 50
+"""A close-up may leave out the farthest 1% of the ordinary rows on each side, up to this many."""
 MARGIN = 0.12
 MOST_MARKS = 5_000
 CELLS = 160
@@ -29,7 +31,7 @@ class View:
 
 def views_of(analysis: Analysis, columns: list[int]) -> list[View]:
     """A view of each of the groups with the highest scores, followed by its close-up if it needs one."""
-    views = []
+    views: list[View] = []
     for group in sorted(analysis.groups, key=lambda group: -group.fit.scores.max())[:MOST_GROUPS]:
         rows = analysis.order[np.isin(analysis.order, group.members, kind="table")]
         points = np.zeros((len(rows), 2), order="F")
@@ -43,11 +45,12 @@ def views_of(analysis: Analysis, columns: list[int]) -> list[View]:
 def close_up(whole: View, ordinary: Floats) -> View | None:
     if not len(ordinary):
         return None
-    low = np.quantile(ordinary, 0.01, axis=0, method="lower")
-    high = np.quantile(ordinary, 0.99, axis=0, method="higher")
-    if not np.any((high > low) & (high - low < SQUASHED * np.ptp(whole.points, axis=0))):
+    strays = min(len(ordinary) // 100, MOST_STRAYS)
+    low, high = np.partition(ordinary, [strays, -1 - strays], axis=0)[[strays, -1 - strays]]
+    squashed = (high > low) & (high - low < SQUASHED * np.ptp(whole.points, axis=0))
+    if not squashed.any():
         return None
-    window = np.where(high > low, padded(np.array([low, high]), 2 * MARGIN), whole.window)
+    window = np.where(squashed, padded(np.array([low, high]), 2 * MARGIN), whole.window)
     inside = ((whole.points >= window[0]) & (whole.points <= window[1])).all(axis=1)
     return View(whole.group, whole.rows[inside], whole.points[inside], window, close_up=True)
 

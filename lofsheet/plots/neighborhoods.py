@@ -1,0 +1,102 @@
+"""Pictures of the steps of LOF, for small examples."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Patch
+from matplotlib.transforms import Bbox
+
+from lofsheet.analysis.analysis import Analysis
+from lofsheet.arrays import Floats, Ints
+from lofsheet.errors import InputError
+from lofsheet.plots.canvas import SMALL, Picture, mark, name_panel, without_height
+from lofsheet.plots.labels import Label, place_labels
+from lofsheet.wording import amount, label
+from lofsheet.workbook.theme import BLUE, GREY, NAVY, ORANGE, PALE_BLUE, SKY
+
+
+class Worked(Protocol):
+    """What these pictures read from a `lofsheet.Result`."""
+
+    analysis: Analysis
+
+    @property
+    def k_distance(self) -> Floats: ...
+    @property
+    def mean_reach(self) -> Floats: ...
+    def neighbors(self, row: int) -> Ints: ...
+    def distances(self, row: int) -> Floats: ...
+    def reachability(self, row: int) -> Floats: ...
+
+
+def plot_radii(title: str, result: Worked, rows: Sequence[int], among: Sequence[int] | None = None) -> Figure:
+    """A panel for each of `rows`, with its k-distance drawn around it and its neighbors filled in.
+
+    `among` lists the rows to draw, if not all.
+    """
+    analysis = result.analysis
+    width = len(analysis.table.measured)
+    if width > 2 or analysis.scale != "none" or (width == 2 and analysis.settings.metric != "euclidean"):
+        raise InputError(
+            "A k-distance is a circle only in one or two unscaled columns, with Euclidean distance."
+        )
+    shown = list(range(len(analysis)) if among is None else among)
+    points = np.pad(analysis.table.points, [(0, 0), (0, 2 - width)])
+    size = (7.5, 0.7 + 0.75 * len(rows)) if width == 1 else (max(6, 3.2 * len(rows)), 2.9)
+    figure = Picture(title, *size)
+    panels = figure.panels(len(rows), 1 if width == 1 else len(rows))
+    for axes, row in zip(panels, rows, strict=True):
+        radius, near = result.k_distance[row], result.neighbors(row)
+        (draw_interval if width == 1 else draw_circle)(axes, points[row], radius)
+        mark(axes, points[shown], s=30, facecolors="white", edgecolors=GREY, zorder=2)
+        mark(axes, points[near], s=36, color=BLUE, zorder=3)
+        mark(axes, points[[row]], s=44, color=NAVY, marker="D", zorder=3)
+        name_panel(axes, f"{point_name(analysis, row)} has k-distance {amount(radius, 4)}")
+    everything = Bbox.union([axes.dataLim for axes in panels]).expanded(1.1, 1.1)
+    for axes in panels:
+        axes.set(xlim=everything.intervalx, ylim=everything.intervaly if width == 2 else (-0.8, 0.8))
+    if width == 2:
+        figure.settle()
+        for axes in panels:
+            place_labels(
+                axes, [Label(points[row], 2, point_name(analysis, row), {"color": GREY}) for row in shown]
+            )
+    return figure
+
+
+def draw_interval(axes: Axes, center: Floats, radius: float) -> None:
+    axes.barh(0, 2 * radius, 1, center[0] - radius, color=PALE_BLUE, edgecolor=SKY)
+    without_height(axes)
+    axes.label_outer(remove_inner_ticks=True)
+
+
+def draw_circle(axes: Axes, center: Floats, radius: float) -> None:
+    axes.add_patch(Circle(tuple(center), radius, facecolor=PALE_BLUE, edgecolor=SKY))
+    axes.set_aspect("equal")
+
+
+def plot_reach(title: str, result: Worked, rows: Sequence[int]) -> Figure:
+    """A panel for each of `rows`, with a bar for the reachability to each of its neighbors."""
+    figure = Picture(title, 2 + 2.3 * len(rows), 2.3)
+    panels = figure.panels(len(rows), len(rows))
+    for axes, row in zip(panels, rows, strict=True):
+        names = [f"to {point_name(result.analysis, other)}" for other in result.neighbors(row)]
+        places = range(len(names))
+        bars = axes.barh(places, result.reachability(row), 0.6, color=ORANGE, tick_label=names)
+        axes.barh(places, result.distances(row), 0.6, color=BLUE)
+        axes.bar_label(bars, fmt=lambda value: amount(value, 4), size=SMALL, color=GREY, padding=3)
+        axes.invert_yaxis()
+        axes.set_xlim(0, 1.2 * max(result.reachability(each).max() for each in rows))
+        name_panel(axes, f"From {point_name(result.analysis, row)}: mean {amount(result.mean_reach[row], 4)}")
+    raised = Patch(color=ORANGE, label="Raised to the\nneighbor's\nk-distance")
+    figure.key([Patch(color=BLUE, label="Distance"), raised])
+    return figure
+
+
+def point_name(analysis: Analysis, row: int) -> str:
+    """On a number line, a point goes by its value."""
+    table = analysis.table
+    return amount(table.points[row, 0]) if len(table.measured) == 1 else label(table.ids.values[row])
