@@ -37,6 +37,7 @@ SHAPES = {
     "pile": lambda rng, shape: rng.normal(size=shape) * rng.integers(2, size=(shape[0], 1)),
     "clusters": lambda rng, shape: rng.normal(size=shape) + 30 * rng.integers(3, size=(shape[0], 1)),
     "far grids": lambda rng, shape: rng.integers(5, size=shape) + 1e5 * rng.integers(3, size=(shape[0], 1)),
+    "sentinel": lambda rng, shape: rng.normal(size=shape) + 1e10 * rng.integers(2, size=(shape[0], 1)),
     "unlike units": lambda rng, shape: rng.normal(size=shape) * np.logspace(0, 8, shape[1]),
     "sorted": lambda rng, shape: np.sort(rng.normal(size=shape), axis=0),
 }
@@ -92,8 +93,7 @@ def test_strategy_matches_brute_force(strategy, metric):
 @given(tables(), st.sampled_from(list(METRICS)))
 def test_screens_stay_within_their_error_bounds(table, metric):
     points, queries = table
-    search = Scan(points, METRICS[metric])
-    for screen in (search.screen_for(queries), search.careful):
+    for screen in Scan(points, METRICS[metric]).screens(queries):
         prepared, error = screen.prepare(queries)
         estimates = np.empty((len(points), len(queries)), error.precision)
         screen.estimate(prepared, slice(None), estimates)
@@ -130,3 +130,10 @@ def test_large_tables_get_the_right_strategy_and_the_right_neighbors(shape, rows
         k_distance = np.sort(distance)[19]
         assert steps.k_distance[row] == pytest.approx(k_distance, rel=1e-13)
         assert steps.neighbors(row).tolist() == np.flatnonzero(distance <= k_distance * (1 + 1e-12)).tolist()
+
+
+def test_rows_far_from_the_center_still_get_short_lists():
+    points = np.random.default_rng(0).normal(size=(600, 20))
+    points[::2, 0] += 1e10
+    blocks = Scan(points, METRICS["euclidean"]).search(points, np.zeros(600), 6)
+    assert max(block.site.shape[1] for block in blocks) < 20

@@ -79,7 +79,7 @@ class Balls:
         for pivots in pieces(worthwhile, TILE_ENTRIES // len(self.points)):
             groups = [np.flatnonzero(nearest == pivot) for pivot in pivots]
             centers = np.array([middle(queries[group]) for group in groups])
-            screen = self.everything.screen_for(centers)
+            screen = next(self.everything.screens(centers))
             prepared, error = screen.prepare(centers)
             estimates = np.empty((len(self.points), len(centers)), error.precision)
             screen.estimate(prepared, slice(None), estimates)
@@ -90,7 +90,7 @@ class Balls:
         """For each query, the greatest estimate from the center that one of its neighbors can have."""
         enough = min(max(5 * count, min(len(queries), HOME)), len(self.points))
         home = np.flatnonzero(group.estimates <= np.partition(group.estimates, enough - 1)[enough - 1])
-        screen = Scan(self.points.take(home, axis=0), self.metric).screen_for(queries)
+        screen = next(Scan(self.points.take(home, axis=0), self.metric).screens(queries))
         u = radius(Sieve(screen, queries, size, count, len(home)).bound(), size)
         reach = self.metric.between(queries, group.center) + u
         return group.error.cutoff(reach * (1 + 1e-9))  # The margin covers rounding in `reach`.

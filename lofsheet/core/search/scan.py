@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,10 +11,18 @@ from lofsheet.core.metrics import Distance
 from lofsheet.core.search.base import BLOCK_ENTRIES, Block, pack, pieces
 from lofsheet.core.search.grid import Grid
 from lofsheet.core.search.screens import Differences, Given, Products, Screen
-from lofsheet.core.search.shortlist import Shortlists, Sieve
+from lofsheet.core.search.shortlist import Sieve
 
 BATCH = 256
 """How many queries to estimate at a time: enough for a matrix product to run at full speed."""
+
+
+class Shortlists(NamedTuple):
+    """A list of points for each query, laid end to end."""
+
+    queries: Ints
+    lengths: Ints
+    points: Ints
 
 
 class Scan:
@@ -36,18 +45,20 @@ class Scan:
             1, int(1.5e7 / (3000 + 20 * columns * bool(self.metric) + rows * (0.3 + nanoseconds))) // BATCH
         )
 
-    @cached_property
-    def careful(self) -> Screen:
-        """The screen for the queries that the quick one cannot serve."""
+    def screens(self, queries: Floats) -> Iterator[Screen]:
+        """From the quickest to the sharpest. A query moves on to the next if one is too blunt for it."""
         if self.metric is None:
-            return Given()
+            yield Given()
+            return
+        if self.quick and self.quick.can_serve(queries):
+            yield self.quick
         if self.metric.power == 2:
-            return Products(self.points, np.float64)
-        return Differences(self.points, self.metric, self.numpy_only)
+            yield self._double_products
+        yield Differences(self.points, self.metric, self.numpy_only)
 
-    def screen_for(self, queries: Floats) -> Screen:
-        """The screen to try first."""
-        return self.quick if self.quick and self.quick.can_serve(queries) else self.careful
+    @cached_property
+    def _double_products(self) -> Products:
+        return Products(self.points, np.float64)
 
     def split(self, queries: Floats, count: int) -> list[Ints]:
         return pieces(np.arange(len(queries)), self.chunk_length)
@@ -64,13 +75,15 @@ class Scan:
 
     def _shortlists(self, queries: Floats, size: Floats, count: int, limits: Ints) -> Iterator[Shortlists]:
         for lines in pieces(np.arange(len(queries)), BATCH):
-            batch, limit = queries[lines], int(limits[lines].max())
-            screen = self.screen_for(batch)
-            found = Sieve(screen, batch, size[lines], count, limit).shortlists(lines, screen is self.quick)
-            served = found.lengths > 0
-            yield Shortlists(lines[served], found.lengths[served], found.points)
-            if len(rest := lines[~served]):
-                yield Sieve(self.careful, queries[rest], size[rest], count, limit).shortlists(rest, False)
+            limit, waiting = int(limits[lines].max()), lines
+            for screen in self.screens(queries[lines]):
+                sieve = Sieve(screen, queries[waiting], size[waiting], count, limit)
+                lengths, points = sieve.shortlists(may_give_up=not isinstance(screen, Differences | Given))
+                served = lengths > 0
+                yield Shortlists(waiting[served], lengths[served], points)
+                if served.all():
+                    break
+                waiting = waiting[~served]
 
     def _measure(self, queries: Floats, line: Ints, index: Ints) -> Floats:
         if self.metric is None:

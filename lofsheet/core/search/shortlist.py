@@ -6,7 +6,6 @@ cutoff which no neighbor's estimate can exceed. Minima are several times cheaper
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,14 +15,6 @@ from lofsheet.core.ties import radius
 
 TILE_ENTRIES = 2**20
 """About how many estimates to hold at a time."""
-
-
-class Shortlists(NamedTuple):
-    """A list of points for each query, laid end to end."""
-
-    queries: Ints
-    lengths: Ints
-    points: Ints
 
 
 class Sieve:
@@ -44,13 +35,16 @@ class Sieve:
             pass
         return self.error.farthest(self._last())
 
-    def shortlists(self, queries: Ints, may_give_up: bool) -> Shortlists:
-        """Every point that could be a neighbor. A list is empty if the screen was too blunt to be of use."""
-        found = []
+    def shortlists(self, may_give_up: bool) -> tuple[Ints, Ints]:
+        """How many points could be each query's neighbors, and those points, end to end.
+
+        With `may_give_up`, a query for which the screen is too blunt to be of use gets none.
+        """
+        found, batch = [], len(self.cutoff)
         for start, layers, minima in self._tiles():
             # The cutoff only falls, so an old one is safe. Renew it when it lets too much through.
             is_open = minima <= self.cutoff if start else None
-            if is_open is None or np.count_nonzero(is_open) > 0.6 * self.count * len(queries):
+            if is_open is None or np.count_nonzero(is_open) > 0.6 * self.count * batch:
                 self._renew_cutoff(may_give_up)
                 is_open = minima <= self.cutoff
             found.append(self._below_cutoff(start, layers, is_open))
@@ -60,7 +54,7 @@ class Sieve:
             kept = np.flatnonzero(estimate <= self.cutoff.take(line))
             line, point = line.take(kept), point.take(kept)
         by_line = np.argsort(line.astype(np.int16), kind="stable")
-        return Shortlists(queries, np.bincount(line, minlength=len(queries)), point.take(by_line))
+        return np.bincount(line, minlength=batch), point.take(by_line)
 
     def _tiles(self) -> Iterator[tuple[int, Array, Array]]:
         """Each tile's first point, its estimates as a stack of (points, queries) layers, and their minima."""
