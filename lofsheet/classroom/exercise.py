@@ -18,8 +18,6 @@ TASK_ROW, WORKED_ROW, HINT_ROW, STRIP_ROW, HEADER_ROW = 2, 3, 4, 6, 7
 """A point is on the same row of every sheet, which is what lets a worked formula be filled down."""
 LABEL_WIDTH, CELL_WIDTH, COLUMN_WIDTH, VERDICT_WIDTH = 15, 9, 12, 4
 PROSE_WIDTH = 88
-GAP = 4
-"""The height of a row that this sheet has no use for."""
 DATA_SHEET = "Data"
 
 
@@ -94,9 +92,6 @@ def page_sheet(page: Page, exercise: Exercise) -> Sheet:
     head(sheet, page.title, last.step.caption, exercise)
     words = {"k": assignment.k, "metric": pages.METRIC_WORDS[assignment.metric]}
     say(sheet, TASK_ROW, f"Your task: {page.instruction.format(**words)}")
-    sheet.heights |= dict.fromkeys(
-        range(HINT_ROW, STRIP_ROW + (page.strip is not lesson.K_DISTANCE_ACROSS)), GAP
-    )
     if assignment.practice:
         say(sheet, HINT_ROW, f"Hint: {page.hint.format(**words)}")
     return sheet
@@ -143,7 +138,7 @@ def worked_sentence(plan: Plan, page: Page, exercise: Exercise) -> str:
         placed, column = plan.homes[task.name], int(task.is_matrix)
         text = resolve(plan, placed, str(blocks.plain(task.step, exercise).formula)).text(0, column)
         formulas.append(f"cell {letter(placed.left + column)}{placed.top + 1} is ={text}")
-    sentence = f"Point A is worked for you: {listing(formulas)}."
+    sentence = f"Point A is worked, and fills down: {listing(formulas)}."
     if placed.step.array:
         sentence += " It is an array formula: copy it down, or type it and press Ctrl+Shift+Enter."
     if task.awaits:

@@ -67,8 +67,10 @@ class Register:
         """Who handed a file in. Any sign of somebody other than the one it was made for counts first."""
         typed = self._by_name.get(submission.name) or self._by_name.get(spaced(submission.name))
         made_for = self.issued_to(submission) or self.with_data_of(submission)
-        claims = [each for each in (*self.named_in(path), typed) if each]
-        return next((each for each in claims if each is not made_for), made_for)
+        # A file of Michael Jordan's that is called Jordan says nothing about a classmate of that name.
+        own_words = set(words(made_for.student)) if made_for else set()
+        named = [each for each in self.named_in(path) if not own_words.issuperset(words(each.student))]
+        return next((each for each in (*named, typed) if each and each is not made_for), made_for)
 
     def source_of_work(self, submission: Submission, author: Exercise) -> Exercise | None:
         """Another student whose data this is, or whose distances these are."""

@@ -165,6 +165,11 @@ def test_somebody_elses_file_gets_nothing_and_costs_its_owner_nothing(issued, tm
     assert "data of Ada Lovelace" in alan["feedback"]
 
 
+def test_a_file_named_after_part_of_ones_own_name_accuses_nobody(issued, tmp_path, marked):
+    typed(issued[0]).save(tmp_path / "Lovelace.xlsx")
+    assert outcome(*marked()) == ("Ada Lovelace", 100, "marked")
+
+
 def test_somebody_elses_numbers_in_ones_own_file(issued, tmp_path, marked):
     copied = answers_for(openpyxl.load_workbook(issued[0]))
     type_in(openpyxl.load_workbook(issued[1]), copied).save(tmp_path / "work.xlsx")
