@@ -12,18 +12,21 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+import lofsheet
+from lofsheet.core.fit import fit
+
 # A peer that is stopped leaves its semaphores for Python to clean up, which it does with a warning.
 os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"
 
 ROUNDS = 3
+LONG_RUN = 10
+"""If the best peer takes more seconds than this, everyone gets one turn."""
 HOPELESS = 1.3
 """A peer is stopped once it has taken this many times as long as the best so far."""
 
 
 def run_lofsheet(points, case):
-    from lofsheet.core.fit import fit
-
-    return fit(points, case.ks, metric=case.metric).scores
+    return lofsheet.lof(points, case.ks if len(case.ks) > 1 else case.ks[0], metric=case.metric).scores
 
 
 def run_peer(algorithm, points, case):
@@ -96,7 +99,7 @@ def race(case):
             if peer.scores is None:
                 peer.stop()
         peers = [peer for peer in started[1:] if peer.seconds <= HOPELESS * best]
-        for _ in range(ROUNDS - 1):
+        for _ in range(ROUNDS - 1 if best < LONG_RUN else 0):
             for contender in (ours, *peers):
                 contender.turn()
     finally:
@@ -109,8 +112,6 @@ def race(case):
 
 def spot_check(case, scores):
     """Check every step of the top row and of 20 random ones against distances to every other row."""
-    from lofsheet.core.fit import fit
-
     oracle = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "core" / "oracle.py"))
     points = case.points()
     result = fit(points, case.ks, metric=case.metric)
