@@ -86,6 +86,8 @@ def compare_steps(plan: Plan, names: Names, values: Values) -> Tally:
 
 def compare_block(plan: Plan, placed: Placed, area: Area, values: Values, tally: Tally) -> None:
     step, (height, width) = placed.step, plan.size(placed)
+    if placed.sheet == "Data" and area.height > height:
+        return  # a row that the user inserted has no cells to show its score in
     # Rows deleted from Data take the scores shown beside them along, and a summary lists as many as it did.
     if placed.sheet in ("Data", "Summary"):
         height = min(height, area.height)

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -99,14 +100,16 @@ class Stored:
     def _load(self, name: str) -> list[tuple[object, ...]]:
         sheet = self._book[name]
         sheet.reset_dimensions()
-        return list(sheet.iter_rows(values_only=True))
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            return list(sheet.iter_rows(values_only=True))
 
 
 def open_read_only(path: Path) -> Any:
     """From memory, since openpyxl would otherwise keep the file open, and on Windows locked."""
     import openpyxl
 
-    return openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles, which are not read
+        return openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
 
 
 def find_libreoffice() -> str | None:

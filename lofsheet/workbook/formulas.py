@@ -40,19 +40,17 @@ def formula_of(plan: Plan, placed: Placed) -> Formula | None:
     """A block's formula, or None if its values are stored."""
     step = placed.step
     template, options = settle(plan, step.formula)
+    array = step.array if isinstance(step.array, bool) else bool(step.array & options)
+    needs = step.needs
     if placed.echo and (template or step.values is None):
-        return resolve(plan, placed, f"{{{step.name}}}")
+        # An array formula alone would not pass an edit on: see `checks.INPUTS_OK`.
+        template, needs, array = f"{{{step.name}}}", needs[:1] if array else (), False
     if template is None:
         return None
-    if step.needs and not plan.is_sparse(step):
-        blanks = [f'{{{name}}}=""' for name in step.needs]
-        template = f'IF({blanks[0] if len(blanks) == 1 else "OR(" + ",".join(blanks) + ")"},"",{template})'
-    return resolve(
-        plan,
-        placed,
-        template,
-        array=step.array if isinstance(step.array, bool) else bool(step.array & options),
-    )
+    if needs and not plan.is_sparse(step):
+        blanks = ",".join(f'{{{name}}}=""' for name in needs)
+        template = f'IF({blanks if len(needs) == 1 else f"OR({blanks})"},"",{template})'
+    return resolve(plan, placed, template, array=array)
 
 
 def settle(plan: Plan, formula: str | Choice | None) -> tuple[str | None, set[str]]:

@@ -36,6 +36,7 @@ FORMULA_SUPPORT = (
 )
 LIVE_SUPPORT = (
     *(checks.VALUE, checks.NOT_A_NUMBER, checks.GAP, checks.COMPLETE, checks.FAULT, checks.PROBLEM),
+    *(checks.INPUTS_OK, ranking.ACROSS_FIT, ranking.UP_FIT),
     *(checks.GROUP_SIZE, checks.LARGEST_K, checks.READY, inputs.TIE_OF_DISTANCE),
     *(
         ranking.LOF_KEY,
@@ -45,7 +46,7 @@ LIVE_SUPPORT = (
         explain.NEARNESS,
         explain.NEAR_PLACE,
     ),
-    *(compare.MEASURED_COUNT, compare.TYPICAL_PATH, compare.STORED_ISOLATION, compare.AGREED),
+    *(checks.MEASURED_COUNT, compare.TYPICAL_PATH, compare.STORED_ISOLATION, compare.AGREED),
     *(compare.K_DISTANCE_KEY, compare.ISOLATION_KEY, *compare.PLOTTED_RANKS),
     *(number for number, _, _ in compare.TOP_PICKS),
 )

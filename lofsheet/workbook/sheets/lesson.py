@@ -1,6 +1,7 @@
 """The sheets of the calculation, from Scaled to LOF."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -112,7 +113,8 @@ def matrix_sheets(m: Model) -> list[Sheet]:
             lesson.DISTANCE,
             [lesson.COUNTS_ACROSS],
             {IS_NEIGHBOR: "neighbor", IS_DIAGONAL: "faint"},
-            "Blue cells are p's neighbors.",
+            "Euclidean is the straight line, Manhattan adds up the columns' gaps, and Chebyshev takes the largest "
+            "gap. Squaring a gap and taking its root just drops its sign. Blue cells are p's neighbors.",
         ),
         column_sheet(
             m,
@@ -135,7 +137,7 @@ def matrix_sheets(m: Model) -> list[Sheet]:
             "Reachability",
             "Step 4. Reachability",
             lesson.REACH,
-            [lesson.K_DISTANCE_ACROSS],
+            [replace(lesson.K_DISTANCE_ACROSS, needs=("label_across",))],
             {
                 IS_DIAGONAL: "faint",
                 f"AND({IS_NEIGHBOR},{IS_RAISED})": "raised",

@@ -110,6 +110,13 @@ COLUMN_NAME = Step(
     column_names,
     style="header",
 )
+MEASURED_COUNT = Step(
+    "measured_count",
+    "Columns used",
+    Shape.ONE,
+    'SUMPRODUCT(--({column_name:all}<>""))',
+    lambda m: m.features.sum(),
+)
 # A spreadsheet sorts text above every number, so one comparison finds both text and overflow.
 NOT_A_NUMBER = Step(
     "not_a_number",
@@ -127,7 +134,7 @@ GAP = Step(
     first_gaps,
     array=True,
 )
-_NO_GAP = 'COUNT({value:row})>0,{gap}=""'
+_NO_GAP = "COUNT({value:row})>0,COUNT({value:row})={measured_count}"
 COMPLETE = Step(
     "complete",
     "Complete?",
@@ -194,7 +201,21 @@ PROBLEM = Step(
     array=True,
     style="text",
 )
-USED = Step("used", "Used?", Shape.POINT, live_only('IF({problem}="",{complete},0)'), lambda m: m.used)
+
+# LibreOffice ignores the stored value of an array formula, or of one that gives a blank. Until it has worked
+# such a cell out, no edit gets past it, and the cells beyond silently keep their old values. So every formula
+# also needs a path from its inputs that avoids those cells. This step names the inputs to start that path.
+_INPUTS = f"{inputs.DATA_AREA},{{headers:all}},{{ids:all}},{{excuse:all}},"
+_INPUTS += "{k},{metric},{scaling},{rule},{threshold}"
+_NO_PROBLEM = 'IF(AND({problem}="",COUNTA(%s)>0),1,0)'
+INPUTS_OK = Step(
+    "inputs_ok",
+    "Inputs usable?",
+    Shape.ONE,
+    Choice("groups", {"one": _NO_PROBLEM % _INPUTS, "many": _NO_PROBLEM % f"{_INPUTS},{{group:all}}"}),
+    lambda m: m.features.any(),
+)
+USED = Step("used", "Used?", Shape.POINT, live_only("{inputs_ok}*{complete}"), lambda m: m.used)
 _ID = f'IFERROR({_line_of("ids")},"")'
 LABEL = Step(
     "label",

@@ -12,7 +12,7 @@ from lofsheet.wording import label
 from lofsheet.workbook.model import Model, pick
 from lofsheet.workbook.step import Shape, Step, given
 from lofsheet.workbook.steps import checks, lesson
-from lofsheet.workbook.steps.ranking import RANK, chart_columns, key_and_rank
+from lofsheet.workbook.steps.ranking import RANK, chart_column, key_and_rank
 
 EXACT = (
     "Isolation Forest is exact here: the expected result over every possible tree, worked out on the right."
@@ -89,14 +89,6 @@ def verdict(m: Model) -> str:
 AGREE = "All three methods put %s first."
 DISAGREE = "The methods disagree: k-distance puts %s first, LOF %s, and Isolation Forest %s."
 
-MEASURED_COUNT = Step(
-    "measured_count",
-    "Columns used",
-    Shape.ONE,
-    'SUM(IF({column_name:all}<>"",1,0))',
-    lambda m: m.features.sum(),
-    array=True,
-)
 POSITION = Step(
     "position",
     "Value x",
@@ -212,7 +204,7 @@ def top_pick(index: int) -> tuple[Step, Step, Step]:
             "Value",
             Shape.ONE,
             f"INDEX({{value:all}},{{{top}}},{{across_column}})",
-            lambda m: pick(pick(m.points.T, chart_columns(m)[0]), tops(m)[index]),
+            lambda m: pick(pick(m.points.T, chart_column(m, 0)), tops(m)[index]),
             needs=(top,),
         ),
     )

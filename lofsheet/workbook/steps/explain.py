@@ -144,7 +144,7 @@ CHOSEN = Step(
     "chosen",
     "No. of the point shown",
     Shape.ONE,
-    'IF({picked}="",INDEX({ranked_point:all},1),{picked})',
+    'IF(OR({pick}="",{picked}=""),INDEX({ranked_point:all},1),{picked})',
     chosen,
 )
 SHOWING = Step(

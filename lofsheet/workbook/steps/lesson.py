@@ -87,15 +87,15 @@ DISTANCE = Step(
         "metric",
         {
             "euclidean": "SQRT(SUMXMY2({scaled:row},{scaled:other_row}))",
-            "manhattan": "SUM(ABS({scaled:row}-{scaled:other_row}))",
-            "chebyshev": "MAX(ABS({scaled:row}-{scaled:other_row}))",
+            # Gnumeric gets ABS and MAX wrong here, and array formulas make LibreOffice three times slower.
+            "manhattan": "SUMPRODUCT((({scaled:row}-{scaled:other_row})^2)^0.5)",
+            "chebyshev": "SQRT(SUMPRODUCT(LARGE(({scaled:row}-{scaled:other_row})^2,1)))",
         },
     ),
     distances,
     caption="How far each point p (down the side) is from each other point o (along the top). "
     "Every later step is built from these numbers.",
     needs=("label", "label_across"),
-    array=frozenset({"manhattan", "chebyshev"}),
     style="distance",
     slack=pair_noise,
 )
@@ -154,7 +154,7 @@ TOLERANCE = Step(
     Shape.POINT,
     "{tie_of_distance}*{k_distance}+{noise}",
     tolerances,
-    needs=("k_distance",),
+    needs=("label", "k_distance"),
     style="tiny",
 )
 LOWER = Step(

@@ -36,7 +36,7 @@ def key_and_rank(step: Step, scores: Callable[[Model], Floats]) -> tuple[Step, S
             Shape.POINT,
             f'IF({score}="infinite",{EXTREME_KEY:.0E},IFERROR({rounded},-{EXTREME_KEY:.0E}))',
             lambda m: ranking.sort_key(scores(m)).clip(-EXTREME_KEY, EXTREME_KEY),
-            needs=(step.name,),
+            needs=tuple(dict.fromkeys(["lof", step.name])),
             slack=lambda m: np.full(m.length, 2 * 10.0**-ranking.RANK_DIGITS),
         ),
         Step(
@@ -78,43 +78,50 @@ HEADLINE = Step(
 )
 
 
-def chart_columns(m: Model) -> Floats:
-    """The numbers of the two charted columns: the ones named, or else the first that are there."""
-    names = [name.casefold() for name in checks.column_names(m)]
-    wanted = [label(m.given[axis]).casefold() for axis in ("chart_across", "chart_up")]
-    present = [number for number, name in enumerate(names, 1) if name]
-    across, up = (names.index(name) + 1 if name and name in names else None for name in wanted)
-    across = across or next(iter(present), None)
-    return np.array(
-        [across, up or next((number for number in present if number != across), None)], dtype=float
+def chart_fits(m: Model, axis: int) -> Array:
+    """How well each column suits an axis: 2 if it is the one named, 1 if it will do, and 0 if not."""
+    names = np.array([name.casefold() for name in checks.column_names(m)], dtype=object)
+    named = names == label(m.given[("chart_across", "chart_up")[axis]]).casefold()
+    taken = np.arange(1, m.width + 1) == (chart_column(m, 0) if axis else 0)
+    return np.select([names == "", named, taken], [0, 2, 0], 1)
+
+
+def chart_column(m: Model, axis: int) -> float:
+    fits = chart_fits(m, axis)
+    return float(fits.argmax() + 1) if fits.any() else np.nan
+
+
+def chart_axis(name: str, axis: int, otherwise: str) -> tuple[Step, Step, Step]:
+    fits, column = f"{{{name}_fit:all}}", f"{name}_column"
+    return (
+        Step(
+            f"{name}_fit",
+            f"Suits the chart {name}",
+            Shape.FEATURE,
+            f'IF({{column_name}}="",0,IF({{column_name}}={{chart_{name}}}&"",2,{otherwise}))',
+            lambda m: chart_fits(m, axis),
+        ),
+        Step(
+            column,
+            f"Column charted {name}",
+            Shape.ONE,
+            f'IF(MAX({fits})=0,"",MATCH(MAX({fits}),{fits},0))',
+            lambda m: chart_column(m, axis),
+        ),
+        Step(
+            f"{name}_title",
+            f"Title {name}",
+            Shape.ONE,
+            live_only(f"INDEX({{column_name:all}},1,{{{column}}})"),
+            lambda m: pick(checks.column_names(m), chart_column(m, axis)),
+            needs=(column,),
+            style="header",
+        ),
     )
 
 
-def chart_column(name: str, axis: int, otherwise: str) -> tuple[Step, Step]:
-    present = '({column_name:all}<>"")'
-    named = f'MATCH(1,{present}*({{column_name:all}}={{chart_{name}}}&""),0)'
-    number = Step(
-        f"{name}_column",
-        f"Column charted {name}",
-        Shape.ONE,
-        live_only(f'IFERROR({named},IFERROR(MATCH(1,{present}*{otherwise},0),""))'),
-        lambda m: chart_columns(m)[axis],
-        array=True,
-    )
-    title = Step(
-        f"{name}_title",
-        f"Title {name}",
-        Shape.ONE,
-        live_only(f"INDEX({{column_name:all}},1,{{{name}_column}})"),
-        lambda m: pick(checks.column_names(m), chart_columns(m)[axis]),
-        needs=(number.name,),
-        style="header",
-    )
-    return number, title
-
-
-ACROSS_COLUMN, ACROSS_TITLE = chart_column("across", 0, "1")
-UP_COLUMN, UP_TITLE = chart_column("up", 1, "({column_number:all}<>{across_column})")
+ACROSS_FIT, ACROSS_COLUMN, ACROSS_TITLE = chart_axis("across", 0, "1")
+UP_FIT, UP_COLUMN, UP_TITLE = chart_axis("up", 1, "IF({column_number}={across_column},0,1)")
 
 RANKED_PLACE = Step("ranked_place", "Place", Shape.RANK, None, lambda m: m.ranked_places)
 RANKED_POINT = Step(
@@ -142,7 +149,7 @@ def ranked(step: Step, values: Callable[[Model], Array], layouts: tuple[str, ...
 
 
 def ranked_coordinates(m: Model, axis: int) -> Array:
-    return pick(pick(m.points.T, chart_columns(m)[axis]), m.ranked_points)
+    return pick(pick(m.points.T, chart_column(m, axis)), m.ranked_points)
 
 
 def ranked_coordinate(name: str, axis: int) -> Step:
@@ -216,7 +223,10 @@ def chart_series(name: str, flag: str) -> tuple[Step, Step, Step]:
     return (
         plotted(f"{name}_x", chosen, "{ranked_across}", only(lambda m: ranked_coordinates(m, 0))),
         plotted(
-            f"{name}_y", chosen, "N({ranked_up})", only(lambda m: np.nan_to_num(ranked_coordinates(m, 1)))
+            f"{name}_y",
+            chosen,
+            'IF({ranked_up}="",0,{ranked_up})',
+            only(lambda m: np.nan_to_num(ranked_coordinates(m, 1))),
         ),
         plotted(
             f"{name}_score",

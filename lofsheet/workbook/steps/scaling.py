@@ -7,6 +7,8 @@ from lofsheet.core import ties
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.step import Choice, Shape, Step
 
+IN_USE = ("column_name", "group_size")
+
 
 def noise(m: Model) -> Floats:
     """How far rounding alone can move each point."""
@@ -23,7 +25,7 @@ LOWEST = Step(
     Shape.GROUP_FEATURE,
     "MIN(IF({used:group}=1,{value:group}))",
     lambda m: m.by_group(lambda points: points.min(axis=0)),
-    needs=("column_name", "group_size"),
+    needs=IN_USE,
     array=True,
 )
 HIGHEST = Step(
@@ -32,7 +34,7 @@ HIGHEST = Step(
     Shape.GROUP_FEATURE,
     "MAX(IF({used:group}=1,{value:group}))",
     lambda m: m.by_group(lambda points: points.max(axis=0)),
-    needs=("lowest",),
+    needs=IN_USE,
     array=True,
 )
 MEAN = Step(
@@ -41,7 +43,7 @@ MEAN = Step(
     Shape.GROUP_FEATURE,
     "SUM(IF({used:group}=1,{value:group},0))/SUM({used:group})",
     lambda m: m.by_group(lambda points: points.mean(axis=0)),
-    needs=("lowest",),
+    needs=IN_USE,
     array=True,
     slack=column_noise,
 )
@@ -51,7 +53,7 @@ DEVIATION = Step(
     Shape.GROUP_FEATURE,
     "SQRT(SUM(IF({used:group}=1,({value:group}-{mean})^2,0))/SUM({used:group}))",
     lambda m: m.by_group(lambda points: points.std(axis=0)),
-    needs=("lowest",),
+    needs=IN_USE,
     array=True,
     slack=column_noise,
 )
@@ -61,7 +63,7 @@ VARIES = Step(
     Shape.GROUP_FEATURE,
     "IF({highest}>{lowest},1,0)",
     lambda m: m.by_group(lambda points: m.scaling(points).varies),
-    needs=("lowest",),
+    needs=IN_USE,
 )
 # Subtracting a mean that one huge value has dragged off would round away the small values' digits.
 ORIGIN = Step(
@@ -70,7 +72,7 @@ ORIGIN = Step(
     Shape.GROUP_FEATURE,
     'IF({scaling}="none",0,MEDIAN({lowest},0,{highest}))',
     lambda m: m.by_group(lambda points: m.scaling(points).origin),
-    needs=("lowest",),
+    needs=IN_USE,
 )
 SPREAD = Step(
     "spread",
@@ -78,7 +80,7 @@ SPREAD = Step(
     Shape.GROUP_FEATURE,
     'IF(OR({scaling}="none",{varies}=0),1,IF({scaling}="z-score",{deviation},{highest}-{lowest}))',
     lambda m: m.by_group(lambda points: m.scaling(points).spread),
-    needs=("lowest",),
+    needs=IN_USE,
 )
 STATISTICS = (LOWEST, HIGHEST, MEAN, DEVIATION, VARIES, ORIGIN, SPREAD)
 
