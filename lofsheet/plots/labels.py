@@ -14,11 +14,10 @@ from lofsheet.plots.canvas import SMALL
 from lofsheet.workbook.theme import GREY
 
 DIRECTIONS = [(0, 1), (1, 0), (-1, 0), (0, -1), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)]
-DIRECTIONS += [(x * a, y * b) for a, b in [(0.95, 0.3), (0.3, 0.95)] for x in (1, -1) for y in (1, -1)]
 GAPS = (2, 16, 32, 50, 70, 95)
 """From a marker to its label, in points. All but the first get a leader line."""
-COVERING = 20
-"""A label would rather move this many points away than cover a marker."""
+COVERING, CROSSING = 20, 200
+"""A label would rather move this many points away than cover a marker, or have a leader cross a label."""
 BACKING = {"boxstyle": "round,pad=0.12", "facecolor": "white", "alpha": 0.8, "linewidth": 0}
 LEADER = {"arrowstyle": "-", "color": GREY, "linewidth": 0.6, "shrinkA": 0, "shrinkB": 3}
 
@@ -38,23 +37,22 @@ def place_labels(axes: Axes, labels: Sequence[Label]) -> None:
     marks = axes.transData.transform(np.vstack([each.get_offsets() for each in axes.collections])) / pixels
     centers = [axes.transData.transform(label.point) / pixels for label in labels]
     taken = [box(center, np.full(2, 7.0)) for center in centers]
+    leaders: list[Path] = []
     frame = Bbox(axes.bbox.get_points() / pixels)
-    for label, center in zip(labels, centers, strict=True):
-        style = {"size": SMALL, "ha": "center", "va": "center", "bbox": BACKING, "zorder": 6, **label.style}
+    for turn, (label, center) in enumerate(zip(labels, centers, strict=True)):
+        style = {"size": SMALL, "ha": "center", "va": "center", "bbox": BACKING, **label.style}
         size = text_size(axes, label.text, style) / pixels + 3
         free = [
-            (gap + COVERING * min(covered(place, marks), 8), gap, offset)
+            (gap + clutter(place, center, marks, taken[len(centers) :], leaders), gap, offset)
             for gap, offset in offsets(label.radius, size)
             if fits(place := box(center + offset, size), frame, taken)
-            and not crosses(Path([center, center + offset]), taken[len(centers) :])
         ]
         if free:
             _, gap, offset = min(free, key=lambda option: option[0])
             taken.append(box(center + offset, size))
-            leader = LEADER if gap > GAPS[0] else None
-            axes.annotate(
-                label.text, tuple(label.point), tuple(offset), textcoords="offset points", arrowprops=leader, **style
-            )  # fmt: skip
+            leaders.append(Path([center, center + offset]))
+            style |= {"arrowprops": LEADER if gap > GAPS[0] else None, "zorder": 6 - turn / len(labels)}
+            axes.annotate(label.text, tuple(label.point), tuple(offset), textcoords="offset points", **style)
 
 
 def text_size(axes: Axes, text: str, style: dict[str, Any]) -> Floats:
@@ -68,12 +66,11 @@ def fits(place: Bbox, frame: Bbox, taken: list[Bbox]) -> bool:
     return frame.contains(*place.min) and frame.contains(*place.max) and not place.count_overlaps(taken)
 
 
-def crosses(leader: Path, places: list[Bbox]) -> bool:
-    return any(leader.intersects_bbox(place, filled=False) for place in places)
-
-
-def covered(place: Bbox, marks: Floats) -> int:
-    return int(place.padded(2).count_contains(marks))
+def clutter(place: Bbox, center: Floats, marks: Floats, labels: list[Bbox], leaders: list[Path]) -> int:
+    leader = Path([center, place.get_points().mean(axis=0)])
+    crossing = any(leader.intersects_bbox(other, filled=False) for other in labels)
+    crossing |= any(other.intersects_bbox(place, filled=False) for other in leaders)
+    return COVERING * min(int(place.padded(2).count_contains(marks)), 8) + CROSSING * crossing
 
 
 def offsets(radius: float, size: Floats) -> Iterator[tuple[float, Floats]]:

@@ -15,12 +15,14 @@ from lofsheet.arrays import Floats
 from lofsheet.plots.canvas import SMALL, Picture, mark, name_panel, without_height
 from lofsheet.plots.labels import Label, place_labels
 from lofsheet.plots.lettering import literal
-from lofsheet.plots.views import MOST_GROUPS, MOST_MARKS, View, views_of, visible
+from lofsheet.plots.views import MOST_GROUPS, View, views_of, visible
 from lofsheet.wording import amount, count, label
 from lofsheet.workbook.theme import BLUE, GREY, RED
 
 MOST_LABELS = 12
 FEWEST_LABELS = 4
+MOST_SHAPES = 1_000
+"""More markers than this go into an SVG or PDF as pixels, to keep the file small."""
 LARGEST_SCORE = 4
 """Circles stop growing here, or one far outlier would cover the page."""
 
@@ -98,7 +100,7 @@ def draw_rows(axes: Axes, analysis: Analysis, view: View, unit: float) -> None:
     for flagged, color in ((False, BLUE), (True, RED)):
         points, sizes = view.points[flags == flagged], diameters(scores[flags == flagged], unit) ** 2
         shown = visible(points, view.window)
-        style = {"rasterized": len(points) > MOST_MARKS, "clip_on": view.close_up, "in_layout": False}
+        style = {"rasterized": len(shown) > MOST_SHAPES, "clip_on": view.close_up, "in_layout": False}
         circle = {"facecolors": (color, 0.12), "edgecolors": (color, 0.7), "linewidths": 0.7}
         mark(axes, points[shown], s=sizes[shown], **circle, **style)
         if flagged:

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
-from lofsheet.arrays import Floats, Ints
+from lofsheet.arrays import Bools, Floats, Ints
 
 MOST_GROUPS = 6
 SQUASHED = 0.2
 """The ordinary rows get a close-up when they take up less than this share of an axis."""
 MOST_STRAYS = 50
 """A close-up may leave out the farthest 1% of the ordinary rows on each side, up to this many."""
+NEARBY = 1.5
+"""It also takes in the outliers that lie within this many widths of the ordinary rows."""
 MARGIN = 0.12
 MOST_MARKS = 5_000
 CELLS = 160
@@ -37,7 +39,7 @@ def views_of(analysis: Analysis, columns: list[int]) -> list[View]:
         points = np.zeros((len(rows), 2), order="F")
         for axis, column in enumerate(columns):
             points[:, axis] = analysis.table.points[rows, column]
-        whole = View(group.name, rows, points, padded(np.array([points.min(axis=0), points.max(axis=0)])))
+        whole = View(group.name, rows, points, around(points))
         views += filter(None, [whole, close_up(whole, points[np.count_nonzero(analysis.flags[rows]) :])])
     return views
 
@@ -50,13 +52,22 @@ def close_up(whole: View, ordinary: Floats) -> View | None:
     squashed = (high > low) & (high - low < SQUASHED * np.ptp(whole.points, axis=0))
     if not squashed.any():
         return None
-    window = np.where(squashed, padded(np.array([low, high]), 2 * MARGIN), whole.window)
-    inside = ((whole.points >= window[0]) & (whole.points <= window[1])).all(axis=1)
+    surroundings = np.where(squashed, padded(np.array([low, high]), NEARBY), whole.window)
+    window = around(whole.points[within(whole.points, surroundings)])
+    inside = within(whole.points, window)
     return View(whole.group, whole.rows[inside], whole.points[inside], window, close_up=True)
 
 
-def padded(window: Floats, margin: float = MARGIN) -> Floats:
-    """The window with room for markers. It is never so narrow that rounding would close it."""
+def within(points: Floats, window: Floats) -> Bools:
+    return np.asarray(((points >= window[0]) & (points <= window[1])).all(axis=1))
+
+
+def around(points: Floats) -> Floats:
+    return padded(np.array([points.min(axis=0), points.max(axis=0)]), MARGIN)
+
+
+def padded(window: Floats, margin: float) -> Floats:
+    """The window, widened by a share of itself. It is never so narrow that rounding would close it."""
     low, high = window
     size = np.abs(window).max(axis=0)
     room = np.where(high > low, np.maximum(margin * (high - low), 1e-12 * size), np.where(size, size / 10, 1))
