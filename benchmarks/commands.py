@@ -49,9 +49,10 @@ def peers(folder):
         sys.exit(f"Only {agreeing:.2%} of the scores agree.")
 
 
-def door_commands(source, folder):
+def door_commands(folder, rows):
+    source = ledger(folder, rows)
     book, analyze = folder / "book.xlsx", f"import lofsheet; r = lofsheet.analyze({str(source)!r})"
-    points = f"import lofsheet, numpy; X = numpy.random.default_rng(0).standard_t(3, ({source.stem.partition('-')[2]}, 5))"
+    points = f"import lofsheet, numpy; X = numpy.random.default_rng(0).standard_t(3, ({rows}, 5))"
     commands = {
         "score": ["score", source],
         "score --format csv": ["score", source, "--format", "csv"],
@@ -86,10 +87,7 @@ def doors(folder):
     print_header("Whole process", *(f"{rows:,} rows" for rows in sizes))
     print_row("`lofsheet --help`", cost([*LOFSHEET, "--help"]), "", "")
     columns = [
-        {
-            name: cost(command, repeats=1)
-            for name, command in door_commands(ledger(folder, rows), folder).items()
-        }
+        {name: cost(command, repeats=1) for name, command in door_commands(folder, rows).items()}
         for rows in sizes
     ]
     for name in columns[0]:

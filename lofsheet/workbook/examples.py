@@ -38,7 +38,9 @@ class Example:
 
 
 EXAMPLES = {
-    "four-points": Example("1, 2, 3 and 9. Why does 2 score higher than 1 and 3?", {"x": [1, 2, 3, 9]}),
+    "four-points": Example(
+        "1, 2, 3 and 9. Why does 2 score higher than 1 and 3? See Reachability.", {"x": [1, 2, 3, 9]}
+    ),
     "six-points": Example(
         "LOF picks 7, and two other methods pick 12. See Compare.", {"x": [1, 2, 3, 7, 8, 12]}
     ),

@@ -56,7 +56,9 @@ def compare_sheet(m: Model) -> Sheet:
         Series("Same rank as LOF", by_lof, by_lof, "threshold"),
     )
     sheet.widths[end] = 2
-    title = "Off the line, the methods disagree"
-    sheet.charts.append(Chart(0, end + 1, title, series, "Rank by LOF", "Rank by the other method", 340, 10))
+    title, axis = "Off the line, the methods disagree", parts.rank_axis(m)
+    sheet.charts.append(
+        Chart(0, end + 1, title, series, "Rank by LOF", "Rank by the other method", 340, 10, axis, axis)
+    )
     last_row = max(top + parts.printed_lines(m), CHART_ROWS)
     return parts.finish(sheet, "Three definitions of an outlier", CAPTION, last_row, end + 8)

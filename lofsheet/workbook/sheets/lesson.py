@@ -91,11 +91,11 @@ def lof_sheet(m: Model) -> Sheet:
     end = parts.point_table(sheet, m, FIRST_ROW, steps, [lesson.LRD])
     parts.highlight_outliers(sheet, ranking.FLAG, checks.LABEL, ranking.FLAG)
     if m.layout == "matrix":
-        sheet.widen(end, 40)
-        sheet.widen(end + 1, lesson.LRD.width, m.length)
-        sheet.write(FIRST_ROW, end, "Laid across, to average:", "strip_title")
-        sheet.place(checks.LABEL_ACROSS, FIRST_ROW, end + 1, echo=True)
-        parts.strip(sheet, FIRST_ROW + 1, end + 1, lesson.LRD_ACROSS)
+        sheet.widths |= {end: 30, end + 1: 16}  # the gap keeps the strip off the printed page
+        sheet.widen(end + 2, lesson.LRD.width, m.length)
+        sheet.write(FIRST_ROW, end + 1, "To average:", "strip_title")
+        sheet.place(checks.LABEL_ACROSS, FIRST_ROW, end + 2, echo=True)
+        parts.strip(sheet, FIRST_ROW + 1, end + 2, lesson.LRD_ACROSS)
     else:
         list_block(sheet, m, lesson.LRD_LISTED, end + 1, "LRD of neighbor")
     title = "Step 6. Local Outlier Factor"

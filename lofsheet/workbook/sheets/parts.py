@@ -129,6 +129,11 @@ def printed_lines(m: Model, spare: int = PRINTED_SPARE_ROWS) -> int:
     return min(m.length, int(filled[-1]) + 1 + spare) if len(filled) else m.length
 
 
+def rank_axis(m: Model) -> dict[str, int]:
+    """Left to itself, a short axis has ticks at half ranks."""
+    return {"min": 0, "major_unit": 1} if m.length <= 20 else {"min": 0}
+
+
 def highlight_outliers(sheet: Sheet, flag: Step, first: Step, last: Step) -> None:
     sheet.highlights.append(
         Highlight(sheet.block(first), f'{{{flag.name}}}="yes"', "outlier", sheet.block(last))

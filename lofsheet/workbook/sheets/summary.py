@@ -151,7 +151,7 @@ def charts(m: Model, column: int) -> list[Chart]:
             "LOF (log scale)",
             260,
             CHART_GAP + second,
-            {"min": 0},
+            parts.rank_axis(m),
             {"log_base": 2, "crossing": "min"},
         ),
         # One far outlier squashes everything else into a corner of the first chart.

@@ -87,7 +87,9 @@ def verdict(m: Model) -> str:
 
 
 AGREE = "All three methods put %s first."
-DISAGREE = "The methods disagree: k-distance puts %s first, LOF %s, and Isolation Forest %s."
+DISAGREE = (
+    "The methods disagree: k-distance puts %s first, LOF puts %s first, and Isolation Forest puts %s first."
+)
 
 POSITION = Step(
     "position",

@@ -79,7 +79,7 @@ def line(
         return np.concatenate([found, np.full((m.height("line") - len(found), *found.shape[1:]), blank)])
 
     needs = ("chosen",) if name == "slot" else ("line_slot",)
-    return Step(f"line_{name}", title, Shape.LINE, formula, on_every_line, needs=needs, style=style, width=16)
+    return Step(f"line_{name}", title, Shape.LINE, formula, on_every_line, needs=needs, style=style, width=17)
 
 
 def reaches(m: Model, at: At) -> Floats:
@@ -228,7 +228,7 @@ LINES = (
     line("lrd", "LRD of o", _NEIGHBOR % "lrd", lambda m, at: m.lrd[at.other], "density"),
     line(
         "ratio",
-        "LRD of o / own LRD",
+        "Ratio to own LRD",
         lesson.density_ratio("{line_lrd}", "{chosen_lrd}"),
         lambda m, at: outlier_factor(m.lrd[at.other], m.lrd[at.row]),
         "score_result",
