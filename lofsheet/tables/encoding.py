@@ -11,36 +11,22 @@ _NOT_TABLES = {
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml|head|meta)": "a web page or XML",
     rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"[^"]*"\s*:|\[\s*[-\d][^\]]*\]\s*,\s*\[)': "JSON",
 }
-_SAMPLE_BYTES = 100_000
+# A table has too few words to tell code pages apart: given the choice, French is taken for Chinese.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def to_utf8(data: bytes, name: str) -> bytes:
     """A text file's content in UTF-8, with no byte-order mark."""
-    what = next((what for start, what in _NOT_TABLES.items() if re.match(start, data[:1000])), None)
-    if not what and (not data.isascii() or b"\0" in data):
-        import chardet
+    for start, what in _NOT_TABLES.items():
+        if re.match(start, data[:1000]):
+            raise InputError(
+                f"{name} is {what}, not a table that can be read. Save the table as CSV or .xlsx."
+            )
+    if data.isascii() and b"\0" not in data:  # It is UTF-8 as it stands.
+        return data
+    import chardet
 
-        encoding = chardet.detect(
-            _telling_words(data),
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
-            prefer_superset=True,
-            empty_input_encoding="cp1252",
-        )["encoding"]
-        data = data.decode(encoding or "ascii", "replace").removeprefix("\ufeff").encode()
-        what = None if encoding else "a binary file"
-    if what:
-        raise InputError(f"{name} is {what}, not a table that can be read. Save the table as CSV or .xlsx.")
-    if b"\0" in data:
+    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None or "\0" in (text := data.decode(encoding, "replace")):
         raise InputError(f"{name} is damaged or is not a text file. Save the table again as CSV or .xlsx.")
-    return data
-
-
-def _telling_words(data: bytes) -> bytes:
-    """The accented words, since a table's digits and lone currency signs mislead a model of prose."""
-    if b"\0" in data[:_SAMPLE_BYTES]:  # UTF-16 or UTF-32, which must be seen whole.
-        return data[:_SAMPLE_BYTES]
-    first = re.search(rb"[\x80-\xff]", data)
-    start = max(0, first.start() - 100) if first else 0
-    pieces = re.split(rb"[\x00-\x1f!-@]+", data[start : start + _SAMPLE_BYTES])
-    words = dict.fromkeys(map(bytes.strip, pieces))
-    return b" ".join(word for word in words if len(word) > 1 and not word.isascii())
+    return text.encode()

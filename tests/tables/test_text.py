@@ -19,12 +19,15 @@ def test_encodings_and_line_ends(encoding, end):
     assert table.ids.values.tolist() == ["Café Süd", "Müller"]
 
 
-@pytest.mark.parametrize(
-    ("encoding", "name"), [("cp1251", "Иванова"), ("cp932", "田中さん"), ("cp1252", "José")]
-)
+@pytest.mark.parametrize(("encoding", "name"), [("utf-8", "田中さん"), ("cp1252", "José Muñoz")])
 def test_an_accent_far_down_a_file(encoding, name):
     table = read(("who,v\n" + "plain,1.5\n" * 30_000 + f"{name},2\n").encode(encoding))
     assert table.others[0].values[-1] == name
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Иванова"), ("cp932", "田中さん")])
+def test_another_code_page_keeps_its_numbers(encoding, name):
+    assert values(read(f"who;v\n{name};1,5\n{name};2,5\n".encode(encoding))) == [1.5, 2.5]
 
 
 @pytest.mark.parametrize(
