@@ -15,11 +15,10 @@ import pandas as pd
 
 from lofsheet.arrays import Array
 from lofsheet.tables.grid import objects
-from lofsheet.tables.numbers import ColumnScan
+from lofsheet.tables.numbers import LARGEST_EXACT, ColumnScan, Numbers
 from lofsheet.tables.spelling import Mark
 
 _CELLS_AT_ONCE = 400_000
-_LARGEST_EXACT = 1e15
 
 
 def read_columns(
@@ -29,11 +28,21 @@ def read_columns(
     mark, numbers = _bare_columns(data, top, separator, decimal)
     try:
         *pieces, beyond = _split(data, start, separator, mark, len(top), set(numbers))
+        if spoiled := [j for j, first in numbers.items() if _loses_digits(first, pieces[j])]:
+            numbers = {j: first for j, first in numbers.items() if j not in spoiled}
+            *pieces, beyond = _split(data, start, separator, mark, len(top), set(numbers))
     except (pd.errors.ParserError, pd.errors.ParserWarning, pd.errors.EmptyDataError):
         return None
     if not all(pd.isna(piece).all() for piece in beyond):
         return None
     return [_join(cells, numbers.get(j), pieces.pop(0)) for j, cells in enumerate(top)]
+
+
+def _loses_digits(first: Array, pieces: list[Array]) -> bool:
+    """Whether a column that began with whole numbers goes on with a code too long for a float."""
+    return not (first % 1 > 0).any() and any(
+        piece.dtype.kind in "iuf" and (np.abs(piece) >= LARGEST_EXACT).any() for piece in pieces
+    )
 
 
 def _bare_columns(
@@ -47,10 +56,10 @@ def _bare_columns(
     for j, scan in enumerate(scans):
         numbers = scan.numbers(decimal, None, separator)
         is_read = ~np.isnan(numbers.values)
-        if not scan.is_bare or 2 * is_read.sum() <= (top[j] != "").sum() or numbers.padded.any():
+        if not scan.is_bare or 2 * is_read.sum() <= (top[j] != "").sum() or _spelling_tells(numbers):
             continue
         if not any(batch.spelling.has_mark for batch in scan.batches):
-            if np.nanmax(np.abs(numbers.values)) < _LARGEST_EXACT:
+            if np.nanmax(np.abs(numbers.values)) < LARGEST_EXACT:
                 whole[j] = numbers.values
         elif numbers.mark == mark and set(scan.votes) <= {mark} and not len(numbers.doubtful):
             fractional[j] = numbers.values
@@ -59,10 +68,16 @@ def _bare_columns(
     return mark, whole | fractional
 
 
+def _spelling_tells(numbers: Numbers) -> bool:
+    """Whether a column's role hangs on how it is written, as with 007, +4412345678 and 12.00."""
+    is_whole = not (numbers.values % 1 > 0).any()
+    return bool(numbers.padded.any()) or numbers.has_plus or (numbers.has_cents and is_whole)
+
+
 def _may_mislead(data: bytes, separator: str, mark: Mark | None) -> bool:
     """Whether whole numbers may go on with leading zeros, or with a 1.234 that nothing settles."""
     edge = re.escape(separator).encode()
-    starts = {b"\n", b"\r", edge or b"\n", b'"'}
+    starts = {b"\n", b"\r", edge or b"\n", b'"', b" "}
     padded = (
         re.search(start + rb'0\d+(?=["\r\n' + edge + rb"]|\Z)", data)
         for start in starts
@@ -103,11 +118,10 @@ def _split(
 
 
 def _join(top: Array, top_numbers: Array | None, pieces: list[Array]) -> Array:
-    if top_numbers is None:
-        return np.concatenate([top, *map(_as_cells, pieces)])
-    all_read = not (np.isnan(top_numbers) & (top != "")).any()
-    if all_read and all(piece.dtype.kind in "if" for piece in pieces):
-        return np.concatenate([top_numbers, *pieces])
+    if top_numbers is not None and all(piece.dtype.kind in "if" for piece in pieces):
+        all_read = not (np.isnan(top_numbers) & (top != "")).any()
+        if all_read:
+            return np.concatenate([top_numbers, *pieces])
     return np.concatenate([top, *map(_as_cells, pieces)])
 
 

@@ -5,9 +5,8 @@ import numpy as np
 from lofsheet.arrays import Array, Ints
 from lofsheet.tables.grid import cell_text, is_filled, objects
 from lofsheet.tables.names import fold
+from lofsheet.tables.numbers import LARGEST_EXACT
 from lofsheet.tables.profile import Profile
-
-_LARGEST_EXACT = 1e15
 
 
 def carried_values(cells: Array, profile: Profile, rows: Ints) -> Array:
@@ -15,10 +14,10 @@ def carried_values(cells: Array, profile: Profile, rows: Ints) -> Array:
     cells, filled, numbers = cells[rows], profile.filled[rows], profile.numbers
     if cells.dtype.kind in "iu":
         return cells
-    is_numeric = numbers is not None and profile.kind == "number"
-    if numbers and is_numeric and not (numbers.padded.any() or numbers.has_plus or len(numbers.doubtful)):
+    is_as_written = numbers and (numbers.padded.any() or numbers.has_plus or len(numbers.doubtful))
+    if numbers and profile.kind == "number" and not is_as_written:
         values = numbers.values[rows]
-        is_number = np.abs(values) < _LARGEST_EXACT
+        is_number = np.abs(values) < LARGEST_EXACT
         if (values[is_number] % 1 == 0).all():
             values = np.where(is_number, values, 0).astype(np.int64)
         if is_number.all():

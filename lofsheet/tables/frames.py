@@ -16,10 +16,8 @@ def frame_body(source: Any) -> Body:
     """The columns of anything like a frame. An index of the user's own becomes the last of them."""
     frame = _as_pandas(source)
     check_size("The data", *frame.shape)
-    labels = list(frame.columns)
-    if isinstance(frame.columns, pd.RangeIndex):
-        labels = [f"x{j + 1}" for j in range(len(labels))] if not hasattr(source, "columns") else labels
-    names = [_label(label) for label in labels]
+    is_unnamed = isinstance(frame.columns, pd.RangeIndex) and not hasattr(source, "columns")
+    names = [f"x{j + 1}" if is_unnamed else _label(label) for j, label in enumerate(frame.columns)]
     columns = [_cells(cells) for _, cells in frame.items()]
     has_index = frame.index.name is not None or not frame.index.equals(pd.RangeIndex(len(frame)))
     if has_index:
@@ -28,7 +26,9 @@ def frame_body(source: Any) -> Body:
         columns.append(_index_cells(frame.index))
     names = unique_names([name or f"Column {j + 1}" for j, name in enumerate(names)])
     lines = np.arange(1, len(frame) + 1)
-    return Body(names, columns, lines, header=[list(names)], index=len(names) - 1 if has_index else None)
+    index = len(names) - 1 if has_index else None
+    categorical = frozenset(j for j, dtype in enumerate(frame.dtypes) if dtype == "category")
+    return Body(names, columns, lines, header=[list(names)], index=index, categorical=categorical)
 
 
 def _as_pandas(source: Any) -> pd.DataFrame:

@@ -84,13 +84,12 @@ def _shifted_rows(body: Body, last_measured: int, rows: Ints) -> dict[int, str]:
         return {}
     too_long = np.any([is_filled(column[rows]) for column in body.columns[width:]], axis=0)
     following = body.columns[min(last_measured + 1, width)]
-    shifted = {
+    return {
         i: f"line {body.lines[rows[i]]} has more cells than the header; put quotes around a value that holds "
         f'"{body.separator}"'
         for i in np.flatnonzero(too_long).tolist()
         if kind_of(following[rows[i]]) == "number"
     }
-    return shifted
 
 
 def _cause(body: Body, row: int, column: int, numbers: Numbers) -> str:

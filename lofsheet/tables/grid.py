@@ -54,6 +54,8 @@ class Body:
     """How many cells a text file's header has. A longer row may have had a cell split in two."""
     index: int | None = None
     """The column that holds a frame's own index."""
+    categorical: frozenset[int] = frozenset()
+    """The columns that a frame declares to be categories."""
 
     def place(self, row: int, column: int) -> str:
         """Where a user will find a cell, such as "B4"."""

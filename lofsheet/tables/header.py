@@ -45,6 +45,8 @@ def find_header(rows: list[Row], wanted: bool | None) -> Header:
         low -= 1
     while high + 1 < first and _continues_header(top, high + 1):
         high += 1
+    if low < high < first - 1 and _names_the_index(top, low, high + 1):
+        high += 1
     return Header(top.at[low : high + 1], top.at[main], top.at[high] + 1)
 
 
@@ -59,7 +61,8 @@ def _past_preamble(top: Top) -> int:
 
 def _could_follow_preamble(top: Top, i: int) -> bool:
     is_names = "number" not in top.kinds[i] and top.has_words[i] and _could_be_header(top, i)
-    return (is_names or _has_years(top, i)) and top.rows[i] not in top.rows[:i]
+    is_numbers = _has_years(top, i) or (top.after_blank(i) and _is_numeric_header(top, i, None))
+    return (is_names or is_numbers) and top.rows[i] not in top.rows[:i]
 
 
 def _is_preamble(top: Top, begin: int, header: int) -> bool:
@@ -150,6 +153,12 @@ def _continues_header(top: Top, i: int) -> bool:
     descriptions = {top.rows[i][j] for j in top.numeric if top.kinds[i][j] == "text"}
     units_only = _has_units(top, i) and all(_is_unit(cell_text(top.rows[i][j]) or "-") for j in labels)
     return unlabelled or top.count(i, dates, "text") > 0 or len(descriptions) > 2 or units_only
+
+
+def _names_the_index(top: Top, low: int, i: int) -> bool:
+    """Whether a row names just the columns that the header above leaves blank, as pandas writes it."""
+    unnamed = [not any(cells) for cells in zip(*top.rows[low:i], strict=True)]
+    return unnamed == [kind == "text" for kind in top.kinds[i]] and top.filled(i) == sum(unnamed)
 
 
 def _whole_numbers(top: Top, i: int, columns: list[int]) -> list[int]:

@@ -14,6 +14,7 @@ LONG_CODES = "long codes"
 SAVED_INDEX = "a saved index"
 COUNTER = "a running number"
 DATES = "dates or times"
+CATEGORIES = "category codes"
 
 _SAVED_INDEX_NAME = re.compile(r"Unnamed: \d+(\.\d+)?|\.\.\.1|level_\d|_c0|__index_level_\d__")
 
@@ -44,15 +45,18 @@ def label_of(name: str, values: Floats, written: Written, *, is_first: bool) -> 
         return Label(DATES, True)
     if vocabulary.names_time(name) and _ticks(values):
         return Label(DATES, False)
+    if vocabulary.names_year(name) and _within(values, 1500, 2100):
+        return Label(DATES, _is_whole(values))
     if written.has_cents or not _is_whole(values):
-        is_year = vocabulary.names_period(name) and _within(values, 1900, 2100)
         is_day_and_month = written.is_padded and _within(values, 1, 32) and _within(values % 1, 0.005, 0.315)
-        return Label(DATES, False) if is_year or is_day_and_month else None
-    if vocabulary.names_identifier(name):
+        return Label(DATES, False) if is_day_and_month else None
+    if _is_named_identifier(name, values, is_first):
         is_vague = vocabulary.words_in(name) in (["number"], ["num"], ["sample"], ["observation"])
         return Label(IDENTIFIERS, not is_vague)
     if vocabulary.names_period(name):
         return Label(DATES, True)
+    if vocabulary.names_category(name) and _within(values, -1, 9) and not _all_differ(values):
+        return Label(CATEGORIES, False)
     if vocabulary.names_measurement(name):
         return None
     if _is_packed_date(values):
@@ -66,12 +70,20 @@ def label_of(name: str, values: Floats, written: Written, *, is_first: bool) -> 
     return _label_by_pattern(name, values, is_first)
 
 
+def _is_named_identifier(name: str, values: Floats, is_first: bool) -> bool:
+    is_answer = name.lower() == "no" and not is_first  # As in "Yes, No, Unsure".
+    too_short = vocabulary.names_phone(name) and values.min() < 1000
+    return vocabulary.names_identifier(name) and not (is_answer or too_short)
+
+
 def _label_by_pattern(name: str, values: Floats, is_first: bool) -> Label | None:
     low, high, count = float(values.min()), float(values.max()), len(values)
     one_length = low >= 1e4 and len(f"{low:.0f}") == len(f"{high:.0f}")
     is_round = low >= 1e4 and bool((values % 100 == 0).all())
     if (low >= 1e15 and high < 1e25) or (one_length and 1e8 <= low < 1e15 and not is_round and count >= 3):
         return Label(DATES if _is_moment(values) else LONG_CODES, False)
+    if vocabulary.hints_at_measurement(name):
+        return None
     if count >= 4 and _within(values, 1950, 2040):
         return Label(DATES, False)
     enough_to_tell = 3 if vocabulary.names_counter(name) else 5 if is_first else 8

@@ -5,19 +5,14 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from lofsheet.errors import InputError
+from lofsheet.wording import listing
 
-_MOST_LISTED = 12
+MOST_LISTED = 12
 
 
 def fold(name: str) -> str:
     """The form in which two names are compared: without case or stray spaces."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def listing(names: Sequence[str]) -> str:
-    """The first few names, for a message."""
-    more = len(names) - _MOST_LISTED
-    return ", ".join(names[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def find_name(wanted: str, names: Sequence[str], what: str) -> int:
@@ -30,7 +25,9 @@ def find_name(wanted: str, names: Sequence[str], what: str) -> int:
     longer = [name for name in folded if fold(wanted) in name]
     nearest = difflib.get_close_matches(fold(wanted), folded, n=1) or longer
     hint = f' Did you mean "{names[folded.index(nearest[0])]}"?' if nearest else ""
-    raise InputError(f'There is no {what} named "{wanted}".{hint} Choose from: {listing(names)}.')
+    raise InputError(
+        f'There is no {what} named "{wanted}".{hint} Choose from: {listing(names, MOST_LISTED)}.'
+    )
 
 
 def find_columns(typed: Iterable[str], names: Sequence[str]) -> list[int]:

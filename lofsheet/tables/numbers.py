@@ -10,6 +10,9 @@ from lofsheet.arrays import Array, Bools, Floats, Ints
 from lofsheet.tables.cells import is_number_type
 from lofsheet.tables.spelling import Mark, Spelling, plain_characters, shape_of, spelling_of
 
+LARGEST_EXACT = 1e15
+"""Whole numbers below this keep every digit, as floats and in a spreadsheet."""
+
 _TO_PYTHON: dict[Mark, dict[int, int | None]] = {
     "point": str.maketrans("", "", ",' "),
     "comma": str.maketrans(",", ".", ".' "),
@@ -41,7 +44,7 @@ class Numbers:
     has_plus: bool
     """Whether every number is written with a plus sign, as phone numbers are."""
     has_cents: bool
-    """Whether any number is written with two decimals, as no code is."""
+    """Whether most numbers are written with two decimals, as no code is."""
 
 
 class ColumnScan:
@@ -81,9 +84,9 @@ class ColumnScan:
         if np.isinf(values).any():
             values = np.where(np.isinf(values), np.nan, values)
         doubtful = [] if settled else sorted(row for batch in self.undecided for row in batch.rows)
-        spellings = [batch.spelling for batch in self.batches]
-        has_plus = {spelling.has_plus for spelling in spellings} == {True}
-        has_cents = any(spelling.has_cents for spelling in spellings)
+        has_plus = {batch.spelling.has_plus for batch in self.batches} == {True}
+        cents = sum(len(batch.rows) for batch in self.batches if batch.spelling.has_cents)
+        has_cents = 2 * cents > int(found.sum())
         return Numbers(values, found, padded, np.array(doubtful, np.intp), mark, unit, has_plus, has_cents)
 
     def _customary_mark(self, separator: str | None) -> Mark | None:

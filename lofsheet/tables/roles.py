@@ -12,8 +12,9 @@ from lofsheet.tables import identifiers, vocabulary
 from lofsheet.tables.cells import NO_STORED_VALUE, kind_of, usual_kind
 from lofsheet.tables.grid import Body
 from lofsheet.tables.identifiers import Label, Written, label_of
-from lofsheet.tables.names import find_columns, find_name, listing
+from lofsheet.tables.names import MOST_LISTED, find_columns, find_name
 from lofsheet.tables.profile import Profile, sample
+from lofsheet.wording import listing
 
 EMPTY = "empty"
 _TEXT = "text"
@@ -25,6 +26,7 @@ _ID_PREFERENCE = {
     identifiers.COUNTER: 3,
     identifiers.DATES: 3,
     identifiers.SAVED_INDEX: 4,
+    identifiers.CATEGORIES: 4,
 }
 
 
@@ -87,7 +89,7 @@ def assign_roles(body: Body, profiles: list[Profile], is_data: Bools, choices: C
     ]
     reasons = {j: set_aside.get(j) or reasons.get(j, "not chosen") for j in labels if j not in measured}
     if not measured:
-        columns = listing([f"{body.names[j]} ({reason})" for j, reason in reasons.items()])
+        columns = listing([f"{body.names[j]} ({reason})" for j, reason in reasons.items()], MOST_LISTED)
         raise InputError(
             f"{name} has no numeric column to measure. It has: {columns}. Name the columns to measure with "
             "--columns, or say where the table is with --sheet or --range."
@@ -124,6 +126,8 @@ def _label(
         return Label("mixed units or number formats", True)
     if 2 * len(values) < records:
         return Label("mostly empty", False)
+    if column in body.categorical:
+        return Label(identifiers.CATEGORIES, False)
     if numbers.unit:
         return None
     is_padded = bool((numbers.padded & is_data).any())

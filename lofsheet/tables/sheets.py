@@ -13,8 +13,9 @@ from lofsheet.tables import limits
 from lofsheet.tables.cells import NO_STORED_VALUE, kind_of
 from lofsheet.tables.extents import Extent, OdsScan, whole_rows, xlsx_extent
 from lofsheet.tables.grid import Grid, Row
-from lofsheet.tables.names import find_name, listing
+from lofsheet.tables.names import find_name
 from lofsheet.tables.xlsx import long_text_characters, sheet_part, uncalculated_cells
+from lofsheet.wording import listing
 
 _ENOUGH_ROWS = 100
 _XLS_CELL_BYTES = 6

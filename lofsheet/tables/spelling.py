@@ -77,7 +77,7 @@ def spelling_of(shape: str) -> Spelling | None:
     if (prefix and suffix) or (before[-1:].isalpha() and not has_mark):
         return None
     unit = prefix or suffix
-    is_money = bool(unit) and not _is_unit(suffix)
+    is_money = bool(unit) and not is_unit(suffix)
     if is_money and not _is_currency(unit):
         return None
     is_bare = before in ("", "-", "+") and not after and sum(map(digits.count, ".,' ")) == has_mark
@@ -106,7 +106,8 @@ def _take_sign(before: str, after: str) -> tuple[bool, str, str] | None:
     return signs == ["-"], before.strip(" -+"), after.strip(" -")
 
 
-def _is_unit(text: str) -> bool:
+def is_unit(text: str) -> bool:
+    """Whether text is a unit of measurement, such as kg or m/s."""
     return all(_UNITS.fullmatch(part) for part in text.lower().split("/"))
 
 

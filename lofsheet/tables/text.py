@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -84,10 +84,20 @@ def _parse(lines: list[str], separator: str) -> Grid:
     return Grid(rows, starts, separator=separator)
 
 
+def _spaced(line: str, below: str) -> str:
+    """A comment stays in one piece, unless it names the columns below it, as "# x y" does."""
+    if not line.startswith("#"):
+        return line
+    cells = 0 if below.startswith("#") else len(below.split())
+    if len(line[1:].split()) == cells:
+        return line[1:].strip()
+    return line if len(line.split()) == cells else '"' + line.replace('"', '""') + '"'
+
+
 def _records(lines: list[str], separator: str) -> Iterator[tuple[int, Row]]:
     """Each record with the line on which it starts. A stray quote cannot swallow the lines below it."""
     if separator == " ":
-        lines = [line.strip() + "\n" for line in lines]
+        lines = [_spaced(line.strip(), below) + "\n" for line, below in pairwise([*lines, ""])]
     done = 0
     while done < len(lines):
         skipped = done

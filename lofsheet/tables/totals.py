@@ -8,6 +8,7 @@ from lofsheet.arrays import Array, Bools, Floats
 from lofsheet.tables.cells import kind_of
 from lofsheet.tables.grid import Body
 from lofsheet.tables.names import fold
+from lofsheet.tables.outline import subtotals_in_outline
 from lofsheet.tables.profile import Profile
 
 _SUMS = (
@@ -17,34 +18,29 @@ _SUMS = (
 )
 _SUBTOTALS = "sub-? ?totals?|subtotaal|sous-total|zwischensumme|小計|小计"
 _AVERAGES = "mean|average|avg|median|mittelwert|durchschnitt|moyenne|promedio"
-_STATISTICS = r"min|max|minimum|maximum|count|std|stdev|sd|std\.? dev|standard deviation|all"
-# A quick search for these finds every cell that the patterns below could match.
-_STEMS = [
-    *(
-        "tota",
-        "sum",
-        "som",
-        "samt",
-        "zusammen",
-        "ergebnis",
-        "razem",
-        "celkem",
-        "toplam",
-        "yhteens",
-        "sszesen",
-    ),
-    *("i alt", "итого", "всего", "計", "计", "합계", *_AVERAGES.split("|")),
-]
+_STATISTICS = (
+    r"min|max|minimum|maximum|highest|lowest|count|mode|range|variance|std|sd|std?\.? ?dev(iation)?"
+    "|standard (deviation|error)|all"
+)
+# A quick search for these finds every word for a total or an average.
+_STEMS = (
+    f"tota|sum|som|samt|zusammen|ergebnis|razem|celkem|toplam|yhteens|sszesen|i alt|итого|всего|計|计|합계|{_AVERAGES}"
+).split("|")
 _ONLY_TOTAL = re.compile(
     rf"\W*((grand|overall|gran) )?({_SUMS}|{_SUBTOTALS})( g[eé]n[eé]ral| geral)?\W*(\(.*\))?\W*"
 )
-_WITH_TOTAL = re.compile(rf"\b({_SUMS}|{_SUBTOTALS})\b")
+_WITH_TOTAL = re.compile(rf"\b({_SUMS}|{_SUBTOTALS})\b|^all ")
 _WITH_SUBTOTAL = re.compile(rf"\b({_SUBTOTALS}|grand total)\b")
-_ONLY_AVERAGE = re.compile(rf"((overall|weighted) )?({_AVERAGES})\W*")
+_ONLY_AVERAGE = re.compile(
+    rf"(((overall|weighted|grand|class|group|sample|national) )?({_AVERAGES})( (score|mark|grade|value))?"
+    r"|overall)\W*"
+)
 _ONLY_STATISTIC = re.compile(rf"({_STATISTICS})\W*")
+_FULL_MARKS = re.compile(r"(points possible|possible points|(max\.?|maximum|full) (points|marks?)|out of)\W*")
+_LABELS = (_WITH_TOTAL.search, _ONLY_AVERAGE.fullmatch, _ONLY_STATISTIC.fullmatch, _FULL_MARKS.fullmatch)
 
 _EXACT, _ROUNDED = 1e-9, 5e-3
-_LAST_ROWS = 8
+_LAST_ROWS = 12
 _MOST_LEVELS = 200
 
 
@@ -54,7 +50,9 @@ class Totals:
     def __init__(self, body: Body, profiles: list[Profile], amounts: list[int], rows: Bools) -> None:
         self.body, self.profiles, self.rows = body, profiles, rows
         self.amounts = [numbers.values for j in amounts if (numbers := profiles[j].numbers)]
+        self.first_rows = np.flatnonzero(rows)[:2].tolist()
         self.last_rows = np.flatnonzero(rows)[-_LAST_ROWS:].tolist()
+        self.ends = {*self.first_rows, *self.last_rows}
         # The labels that a data row nearly always has, and that a total therefore stands out by lacking.
         count = int(rows.sum())
         self.steady = [
@@ -75,31 +73,33 @@ class Totals:
         unlabelled = self.rows & bool(self.steady)
         for j in self.steady:
             unlabelled &= ~self.profiles[j].filled
-        for row in sorted({*self.labels, *np.flatnonzero(unlabelled).tolist(), *self.last_rows}):
+        for row in sorted({*self.labels, *np.flatnonzero(unlabelled).tolist(), *self.ends}):
             self._add_rows_before(row)
             if reason := self._judge(row):
                 self.found[row] = reason
                 self.reached = row + 1
                 self.starts = [self.starts[0], *self.starts[1:][-_MOST_LEVELS:], (self.count, self.sum)]
-        return self.found
+        return self.found | dict.fromkeys(self._outline_totals(), "total")
+
+    def _outline_totals(self) -> list[int]:
+        """The subtotals that only the grand total gives away."""
+        if not self.last_rows or list(self.found) != self.last_rows[-1:]:
+            return []
+        rows, total = np.flatnonzero(self.rows)[:-1], self.last_rows[-1]
+        found = (subtotals_in_outline(np.nan_to_num(values[rows]), values[total]) for values in self.amounts)
+        return list(rows[next(filter(None, found), [])].tolist())
 
     def _labels(self) -> dict[int, tuple[int, str]]:
         """The rows with a word for a total or an average, each with the column and the text."""
-        labels = {}
-        for j, (cells, profile) in reversed(
-            list(enumerate(zip(self.body.columns, self.profiles, strict=True)))
-        ):
+        labels: dict[int, tuple[int, str]] = {}
+        for j, (cells, profile) in enumerate(zip(self.body.columns, self.profiles, strict=True)):
             if cells.dtype != object:
                 continue
             rows = np.flatnonzero(self.rows & ~profile.numbers.found if profile.numbers else self.rows)
-            for row in {*rows[_containing_stem(cells[rows])].tolist(), *self.last_rows}:
+            for row in {*rows[_containing_stem(cells[rows])].tolist(), *self.ends}:
                 text = fold(str(cells[row]))
-                if (
-                    _WITH_TOTAL.search(text)
-                    or _ONLY_AVERAGE.fullmatch(text)
-                    or _ONLY_STATISTIC.fullmatch(text)
-                ):
-                    labels[row] = (j, text)
+                if any(matches(text) for matches in _LABELS):
+                    labels.setdefault(row, (j, text))
         return labels
 
     def _add_rows_before(self, row: int) -> None:
@@ -112,6 +112,8 @@ class Totals:
         if row not in self.labels:
             return "total" if self._is_unlabelled_total(row) else None
         column, text = self.labels[row]
+        if _FULL_MARKS.fullmatch(text):
+            return "summary"
         others = {j: self._has_label(row, j) for j in self.steady if j != column}
         is_complete = bool(others) and all(others.values())
         is_misplaced = self.profiles[column].kind != "text"
@@ -120,11 +122,15 @@ class Totals:
             return "total" if self._is_total(row, text, is_complete, stands_out, is_misplaced) else None
         is_last = self._only_summaries_below(row) and not is_complete
         if _ONLY_AVERAGE.fullmatch(text):
-            return "summary" if stands_out or is_last else None
+            return "summary" if stands_out or is_last or self._is_mean(row) else None
+        if (
+            text == "all"
+        ):  # The margin of a pivot table holds sums or means. An answer in a survey has a count.
+            is_margin = self._adds_up(row, _EXACT, 2) or (is_last and (self._values(row) % 1 > 0).any())
+            return "summary" if is_margin or is_misplaced else None
         # Max is also a name, so it needs the company of another summary.
         in_company = row - 1 in self.found or self._is_statistic(row + 1)
-        is_sum = text == "all" and self._adds_up(row, _EXACT, 2)
-        return "summary" if is_misplaced or (is_last and (in_company or is_sum)) else None
+        return "summary" if is_misplaced or (is_last and in_company) else None
 
     def _is_total(self, row: int, text: str, is_complete: bool, stands_out: bool, is_misplaced: bool) -> bool:
         if _WITH_SUBTOTAL.search(text) and not is_complete:
@@ -137,6 +143,11 @@ class Totals:
         if is_misplaced or (stands_out and is_last) or self._adds_up(row, _ROUNDED, 2):
             return True
         return (stands_out or bool(self.found)) and self._adds_up(row, _EXACT, 1)
+
+    def _is_mean(self, row: int) -> bool:
+        return self.count > 2 and bool(
+            np.isclose(self._values(row), self.sum / self.count, rtol=_ROUNDED).all()
+        )
 
     def _has_label(self, row: int, column: int) -> bool:
         return kind_of(self.body.columns[column][row]) not in ("blank", "missing")
@@ -151,15 +162,23 @@ class Totals:
         if self.steady and not any(self._has_label(row, j) for j in self.steady):
             by_chance = len(self.steady) == 1 and _digits(self._values(row)) < 3  # As 3 follows 1 and 2.
             return self._adds_up(row, _EXACT, 3 if by_chance else 2)
-        if row != self.last_rows[-1] or self.count < 4 or len(self.steady) > 1 or self.body.left is None:
+        if self.body.left is None or len(self.last_rows) < 5:
             return False
-        # Nothing but arithmetic speaks for it, so the agreement must be beyond chance. In one column it
-        # may also be by design: a repayment of all that came before, or a series that doubles.
+        if row == self.last_rows[-1] and self.count >= 4:
+            return self._is_sum_beyond_chance(row, self.sum, self.last_rows[-2])
+        is_named_first = row == self.first_rows[0] and bool(self.steady)
+        return is_named_first and self._is_sum_beyond_chance(row, self._sum_below(row), self.first_rows[1])
+
+    def _is_sum_beyond_chance(self, row: int, sums: Floats, beside: int) -> bool:
+        """In one column, agreement may also be by design: a repayment of all, or a series that doubles."""
         values = self._values(row)
-        agrees = np.isclose(values, self.sum, rtol=_EXACT, atol=0) & (values != 0)
-        agrees &= values != 2 * self._values(self.last_rows[-2])
-        most = max(len(self.steady), np.isfinite(values).sum() / 2)
-        return bool(agrees.sum() > most and _digits(values[agrees]) >= 4)
+        agrees = np.isclose(values, sums, rtol=_EXACT, atol=0) & (values != 0)
+        agrees &= values != 2 * self._values(beside)
+        most = max(bool(self.steady), np.isfinite(values).sum() / 2)
+        return bool(agrees.sum() > most and _digits(np.unique(values[agrees])) >= 4)
+
+    def _sum_below(self, row: int) -> Floats:
+        return np.array([np.nansum(values[row + 1 :][self.rows[row + 1 :]]) for values in self.amounts])
 
     def _values(self, row: int) -> Floats:
         return np.array([values[row] for values in self.amounts])
@@ -169,7 +188,7 @@ class Totals:
         values = self._values(row)
         sums = [self.sum - start for count, start in self.starts if self.count - count >= fewest]
         if not self.count:
-            sums = [np.array([np.nansum(column[row + 1 :][self.rows[row + 1 :]]) for column in self.amounts])]
+            sums = [self._sum_below(row)]
         given = np.isfinite(values) & (values != 0)
         if not sums or not given.any():
             return False

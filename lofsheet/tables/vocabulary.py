@@ -3,39 +3,45 @@
 import re
 import unicodedata
 
+from lofsheet.tables.spelling import is_unit
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+_PHONES = _words("phone telephone tel telefon telefono mobile fax")
 # A name that ends in one of these labels its rows: "Claim no", "customer_id", "Post code".
-_IDENTIFIER_ENDINGS = _words(
+_IDENTIFIER_ENDINGS = _PHONES | _words(
     "id ids identifier uuid guid key pk code codes no nr num nbr number numero nummer # ref reference zip "
-    "zipcode postcode postalcode plz cep fips phone telephone tel telefon telefono mobile fax sku ean upc "
-    "gtin isbn ssn iban serial barcode codigo pid uid sno acct blz bsb mcc routing"
+    "zipcode postcode postalcode plz cep fips sku ean upc gtin isbn ssn iban serial barcode codigo pid uid "
+    "hhid rowid sno acct blz bsb mcc routing"
 )
-_IDENTIFIER_BEGINNINGS = _words("id code codigo cod zip postal")
+_IDENTIFIER_BEGINNINGS = _words("id code codigo cod zip postal код номер")
 _IDENTIFIER_COMPOUND = re.compile(
-    r".*(\w{3}(nummer|nr)|postleitzahl|kostenstelle|cost cent(re|er))"
-    r"|\w{3,}(?<![aou])(?<!val|hyb|.br|.gr|.ac|lip|sol|hum|rap)id"
+    r".*(\w{3}(nummer|nr|konto)|postleitzahl|kostenstelle|cost cent(re|er)|コード|番号|编号|代码)"
+    r"|\w{3,}(?<![aou])(?<!val|hyb|.br|.gr|.ac|lip|sol|hum|rap|cov|adr)id"
     r"|(emp|cust|dept|acc|acct|account|order|invoice|item|part|product|store)(no|num|number|code|key)"
 )
 # These label their rows only when they are the whole name: "Account" does, "Account balance" does not.
 _ENTITIES = _words(
     "name index idx row record obs observation case subject participant patient respondent student employee "
     "customer client user member account konto invoice order ticket claim transaction store branch vendor "
-    "supplier product item sample station card version"
+    "supplier product item sample station card version document department dept plant site section roll bib "
+    "county district tract batch lot trial replicate device"
 )
-_DATES = _words("date datum fecha timestamp datetime dt epoch created updated modified posted dob yyyymmdd")
-_PERIODS = _words(
-    "year yr fy month week weekday day quarter period hour jahr monat annee mois ano mes anno jaar"
+_CATEGORIES = _words(
+    "class label target category type group cluster status species sex gender treatment region"
 )
-_TIMES = _words("time ts at on zeit when")
+_DATES = _words("date datum fecha timestamp datetime dob yyyymmdd")
+_YEARS = _words("year years yr fy jahr annee ano anno jaar")
+_PERIODS = (_YEARS - {"years"}) | _words("month week weekday day doy quarter period hour monat mois mes")
+_TIMES = _words("time ts at on zeit when dt epoch millis created updated modified posted due")
 _MEASUREMENTS = _words(
     "x y z amount amt value price cost total sum balance salary income revenue sales profit spend fee rent "
     "qty quantity count age weight height length width size area volume distance duration score rating rate "
     "temperature temp pressure population units bytes dose debit credit betrag preis menge wert anzahl "
-    "montant prix importe"
+    "montant prix importe gdp pop odometer mileage"
 )
 _COUNTERS = _words("n i seq sequence line rank position pos counter step trial run")
 _COUNTING = _words("of per total mean average")
@@ -45,8 +51,13 @@ _OF_A_DATE = _PERIODS | _words("fiscal calendar financial tax birth model order 
 def words_in(name: str) -> list[str]:
     """The words of a name such as "customerID" or "Claim no. (old)", less accents and bracketed text."""
     name = re.sub(r"[(\[].*?[)\]]", " ", name).replace("\xb0", "o")
-    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    plain = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)))
     return re.findall(r"[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).lower())
+
+
+def _is_numbered(name: str) -> bool:
+    """Whether a name is one of a series, as "Week 1" and "Item 2" are, with measurements under each."""
+    return re.match(r"[^(\[]*\d", name) is not None
 
 
 def names_identifier(name: str) -> bool:
@@ -55,9 +66,19 @@ def names_identifier(name: str) -> bool:
     if not words or _COUNTING.intersection(words) or re.match(r"NO\d", name):  # NO2 is a gas.
         return False
     if len(words) == 1 and words[0] in _ENTITIES:
-        return True
+        return not _is_numbered(name)
     compound = _IDENTIFIER_COMPOUND.fullmatch(" ".join(words)) is not None
     return compound or words[-1] in _IDENTIFIER_ENDINGS or words[0] in _IDENTIFIER_BEGINNINGS
+
+
+def names_phone(name: str) -> bool:
+    """Whether a name could be that of phone numbers. It could as well be that of a bill or of visits."""
+    return not _PHONES.isdisjoint(words_in(name)[-1:])
+
+
+def names_category(name: str) -> bool:
+    """Whether small whole numbers with this name stand for kinds: "class", but not "Class size"."""
+    return " ".join(words_in(name)) in _CATEGORIES and not _is_numbered(name)
 
 
 def names_date(name: str) -> bool:
@@ -71,11 +92,15 @@ def names_date(name: str) -> bool:
 def names_period(name: str) -> bool:
     """Whether a name is that of a year, a month or the like: "Fiscal year", but not "Visits per day"."""
     words = words_in(name)
-    if not words or names_measurement(name) or "/" in name or "per" in words:
+    if not words or names_measurement(name) or _is_numbered(name) or "/" in name or "per" in words:
         return False
-    return words[0] in ("year", "jahr") or (
-        words[-1] in _PERIODS and (len(words) == 1 or words[0] in _OF_A_DATE)
-    )
+    return words[-1] in _PERIODS and (len(words) == 1 or words[0] in _OF_A_DATE) and "over" not in words
+
+
+def names_year(name: str) -> bool:
+    """Whether a name could be that of a year: "Year built", but also "Year-end stock"."""
+    opens_with_year = not _YEARS.isdisjoint(words_in(name)[:1])
+    return names_period(name) or (opens_with_year and not (names_measurement(name) or _is_numbered(name)))
 
 
 def names_counter(name: str) -> bool:
@@ -85,12 +110,19 @@ def names_counter(name: str) -> bool:
 
 def names_time(name: str) -> bool:
     """Whether a name could be that of a moment. It could as well be that of a duration."""
-    return not _TIMES.isdisjoint(words_in(name)[-1:])
+    return not _TIMES.isdisjoint(words_in(name)[-1:]) and not names_measurement(name)
 
 
 def names_measurement(name: str) -> bool:
     """Whether a name says that its numbers are quantities, even if they happen to count 1, 2, 3."""
     return not _MEASUREMENTS.isdisjoint(words_in(name))
+
+
+def hints_at_measurement(name: str) -> bool:
+    """Whether a name has a unit, as "Depth (m)" does, or is a plural, as "Rooms" is."""
+    unit = re.search(r"[(\[](.+)[)\]]$", name)
+    is_plural = any(re.fullmatch("[a-z]{2,}[^aiosu]s", word) for word in words_in(name)[:1])
+    return is_plural or (unit is not None and is_unit(unit[1]))
 
 
 def is_usual_heading(name: str) -> bool:

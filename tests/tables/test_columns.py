@@ -20,7 +20,6 @@ def beside_amounts(name, cells, **options):
         *(
             "ZIP",
             "Postal code",
-            "Phone",
             "SKU",
             "Kundennummer",
             "Beleg-Nr.",
@@ -29,6 +28,7 @@ def beside_amounts(name, cells, **options):
             "ref",
             "id_user",
         ),
+        *("Dept", "Document", "Auftragskonto", "店舗コード"),
         *("EMPNO", "locationid", "userid", "acct"),
         *("Invoice", "Cost centre", "Unnamed: 0", ""),
     ],
@@ -45,6 +45,8 @@ def test_identifiers_by_name(name):
         *("Number of rooms", "No. of items", "num_children", "paid", "valid", "NO2", "Account balance"),
         *("phone calls", "Visits per day", "days", "Years", "Response time", "Sales to date", "Price index"),
         *("unpaid", "invalid", "liquid", "hybrid", "steroid"),
+        *("Week 1", "Item2", "Trial 3", "FY2024", "Year 7 pupils", "Year-end stock", "Tickets created"),
+        *("Phone", "Mobile", "Covid", "Target", "Treatment"),
         *("Lines of code", "visits/month", "Year total", "Items", "Orders"),
     ],
 )
@@ -72,6 +74,12 @@ def test_measurements_with_names_like_labels(name):
         ("a", [1700000001, 1700003600, 1710000007], "dates or times"),
         ("a", [2019, 2019, 2020, 2021], "dates or times"),
         ("Year", [1850, 1900, 1975], "dates or times"),
+        ("Year built", [1850, 1900, 1975], "dates or times"),
+        ("Years", [2019, 2020, 2021], "dates or times"),
+        ("Quarter", [2024.1, 2024.2, 2024.3], "dates or times"),
+        ("Due", [46030, 46032, 46090], "dates or times"),
+        ("Phone", [5550100, 5550143, 7770199], "identifiers"),
+        ("class", [0, 1, 0, 2], "category codes"),
         ("Month", [1, 12, 7], "dates or times"),
         ("Posting date", [45292, 45300.5, 45310], "dates or times"),
         ("created_at", [1700000000.25, 1700000100.5, 1700000200], "dates or times"),
@@ -97,6 +105,9 @@ def test_labels_by_their_values(name, cells, reason):
     [
         ("x", range(1, 11)),
         ("Age", range(20, 30)),
+        ("Rooms", range(1, 7)),
+        ("Depth (m)", range(1, 7)),
+        ("Calories", [1980, 2000, 2010, 1995]),
         ("a", [1, 2, 3, 9]),
         ("a", [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 50]),
         ("Rent", [1980, 2000, 2010, 1995]),
@@ -113,12 +124,23 @@ def test_measurements_with_values_like_labels(name, cells):
     assert beside_amounts(name, cells).measured == (name, "amount")
 
 
+def test_no_is_an_answer_unless_it_comes_first():
+    assert read("Question,Yes,No / p,12,30 / q,25,17").measured == ("Yes", "No")
+    assert read("No,Yes / 12,30 / 25,17").measured == ("Yes",)
+
+
+def test_one_cell_with_decimals_does_not_make_an_identifier_an_amount():
+    assert beside_amounts("id", [731, "12.00", 4409]).measured == ("amount",)
+
+
 def test_a_lone_counting_column_is_measured():
     assert values(read("who,a / p,1 / q,2 / r,3 / s,4 / t,5 / u,6 / v,7 / w,8")) == list(range(1, 9))
 
 
 def test_a_lone_identifier_is_not_measured():
-    with pytest.raises(InputError, match=r"no numeric column.*who \(text\), id \(identifiers\).*--columns"):
+    with pytest.raises(
+        InputError, match=r"no numeric column.*who \(text\) and id \(identifiers\).*--columns"
+    ):
         read("who,id / p,1 / q,2 / r,3")
 
 

@@ -118,6 +118,11 @@ def test_things_that_are_not_tables(data):
         read_table(data)
 
 
+def test_numbered_categories_are_not_measured():
+    frame = pd.DataFrame({"shift": pd.Categorical([10, 20, 30, 10]), "v": [1.5, 2, 3, 9]})
+    assert read_table(frame).measured == ("v",)
+
+
 def test_a_small_plain_file_needs_no_heavy_library(tmp_path):
     (tmp_path / "a.csv").write_text("who,v\np,1\nq,5\n")
     code = "import sys; from lofsheet.tables.read import read_table; read_table('a.csv'); print(*sys.modules)"

@@ -172,6 +172,27 @@ def test_the_bulk_parser_changes_nothing(monkeypatch, separator, mark, end, last
     assert outcome(content) == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "usual", "last"),
+    [
+        ("Invoice", "{}.00", "7.00"),
+        ("contact", "+4479{:08}", "+12025550143"),
+        ("id", "{}", "9007199254740993"),
+        ("id", "{}", "12345678901234567890"),
+        ("id", "{}", " 007"),
+        ("id", "{}", "5.00"),
+    ],
+)
+def test_the_bulk_parser_keeps_what_a_spelling_says(monkeypatch, name, usual, last):
+    cells = [usual.format(i * 7919 % 1000 + 1) for i in range(450)] + [last]
+    content = written([["v", name], *([f"{i}.5", cell] for i, cell in enumerate(cells))]).encode()
+    expected = read(content)
+    monkeypatch.setattr(text, "BULK_BYTES", 0)
+    table = read(content)
+    assert table.measured == expected.measured == (("v", name) if name == "Invoice" else ("v",))
+    assert table.ids.values.tolist() == expected.ids.values.tolist()
+
+
 def test_a_large_clean_file_is_converted_in_bulk(monkeypatch):
     monkeypatch.setattr(text, "BULK_BYTES", 0)
     with mock.patch.object(text, "_parse", wraps=text._parse) as parse:
