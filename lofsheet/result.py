@@ -14,7 +14,7 @@ from lofsheet.analysis.scoring import analyze_against, analyze_table
 from lofsheet.arrays import Bools, Floats, Ints
 from lofsheet.errors import InputError
 from lofsheet.files import PathLike, check_workbook_path, replacing
-from lofsheet.settings import LayoutName, ReadOptions
+from lofsheet.settings import LayoutName, ReadOptions, Scale
 from lofsheet.tables.noise import merge_rounding_noise
 from lofsheet.wording import label
 
@@ -62,6 +62,11 @@ class Result:
         """The k that was used: by group, if the groups differ."""
         ks = {group.name: group.fit.ks[0] for group in self.analysis.groups}
         return self.analysis.k_range or (ks if len(set(ks.values())) > 1 else next(iter(ks.values())))
+
+    @property
+    def scale(self) -> Scale:
+        """The scaling that was used."""
+        return self.analysis.scale
 
     @property
     def k_distance(self) -> Floats:

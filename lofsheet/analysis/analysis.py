@@ -110,7 +110,7 @@ class Analysis:
     def distances(self, row: int, others: Ints) -> Floats:
         """From a row to other rows of its group."""
         if not self.has_columns:
-            return self.table.points[row].take(others)
+            return np.asarray(self.table.points[row, others])
         group, member = self.locate(row)
         scaled = group.fit.scaled
         return METRICS[self.settings.metric].between(
