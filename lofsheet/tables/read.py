@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lofsheet.arrays import Bools, Ints
+from lofsheet.arrays import Ints
 from lofsheet.errors import InputError
 from lofsheet.settings import ReadOptions
 from lofsheet.tables import limits
@@ -102,7 +102,7 @@ def _table(source: Source, body: Body, options: ReadOptions) -> Table:
         measured=tuple(body.names[j] for j in roles.measured),
         points=merge_rounding_noise(points),
         groups=groups,
-        others=_others(body, profiles, is_data, shown),
+        others=_others(body, profiles, rows, shown),
         gaps=dict(sorted(gaps.items())),
         filled=filled,
         column_notes=_column_notes(body, roles),
@@ -128,14 +128,11 @@ def _ids(body: Body, profiles: list[Profile], column: int | None, rows: Ints) ->
     return Column("index", rows) if body.left is None else Column("row", body.lines[rows])
 
 
-def _others(
-    body: Body, profiles: list[Profile], is_data: Bools, shown: set[int | None]
-) -> tuple[Column, ...]:
-    rows = np.flatnonzero(is_data)
+def _others(body: Body, profiles: list[Profile], rows: Ints, shown: set[int | None]) -> tuple[Column, ...]:
     return tuple(
         Column(body.names[j], carried_values(body.columns[j], profile, rows))
         for j, profile in enumerate(profiles)
-        if j not in shown and (profile.filled & is_data).any()
+        if j not in shown and profile.filled[rows].any()
     )
 
 

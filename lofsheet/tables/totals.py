@@ -129,8 +129,8 @@ class Totals:
             is_margin = self._adds_up(row, _EXACT, 2) or (is_last and (self._values(row) % 1 > 0).any())
             return "summary" if is_margin or is_misplaced else None
         # Max is also a name, so it needs the company of another summary.
-        in_company = row - 1 in self.found or self._is_statistic(row + 1)
-        return "summary" if is_misplaced or (is_last and in_company) else None
+        follows_one = row - 1 in self.found and self._only_summaries_below(row)
+        return "summary" if is_misplaced or follows_one or (is_last and self._is_statistic(row + 1)) else None
 
     def _is_total(self, row: int, text: str, is_complete: bool, stands_out: bool, is_misplaced: bool) -> bool:
         if _WITH_SUBTOTAL.search(text) and not is_complete:

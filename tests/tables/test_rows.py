@@ -111,6 +111,7 @@ def test_a_last_row_that_says_total_need_not_add_up(label):
         ("who,v / p,1.5 / q,5.5 / r,2.5 / All,3.25", [5]),
         ("who,v / p,1 / q,5 / r,3 / Class average,3 / Std dev,2 / Highest,5 / Lowest,1", [5, 6, 7, 8]),
         ("who,v / p,1 / q,5 / r,3 / Average,3 / s,9", [5]),
+        ("who,v,term / p,1,a / q,5,a / r,3,a / Mean,3,a / Std dev,2,a / Count,3,a", [5, 6, 7]),
         ("who,v / Points Possible,10 / p,1 / q,5", [2]),
         ("who,v / East,6 / p,1 / q,5 / West,9 / r,2 / s,7 / t,0 / Grand Total,15", [2, 5, 9]),
         (
