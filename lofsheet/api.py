@@ -85,6 +85,7 @@ def analyze(
     missing: Missing = "skip",
     decimal: Literal["point", "comma"] | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
 ) -> Result:
     """Read a table as people really keep it, from a file or a data frame, and score it.
 
@@ -98,7 +99,7 @@ def analyze(
     from lofsheet.tables.read import read_table
 
     options = ReadOptions(
-        as_names(columns), as_names(exclude), id, group_by, sheet, range, missing, decimal, header
+        as_names(columns), as_names(exclude), id, group_by, sheet, range, missing, decimal, header, encoding
     )
     analysis = analyze_table(read_table(source, options), Settings(k, metric, scale, rule, threshold))
     if hasattr(source, "iloc") and id is None and len(source) == len(analysis):

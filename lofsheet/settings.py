@@ -38,3 +38,4 @@ class ReadOptions:
     missing: Missing = "skip"
     decimal: Literal["point", "comma"] | None = None
     header: bool | None = None
+    encoding: str | None = None

@@ -1,6 +1,8 @@
 """The account of an analysis: what was read, what was left out, and how it was scored."""
 
 from collections import defaultdict
+from collections.abc import Collection
+from itertools import islice
 
 import numpy as np
 
@@ -39,15 +41,20 @@ def row_notes(analysis: Analysis) -> list[str]:
     table, lines = analysis.table, []
     for what, cases in (("Not scored, for a gap", table.gaps), ("Filled in", table.filled)):
         if cases:
-            lines.append(f"{what}: {count(len(cases), 'row')}: {listing([*cases.values()], MOST_EXAMPLES)}.")
+            lines.append(f"{what}: {count(len(cases), 'row')}: {examples(cases.values())}.")
     if analysis.small_groups:
-        lines.append(f"Not scored: {listing([*analysis.small_groups.values()], MOST_EXAMPLES)}.")
+        lines.append(f"Not scored: {examples(analysis.small_groups.values())}.")
     if repeats := np.count_nonzero(analysis.copies > 1):
         most = np.nanmax(analysis.copies)
         lines.append(
             f"Exact repeats: {repeats:,} rows share their values with another (up to {most:,.0f} alike)."
         )
     return lines
+
+
+def examples(cases: Collection[str]) -> str:
+    more = [f"and {len(cases) - MOST_EXAMPLES:,} more"] if len(cases) > MOST_EXAMPLES else []
+    return "; ".join([*islice(cases, MOST_EXAMPLES), *more])
 
 
 def k_note(analysis: Analysis) -> str:

@@ -123,9 +123,19 @@ def job_of(
     header: Annotated[
         bool | None, reading("Whether the first row names the columns.", "--header/--no-header")
     ] = None,
+    encoding: Annotated[str | None, reading("A text file's encoding, such as cp949.", metavar="NAME")] = None,
 ) -> Job:
     options = ReadOptions(
-        tuple(columns or ()), tuple(exclude or ()), id, group_by, sheet, range, missing, decimal, header
+        tuple(columns or ()),
+        tuple(exclude or ()),
+        id,
+        group_by,
+        sheet,
+        range,
+        missing,
+        decimal,
+        header,
+        encoding,
     )
     return Job(source, options, Settings(parse_k(k), metric, scale, rule, threshold))
 

@@ -11,22 +11,36 @@ _NOT_TABLES = {
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml|head|meta)": "a web page or XML",
     rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"[^"]*"\s*:|\[\s*[-\d][^\]]*\]\s*,\s*\[)': "JSON",
 }
-# A table has too few words to tell code pages apart: given the choice, French is taken for Chinese.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# Among more code pages than these, "°C" is taken for Korean.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "gb18030"),
+)
+# chardet models prose. Shown a table's digits as well as its accented words, it takes French for Japanese.
+_ACCENTED_WORD = re.compile(rb"(?<![^\0-@])(?=[^\0-@]{2})[A-~]*[\x80-\xff][^\0-@]*")
 
 
-def to_utf8(data: bytes, name: str) -> bytes:
-    """A text file's content in UTF-8, with no byte-order mark."""
+def to_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, str]:
+    """A text file's content in UTF-8 with no byte-order mark, and a remark if its code page was guessed."""
     for start, what in _NOT_TABLES.items():
         if re.match(start, data[:1000]):
             raise InputError(
                 f"{name} is {what}, not a table that can be read. Save the table as CSV or .xlsx."
             )
-    if data.isascii() and b"\0" not in data:  # It is UTF-8 as it stands.
-        return data
+    if data.isascii() and b"\0" not in data and not encoding:  # It is UTF-8 as it stands.
+        return data, ""
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None or "\0" in (text := data.decode(encoding, "replace")):
+    words = data if b"\0" in data else b" ".join(dict.fromkeys(_ACCENTED_WORD.findall(data)))
+    used = (
+        encoding
+        or chardet.detect(words, include_encodings=_ENCODINGS, empty_input_encoding="cp1252")["encoding"]
+    )
+    try:
+        text = data.decode(used, "replace").removeprefix("\ufeff") if used else "\0"
+    except LookupError as error:
+        raise InputError(f"There is no encoding {encoding!r}. Try a name such as utf-8 or cp1252.") from error
+    if "\0" in text:
         raise InputError(f"{name} is damaged or is not a text file. Save the table again as CSV or .xlsx.")
-    return text.encode()
+    guessed = not encoding and not str(used).lower().startswith("utf")
+    return text.encode(), f"The text was read as {used}. If letters look wrong, use --encoding." * guessed

@@ -60,7 +60,7 @@ def _content(path: str | os.PathLike[str]) -> tuple[bytes, str]:
 
 
 def _grid(data: bytes, name: str, options: ReadOptions, *, as_words: bool) -> tuple[str | None, Grid, str]:
-    """A file's cells, with the name of the sheet and a remark on its choice."""
+    """A file's cells, with the name of the sheet and a remark on what was guessed."""
     kind = limits.file_format(data, name)
     if kind != "other":
         from lofsheet.tables.sheets import read_sheet
@@ -69,7 +69,8 @@ def _grid(data: bytes, name: str, options: ReadOptions, *, as_words: bool) -> tu
     if options.sheet is not None:
         raise InputError(f"{name} is a text file, which has no sheets. Leave out --sheet.")
     whole = as_words or options.range is not None
-    return None, text_grid(to_utf8(data, name), name, options.decimal, whole=whole, spaces=not as_words), ""
+    text, remark = to_utf8(data, name, options.encoding)
+    return None, text_grid(text, name, options.decimal, whole=whole, spaces=not as_words), remark
 
 
 def _file_body(path: str | os.PathLike[str], options: ReadOptions) -> tuple[Source, Body]:

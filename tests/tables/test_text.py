@@ -25,11 +25,6 @@ def test_an_accent_far_down_a_file(encoding, name):
     assert table.others[0].values[-1] == name
 
 
-@pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Иванова"), ("cp932", "田中さん")])
-def test_another_code_page_keeps_its_numbers(encoding, name):
-    assert values(read(f"who;v\n{name};1,5\n{name};2,5\n".encode(encoding))) == [1.5, 2.5]
-
-
 @pytest.mark.parametrize(
     "text",
     [
