@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from lofsheet.arrays import Floats, Ints
-from lofsheet.core.search.base import FAR, Block, Strategy
+from lofsheet.core.search.base import BLOCK_ENTRIES, FAR, Block, Strategy
 
 LARGEST_EXPONENT = 400
 """With the largest value near 2^400, distances from 1e-260 of it to 1e30 times it can be squared."""
@@ -13,8 +13,12 @@ LARGEST_EXPONENT = 400
 
 def is_extreme(points: Floats) -> bool:
     """Whether any value other than 0 lies outside 1e-100 to 1e100 in size."""
-    size = np.abs(points)
-    return bool(size.max() > 1e100 or size[size < 1e-100].any())
+    values = points.ravel()
+    for start in range(0, len(values), BLOCK_ENTRIES):  # In runs, to spare a copy of the whole table.
+        size = np.abs(values[start : start + BLOCK_ENTRIES])
+        if size.max() > 1e100 or size[size < 1e-100].any():
+            return True
+    return False
 
 
 class Rescaled:
