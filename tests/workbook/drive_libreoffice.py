@@ -9,6 +9,7 @@ import time
 import uno
 from com.sun.star.beans import PropertyValue
 from com.sun.star.connection import NoConnectException
+from com.sun.star.sheet.FillDirection import TO_BOTTOM
 
 
 def connect(pipe):
@@ -25,12 +26,17 @@ def connect(pipe):
 
 
 def apply(book, action, name, row, column, value):
-    start = book.NamedRanges.getByName(name).ReferredCells.RangeAddress
+    block = book.NamedRanges.getByName(name).ReferredCells
+    start = block.RangeAddress
     sheet, row = book.Sheets[start.Sheet], start.StartRow + row
     if action == "delete":
         sheet.Rows.removeByIndex(row, 1)
     elif action == "insert":
         sheet.Rows.insertByIndex(row, 1)
+    elif action == "insert column":
+        sheet.Columns.insertByIndex(start.StartColumn + column, 1)
+    elif action == "fill down":
+        block.fillAuto(TO_BOTTOM, 1)
     else:
         cell = sheet.getCellByPosition(start.StartColumn + column, row)
         (cell.setString if isinstance(value, str) else cell.setValue)(value)

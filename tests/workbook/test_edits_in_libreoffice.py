@@ -1,10 +1,5 @@
 """Edits in an open workbook, which LibreOffice follows from its stored values instead of recalculating it all."""
 
-import json
-import os
-import subprocess
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -19,7 +14,6 @@ from lofsheet.workbook.steps import inputs
 from tests.workbook.conftest import CLAIMS, POINTS
 from tests.workbook.test_templates import TEMPLATES
 
-DRIVER = Path(__file__).with_name("drive_libreoffice.py")
 EDITS = {
     "a number": ("matrix", [["type", "points", 9, 0, 12]]),
     "a new row": ("matrix", [["type", "points", 10, 0, -9], ["type", "points", 10, 1, 4]]),
@@ -49,24 +43,14 @@ EDITS = {
 
 
 @pytest.fixture(scope="module")
-def edited(originals, libreoffice, tmp_path_factory):
+def edited(originals, edit_in_libreoffice, tmp_path_factory):
     """Each edit's file, saved by LibreOffice with the values that it was showing."""
-    python = "/usr/bin/python3"
-    if (
-        not Path(python).exists()
-        or subprocess.run([python, "-c", "import uno"], capture_output=True).returncode
-    ):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
-            "Debian's python3-uno is not installed"
-        )
     folder = tmp_path_factory.mktemp("edited")
     saved = {name: folder / f"{number}.xlsx" for number, name in enumerate(EDITS)}
-    jobs = [
-        [originals.get(kind, TEMPLATES / f"{kind}.xlsx").as_uri(), edits, saved[name].as_uri()]
+    edit_in_libreoffice(
+        (originals.get(kind, TEMPLATES / f"{kind}.xlsx"), edits, saved[name])
         for name, (kind, edits) in EDITS.items()
-    ]
-    command = [python, DRIVER, libreoffice, (folder / "profile").as_uri()]
-    subprocess.run(command, input=json.dumps(jobs), text=True, check=True, timeout=600)
+    )
     return saved
 
 
