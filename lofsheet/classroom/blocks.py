@@ -19,9 +19,8 @@ ALIASES = {"scaled": "points", "group_k": "k", "number": LABEL.name, "number_acr
 def plain(step: Step, exercise: Exercise) -> Step:
     """A step in its plain form: one metric, and nothing about spare rows, repeats or rounding noise."""
     fixed = {"layout": "exercise", "neighbors": "plain", "metric": exercise.assignment.metric}
-    formula, options = settle(Plan(exercise.model, (), fixed), step.formula)
-    array = step.array if isinstance(step.array, bool) else bool(step.array & options)
-    return replace(step, formula=formula, array=array, needs=())
+    formula, _ = settle(Plan(exercise.model, (), fixed), step.formula)
+    return replace(step, formula=formula, array=False, needs=())
 
 
 def worked(task: Task, exercise: Exercise) -> Step:

@@ -138,9 +138,9 @@ def worked_sentence(plan: Plan, page: Page, exercise: Exercise) -> str:
         placed, column = plan.homes[task.name], int(task.is_matrix)
         text = resolve(plan, placed, str(blocks.plain(task.step, exercise).formula)).text(0, column)
         formulas.append(f"cell {letter(placed.left + column)}{placed.top + 1} is ={text}")
-    sentence = f"Point A is worked, and fills down: {listing(formulas)}."
-    if placed.step.array:
-        sentence += " It is an array formula: copy it down, or type it and press Ctrl+Shift+Enter."
+    sentence = f"Point A is worked, and its whole row can be filled down: {listing(formulas)}."
+    if task.step is lesson.DISTANCE:
+        sentence += f" {pages.METRIC_FORMULAS[exercise.assignment.metric]}"
     if task.awaits:
         sentence += f" The row says “{WAITING}” until you have found every {task.awaits.title}."
     return sentence

@@ -10,6 +10,7 @@ from lofsheet.classroom.submission import Block, Submission
 from lofsheet.tables.grid import shorten
 from lofsheet.wording import amount, label, listing
 
+NOTHING_DONE = "Nothing is filled in."
 UNSUPPORTED = ("#NAME?", "#N/IMPL")
 """What the built-in engine gives for a function that it lacks."""
 
@@ -27,7 +28,7 @@ def feedback(marked: Sequence[Marked], submission: Submission, labels: Sequence[
     deleted = [each.task.step.title for each in marked if submission.answers[each.task.name].area is None]
     skipped = [each.task.step.title for each in marked if each.blank[1:].all()]
     if len(skipped) == len(marked) and not deleted:
-        return ["Nothing is filled in."]
+        return [NOTHING_DONE]
     sentences = [
         f"{each.task.step.title}: {'; '.join(faults(each, submission.answers[each.task.name], labels))}."
         for each in marked
@@ -53,8 +54,8 @@ def faults(marked: Marked, block: Block, labels: Sequence[str]) -> list[str]:
     def points(rows: Bools) -> str:
         return listing([labels[row] for row in np.flatnonzero(rows).tolist()])
 
-    if marked.is_constant:
-        return ["the same number is in every cell, which earns nothing"]
+    if marked.is_filler:
+        return ["the same numbers are repeated down the rows, which earns nothing"]
     wrong = marked.faulty & ~marked.blank & ~marked.mistaken[:, None]
     unfinished = marked.faulty.any(axis=1) & ~wrong.any(axis=1) & ~marked.mistaken
     found = []

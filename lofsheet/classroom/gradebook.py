@@ -1,17 +1,17 @@
 """The gradebook: from submissions and a key to an .xlsx or .csv file."""
 
-import re
-import zipfile
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from lofsheet.analysis.report import write_csv
-from lofsheet.classroom.assignment import KIND_PROPERTY, Exercise
-from lofsheet.classroom.key import read_key
-from lofsheet.classroom.marking import Line, find_files, mark_files
+from lofsheet.classroom.assignment import Exercise
+from lofsheet.classroom.document import Document
+from lofsheet.classroom.handout import STUDENTS_FOLDER
+from lofsheet.classroom.key import LARGEST_KEY_BYTES, read_key
+from lofsheet.classroom.marking import Line, mark_pile
+from lofsheet.classroom.pile import GRADEBOOK, find_files, is_csv_gradebook, read_pile
 from lofsheet.classroom.tables import Column, add_table, write_sheets
 from lofsheet.classroom.tasks import TASKS
 from lofsheet.errors import InputError
@@ -19,10 +19,6 @@ from lofsheet.files import check_target, replacing
 from lofsheet.workbook.sheet import Sheet
 from lofsheet.workbook.sheets.parts import fitting_width, text_height
 
-GRADEBOOK = "gradebook"
-CSV_START = b"student,mark,"
-KIND = re.compile(rf'name="{KIND_PROPERTY}"[^>]*>\s*<[^>]*>([a-z]+)'.encode())
-LONGEST_PROPERTIES = 10**5
 FEEDBACK_WIDTH = 90
 
 
@@ -31,32 +27,29 @@ def mark(paths: Sequence[Path], key: Path, output: Path, *, force: bool) -> list
         raise InputError(f"A gradebook's name must end in .xlsx or .csv, and {output} does not.")
     exercises = read_key(key)
     # The key and earlier gradebooks often lie among the submissions.
-    files = [
-        each for each in find_files(paths) if not each.path.samefile(key) and kind_of(each.path) != GRADEBOOK
-    ]
-    inputs = [key, *(each.path for each in files)]
+    files = [each for each in find_files(paths) if not each.samefile(key)]
+    kind = kind_of(output)
+    inputs = [] if kind == GRADEBOOK else [key, *files]
     check_target(output, force=force, inputs=inputs)
-    if output.exists() and (kind := kind_of(output)) not in (None, GRADEBOOK):
+    if kind not in (None, GRADEBOOK):
         raise InputError(f"{output} is a class's {kind}, which is never replaced. Choose another name.")
-    if not files:
+    pile = read_pile(files, paths, exercises[0].assignment)
+    if not pile:
         raise InputError(f"There are no files to mark in {paths[0]}. Name the submissions, or their folder.")
-    lines = mark_files(files, exercises)
+    lines = mark_pile(pile, exercises, key.parent / STUDENTS_FOLDER)
     with replacing(output, force=force, inputs=inputs) as draft:
         write_gradebook(columns_of(lines), draft, exercises[0])
     return lines
 
 
 def kind_of(path: Path) -> str | None:
-    """Whether a file is a key, an exercise or a gradebook, from a glance that costs far less than opening it."""
+    """Whether a file is a key, an exercise or a gradebook."""
     try:
-        with path.open("rb") as file:
-            if file.read(len(CSV_START)) == CSV_START:
-                return GRADEBOOK
-            with zipfile.ZipFile(file) as archive, archive.open("docProps/custom.xml") as part:
-                match = KIND.search(part.read(LONGEST_PROPERTIES))
-    except (OSError, EOFError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        return (
+            GRADEBOOK if path.is_file() and is_csv_gradebook(path) else Document(path, LARGEST_KEY_BYTES).kind
+        )
+    except (InputError, OSError):
         return None
-    return match[1].decode() if match else None
 
 
 def total(line: Line) -> float:

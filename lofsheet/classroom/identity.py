@@ -1,6 +1,8 @@
 """Whose a submission is, and whether it is what they were given."""
 
-from collections.abc import Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import PurePath
 
@@ -14,13 +16,24 @@ from lofsheet.classroom.submission import Submission
 from lofsheet.classroom.tasks import distances
 from lofsheet.wording import listing
 
+Words = tuple[str, ...]
+
 SHORTEST_TELLING_NAME = 5
 """Inside a longer path, a shorter name or id could be a date, a week or any word."""
-MOST_DISTANCES = 0.8
+MOST_DISTANCES, FEW_DISTANCES = 0.8, 0.5
+"""Distances are copied when most are another student's, and too few are right for a slip to explain it."""
+COPY_NUMBER = re.compile(r"\d\d?")
+"""What a browser adds to a second download, and a roster to a namesake."""
 
 
-def spaced(text: str) -> str:
-    return f" {' '.join(words(text))} "
+def spellings(exercise: Exercise) -> set[Words]:
+    """The ways in which people and upload systems write a student: "Lee, Ann", "leeann", their id and so on."""
+    name, *number = exercise.student.rsplit(" (", 1)
+    parts = words(name)
+    orders = [parts[start:] + parts[:start] for start in range(len(parts))]
+    names = [joint.join(order) for order in orders for joint in (" ", "")]
+    texts = (PurePath(exercise.file_name).stem, exercise.student, *number, *names)
+    return {tuple(words(text)) for text in texts}
 
 
 class Register:
@@ -28,34 +41,34 @@ class Register:
 
     def __init__(self, exercises: Sequence[Exercise]) -> None:
         self.exercises = exercises
-        self._by_name = {spaced(each.student): each for each in exercises} | {e.student: e for e in exercises}
         self._by_stamp = {each.stamp: each for each in exercises}
         self._by_data = {each.points.tobytes(): each for each in exercises}
-        self._by_stem = {spaced(PurePath(each.file_name).stem): each for each in exercises}
+        owners: defaultdict[Words, list[Exercise]] = defaultdict(list)
+        for each in exercises:
+            for spelling in spellings(each):
+                owners[spelling].append(each)
+        self._by_spelling = {name: found[0] for name, found in owners.items() if len(found) == 1}
+        self._most_words = max(map(len, owners))
 
-    def named_in(self, path: PurePath) -> list[Exercise]:
-        """The students whom a file's name or its folders mention, as upload systems write them."""
-        exact = self._by_stem.get(spaced(path.stem))
-        found = [exact] if exact else self._mentioned_in(path.stem)
-        return list(dict.fromkeys(self._mentioned_in(str(path.parent)) + found))
+    def mentions(self, text: str) -> Iterator[Words]:
+        """The students' spellings in a text, from the left. "Ann Lee Smith" comes before "Ann Lee"."""
+        whole = tuple(words(text))
+        for start in range(len(whole)):
+            for end in range(min(len(whole), start + self._most_words), start, -1):
+                part = whole[start:end]
+                if part in self._by_spelling and (
+                    part == whole or len(" ".join(part)) >= SHORTEST_TELLING_NAME
+                ):
+                    yield part
 
-    def _mentioned_in(self, text: str) -> list[Exercise]:
-        text = spaced(text)
-        mentions = {name: each for name, each in self._mentions.items() if name in text}
-        # "Ann Lee" is not mentioned by "Mary Ann Lee".
-        return [
-            each for name, each in mentions.items() if not any(name in other != name for other in mentions)
-        ]
-
-    @cached_property
-    def _mentions(self) -> dict[str, Exercise]:
-        """Each student's name, id and both together, wherever that is nobody else's too."""
-        owners: dict[str, set[Exercise]] = {}
-        for each in self.exercises:
-            for text in (PurePath(each.file_name).stem, each.student, *each.student.rsplit(" (", 1)):
-                if len(spaced(text).strip()) >= SHORTEST_TELLING_NAME:
-                    owners.setdefault(spaced(text), set()).add(each)
-        return {name: found.pop() for name, found in owners.items() if len(found) == 1}
+    def named_in(self, texts: Sequence[str], apart_from: Exercise | None = None) -> Exercise | None:
+        """The first student mentioned, since upload systems put the sender before the file's own name."""
+        first = next((part for text in texts for part in self.mentions(text)), ())
+        # A file of Michael Jordan's that is called Jordan says nothing about a classmate of that name.
+        own = words(apart_from.student) if apart_from else []
+        if all(word in own or COPY_NUMBER.fullmatch(word) for word in first):
+            return None
+        return None if self._by_spelling[first] is apart_from else self._by_spelling[first]
 
     def issued_to(self, submission: Submission) -> Exercise | None:
         return self._by_stamp.get(submission.stamp or "")
@@ -63,14 +76,13 @@ class Register:
     def with_data_of(self, submission: Submission) -> Exercise | None:
         return self._by_data.get(submission.points.tobytes())
 
-    def author(self, submission: Submission, path: PurePath) -> Exercise | None:
+    def made_for(self, submission: Submission) -> Exercise | None:
+        return self.issued_to(submission) or self.with_data_of(submission)
+
+    def author(self, submission: Submission, path_names: Sequence[str]) -> Exercise | None:
         """Who handed a file in. Any sign of somebody other than the one it was made for counts first."""
-        typed = self._by_name.get(submission.name) or self._by_name.get(spaced(submission.name))
-        made_for = self.issued_to(submission) or self.with_data_of(submission)
-        # A file of Michael Jordan's that is called Jordan says nothing about a classmate of that name.
-        own_words = set(words(made_for.student)) if made_for else set()
-        named = [each for each in self.named_in(path) if not own_words.issuperset(words(each.student))]
-        return next((each for each in (*named, typed) if each and each is not made_for), made_for)
+        made_for = self.made_for(submission)
+        return self.named_in(path_names, made_for) or self.named_in([submission.name], made_for) or made_for
 
     def source_of_work(self, submission: Submission, author: Exercise) -> Exercise | None:
         """Another student whose data this is, or whose distances these are."""
@@ -85,7 +97,8 @@ class Register:
         with np.errstate(all="ignore"):
             agreement = is_rounding_of(typed[filled], self._distances[:, filled]).mean(axis=1)
         best = int(agreement.argmax())
-        is_copied = agreement[best] >= MOST_DISTANCES > agreement[self.exercises.index(author)]
+        own = agreement[self.exercises.index(author)]
+        is_copied = agreement[best] >= MOST_DISTANCES and own < FEW_DISTANCES
         return self.exercises[best] if is_copied else None
 
     @cached_property

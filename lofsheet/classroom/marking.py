@@ -3,30 +3,19 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from lofsheet.classroom.assignment import Exercise
-from lofsheet.classroom.document import Document
-from lofsheet.classroom.feedback import feedback, first_wrong_cell
+from lofsheet.classroom.feedback import NOTHING_DONE, feedback, first_wrong_cell
 from lofsheet.classroom.identity import Register, changed_inputs
+from lofsheet.classroom.pile import Found
 from lofsheet.classroom.scoring import mark_answers
-from lofsheet.classroom.submission import Submission, read_submission
+from lofsheet.classroom.submission import Submission
 from lofsheet.classroom.tasks import TASKS
-from lofsheet.core import progress
-from lofsheet.errors import InputError
 from lofsheet.wording import listing
 
 MARKED, MISSING, UNREADABLE, OTHER_SET = "marked", "missing", "unreadable", "another set"
 COPIED, CHANGED, DUPLICATE = "somebody else's", "changed inputs", "duplicate"
-MOST_FILES = 20_000
-LITTER = ("__macosx", "thumbs.db", "desktop.ini")
-
-
-@dataclass(frozen=True)
-class Found:
-    path: Path
-    shown: PurePath
-    """The part of the path below the folder that was named, which is all that can say whose it is."""
 
 
 @dataclass
@@ -48,41 +37,24 @@ class Line:
         return self
 
 
-def find_files(paths: Sequence[Path]) -> list[Found]:
-    """The files that were named, and those in the folders that were, each once."""
-    found: dict[Path, Found] = {}
-    for path in paths:
-        if not path.exists():
-            raise InputError(f"There is no file or folder named {path}. Check the spelling.")
-        for file in path.rglob("*") if path.is_dir() else [path]:
-            shown = file.relative_to(path) if path.is_dir() else PurePath(file.name)
-            if file.is_file() and not any(map(is_litter, shown.parts)):
-                found.setdefault(file.resolve(), Found(file, shown))
-            if len(found) > MOST_FILES:
-                raise InputError(
-                    f"{path} holds over {MOST_FILES:,} files, the limit. Name the folder of submissions."
-                )
-    return sorted(found.values(), key=lambda each: each.path)
-
-
-def is_litter(name: str) -> bool:
-    """Lock files, hidden files and what operating systems leave in folders."""
-    return name.startswith(("~$", ".")) or name.lower() in LITTER
-
-
-def mark_files(files: Sequence[Found], exercises: Sequence[Exercise]) -> list[Line]:
+def mark_pile(pile: Sequence[Found], exercises: Sequence[Exercise], handouts: Path) -> list[Line]:
     """The lines in the key's order, then those of files that are nobody's."""
     register = Register(exercises)
     by_student: defaultdict[Exercise | None, list[Line]] = defaultdict(list)
-    for number, found in enumerate(files, 1):
+    for found in pile:
         line = mark_file(found, register)
         by_student[line.exercise].append(line)
-        progress.report(number, len(files))
     for exercise in exercises:
-        flag_duplicates([line for line in by_student[exercise] if line.marks is not None])
-        if not by_student[exercise]:
-            by_student[exercise].append(Line(exercise, "").flag(MISSING, "No submission was found."))
+        lines = by_student[exercise]
+        # The lecturer's own blank copy is no second submission.
+        lines = [line for line in lines if not is_handout(line, handouts)] or lines
+        flag_duplicates([line for line in lines if line.marks is not None])
+        by_student[exercise] = lines or [Line(exercise, "").flag(MISSING, "No submission was found.")]
     return [line for exercise in (*exercises, None) for line in by_student[exercise]]
+
+
+def is_handout(line: Line, handouts: Path) -> bool:
+    return line.feedback == [NOTHING_DONE] and Path(line.file).parent.resolve() == handouts.resolve()
 
 
 def flag_duplicates(lines: list[Line]) -> None:
@@ -92,15 +64,12 @@ def flag_duplicates(lines: list[Line]) -> None:
 
 
 def mark_file(found: Found, register: Register) -> Line:
-    try:
-        submission = read_submission(Document(found.path), register.exercises[0].assignment)
-    except Exception as error:  # Whatever one file does to a parser, the rest of the class is still marked.
-        cause = str(error) if isinstance(error, InputError) else f"{found.path.name} is damaged ({error!r})."
-        return Line(next(iter(register.named_in(found.shown)), None), str(found.path)).flag(UNREADABLE, cause)
-    author = register.author(submission, found.shown)
+    submission = found.content
+    if isinstance(submission, str):
+        return Line(register.named_in(found.names), str(found.path)).flag(UNREADABLE, submission)
+    author = register.author(submission, found.names)
     line = Line(author, str(found.path))
-    is_known = register.issued_to(submission) or register.with_data_of(submission)
-    if author is None or (submission.stamp and not is_known):
+    if author is None or (submission.stamp and not register.made_for(submission)):
         return line.flag(
             OTHER_SET, "This exercise is not in the key: it was made with another seed, roster or settings."
         )

@@ -28,6 +28,13 @@ METRIC_WORDS = {
     "manhattan": "the Manhattan distance: add up the differences in each column, ignoring their signs",
     "chebyshev": "the Chebyshev distance: the largest of the differences in each column, ignoring their signs",
 }
+METRIC_FORMULAS = {
+    "euclidean": "SUMXMY2 adds up the squared differences.",
+    "manhattan": "Squaring a difference and taking the root (^0.5) drops its sign, as ABS does. SUMPRODUCT adds "
+    "up the results.",
+    "chebyshev": "LARGE picks the largest squared difference, and SQRT undoes the squaring, which dropped the "
+    "sign. SUMPRODUCT only makes the formula look at every column.",
+}
 INTRODUCTION = (
     "Which of these points is the outlier? Work out each point's Local Outlier Factor (LOF) in six steps, one on "
     "each of the following sheets."
@@ -45,7 +52,8 @@ PAGES = (
         "Step 1. Distances",
         (lesson.DISTANCE,),
         "Find the distance between every two points on the Data sheet. Use {metric}.",
-        "A point is 0 from itself, and the table mirrors across that diagonal, so only half needs working out.",
+        "A point is 0 from itself, and the table mirrors across that diagonal. Work out one half and copy it "
+        "to the other: the next step reads whole rows.",
     ),
     Page(
         "k-Distance",

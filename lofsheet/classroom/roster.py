@@ -24,6 +24,10 @@ HEADINGS = {
     "last": r"(student)?(last|family|sur)(names?)?|nachname|nomdefamille|apellidos?",
     "name": r"(full|student|students|display)?names?|students?|participants?|learner|pupil|nom|etudiant|alumno",
 }
+ALSO_NAMES = ("Sid", "Given", "First", "Last")
+"""Headings that people are called, too. Alone, they do not make a row a header."""
+NOT_A_STUDENT = "Points Possible"
+"""The line under the header of a gradebook from Canvas."""
 RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
@@ -55,7 +59,7 @@ def read_roster(path: Path) -> tuple[list[Student], list[str]]:
     rows = [[tidy(cell) for cell in row] for row in read_text_rows(path)]
     if len(rows) > MOST_STUDENTS + HEADER_SEARCH_ROWS:
         raise too_many(path)
-    students = [student for student in students_in(rows) if student.identity]
+    students = [student for student in students_in(rows) if student.identity not in ("", NOT_A_STUDENT)]
     if not students:
         raise InputError(f"{path.name} lists no students. Give it one name on each line.")
     if len(students) > MOST_STUDENTS:
@@ -87,7 +91,7 @@ def roles(row: list[str]) -> dict[str, int]:
         for role, pattern in HEADINGS.items():
             if re.fullmatch(pattern, "".join(words(cell))):
                 found.setdefault(role, column)
-    return found
+    return {} if len(found) == 1 and row[min(found.values())] in ALSO_NAMES else found
 
 
 def students_in(rows: list[list[str]]) -> list[Student]:

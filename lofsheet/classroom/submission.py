@@ -20,6 +20,7 @@ from lofsheet.workbook.step import Step
 from lofsheet.workbook.steps import inputs
 
 TYPED_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+DASHES = "-\N{EN DASH}\N{EM DASH}"
 NOT_A_NUMBER = math.inf
 """Stands for text or an error, which is a wrong answer. NaN stands for no answer."""
 GONE = -1
@@ -123,6 +124,6 @@ def number_in(value: object) -> float:
     if isinstance(value, int | float):
         return float(value)
     text = str(value).strip().removeprefix("'").replace("\N{MINUS SIGN}", "-")
-    if text in ("", WAITING):
+    if text in ("", WAITING, *DASHES):
         return math.nan
     return float(text.replace(",", ".")) if TYPED_NUMBER.fullmatch(text) else NOT_A_NUMBER

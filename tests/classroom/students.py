@@ -6,7 +6,6 @@ from statistics import fmean
 
 import openpyxl
 from openpyxl.formula.translate import Translator
-from openpyxl.worksheet.formula import ArrayFormula
 
 from lofsheet.classroom import gradebook
 from lofsheet.classroom.assignment import Assignment
@@ -90,10 +89,7 @@ def filled_down(path):
     for name in NAMES.values():
         worked, *rest = cells(book, name)
         for model, cell in (pair for row in rest for pair in zip(worked, row, strict=True)):
-            is_array = isinstance(model.value, ArrayFormula)
-            formula = Translator(model.value.text if is_array else model.value, model.coordinate)
-            text = formula.translate_formula(cell.coordinate)
-            cell.value = ArrayFormula(cell.coordinate, text) if is_array else text
+            cell.value = Translator(model.value, model.coordinate).translate_formula(cell.coordinate)
     return book
 
 

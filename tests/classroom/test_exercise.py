@@ -4,10 +4,13 @@ import zipfile
 import numpy as np
 import openpyxl
 import pytest
+from openxml_audit import OpenXmlValidator
 
+from lofsheet.classroom import gradebook
 from lofsheet.verification.engines import IronCalc, Stored, resave_with_libreoffice
 from lofsheet.verification.names import read_names
 from tests.classroom.students import NAMES, answers_for, cells, filled_down, make_set, typed, values
+from tests.workbook.lint import workbook_faults
 
 VARIANTS = {
     "euclidean": {},
@@ -99,6 +102,23 @@ def test_a_file_holds_no_answers_beyond_the_worked_row(issued, variant):
     stored = {round(float(number), 6) for number in re.findall(r"<(?:c:)?v>(\d+\.\d+)<", xml)}
     assert stored <= allowed
     assert f"{max(expected['lof'])[0]:.6f}"[:5] not in xml
+
+
+@pytest.fixture(scope="module")
+def written(issued, tmp_path_factory):
+    key, marks = issued["manhattan"].parents[1] / "key.xlsx", tmp_path_factory.mktemp("marks") / "marks.xlsx"
+    gradebook.mark([*issued.values()], key, marks, force=False)
+    return issued | {"key": key, "gradebook": marks}
+
+
+@pytest.mark.parametrize("kind", [*VARIANTS, "key", "gradebook"])
+def test_nothing_that_only_excel_would_reject(written, kind):
+    assert list(workbook_faults(written[kind])) == []
+
+
+@pytest.mark.parametrize("kind", ["chebyshev", "manhattan", "key", "gradebook"])
+def test_the_files_fit_the_schema(written, kind):
+    assert [error.description for error in OpenXmlValidator().validate(written[kind]).errors] == []
 
 
 def test_the_seed_stays_with_the_lecturer(tmp_path):

@@ -5,11 +5,13 @@ import shutil
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pytest
 from openpyxl.utils import column_index_from_string, get_column_letter
 
-from lofsheet.classroom import gradebook
+from lofsheet.classroom import gradebook, handout
+from lofsheet.classroom.key import read_key
 from lofsheet.errors import InputError
 from lofsheet.verification.engines import resave_with_libreoffice
 from tests.classroom.students import answers_for, cells, filled_down, make_set, mark, type_in, typed, values
@@ -24,7 +26,7 @@ ATTEMPTS = {
         "Every step is right",
     ),
     "untouched": (openpyxl.load_workbook, 0, "Nothing is filled in"),
-    "ones": (lambda path: typed(path, lambda _: 1), 0, "the same number is in every cell"),
+    "ones": (lambda path: typed(path, lambda _: 1), 0, "the same numbers are repeated"),
     "self": (lambda path: typed(path, mistakes=["self"]), 90, "counted the point as its own neighbor"),
     "own": (lambda path: typed(path, mistakes=["own"]), 80, "the point's own k-distance"),
     "invert": (lambda path: typed(path, mistakes=["invert"]), 90, "forgot to invert the mean"),
@@ -151,11 +153,14 @@ def renamed(book, name):
         ("work.xlsx", "alan turing"),
         ("Alan-Turing.xlsx", "Alan Turing"),
         ("Alan Turing_4711_assignsubmission_file/Ada-Lovelace.xlsx", "Ada Lovelace"),
+        ("Alan Turing_4711_assignsubmission_file_Ada-Lovelace.xlsx", "Ada Lovelace"),
+        ("turingalan_LATE_4711_90210_Ada-Lovelace-1.xlsx", "Ada Lovelace"),
+        ("Turing, Alan/Submission attachment(s)/work.xlsx", "Ada Lovelace"),
     ],
 )
 def test_somebody_elses_file_gets_nothing_and_costs_its_owner_nothing(issued, tmp_path, marked, path, name):
     typed(issued[0]).save(tmp_path / "Ada Lovelace final (2).xlsx")
-    (tmp_path / path).parent.mkdir(exist_ok=True)
+    (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
     renamed(typed(issued[0]), name).save(tmp_path / path)
     ada, alan = marked()
     assert [outcome(ada), outcome(alan)] == [
@@ -165,9 +170,77 @@ def test_somebody_elses_file_gets_nothing_and_costs_its_owner_nothing(issued, tm
     assert "data of Ada Lovelace" in alan["feedback"]
 
 
-def test_a_file_named_after_part_of_ones_own_name_accuses_nobody(issued, tmp_path, marked):
-    typed(issued[0]).save(tmp_path / "Lovelace.xlsx")
-    assert outcome(*marked()) == ("Ada Lovelace", 100, "marked")
+NAMESAKES = [
+    "Wei Wang",
+    "Wei Wang (2)",
+    "Ann Lee (70001)",
+    "Mary Ann Lee (70002)",
+    "Jordan",
+    "Al Jordan",
+    "???",
+]
+
+
+@pytest.fixture(scope="module")
+def namesakes(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("namesakes")
+    make_set(folder, NAMESAKES)
+    return {each.student: folder / "students" / each.file_name for each in read_key(folder / "key.xlsx")}
+
+
+@pytest.mark.parametrize(
+    ("student", "path", "name"),
+    [
+        ("Al Jordan", "Jordan.xlsx", "Jordan"),
+        ("Wei Wang", "Wei-Wang (2).xlsx", "Wei Wang"),
+        ("Wei Wang (2)", "Wei Wang_4711_assignsubmission_file/Wei Wang.xlsx", "Wei Wang"),
+        ("Mary Ann Lee (70002)", "Ann Lee.xlsx", "Ann Lee"),
+        ("Mary Ann Lee (70002)", "leemaryann_70001_90210_work.xlsx", "Mary"),
+        ("Al Jordan", "Al Jordan (with help from Ann Lee).xlsx", "Al Jordan"),
+        ("Al Jordan", "Al Jordan_70001_assignsubmission_file/checked by Ann Lee.xlsx", "Al Jordan"),
+        ("Al Jordan", "work.xlsx", None),
+    ],
+)
+def test_honest_students_are_not_accused(namesakes, tmp_path, student, path, name):
+    (tmp_path / path).parent.mkdir(exist_ok=True)
+    renamed(typed(namesakes[student]), name).save(tmp_path / path)
+    lines = mark([tmp_path], namesakes[student].parents[1] / "key.xlsx", tmp_path / "marks.csv")
+    assert [outcome(line) for line in lines if line["file"]] == [(student, 100, "marked")]
+
+
+def test_a_groups_folder_accuses_nobody(issued, tmp_path, marked):
+    (tmp_path / "Tutor Lovelace").mkdir()
+    for path in issued[:3]:
+        typed(path).save(tmp_path / "Tutor Lovelace" / path.name)
+    assert [outcome(line) for line in marked()] == [(name, 100, "marked") for name in CLASS[:3]]
+
+
+@pytest.mark.parametrize("pattern", ["*", "*/*.xlsx"])
+def test_folders_still_say_who_sent_a_file_when_a_shell_lists_them(issued, key, tmp_path, pattern):
+    for name in CLASS[:2]:
+        (tmp_path / name).mkdir()
+        typed(issued[0]).save(tmp_path / name / "work.xlsx")
+    lines = mark([*tmp_path.glob(pattern)], key, tmp_path / "marks.csv")
+    assert [line["status"] for line in lines[:2]] == ["marked", "somebody else's"]
+
+
+def test_the_lecturers_own_files_among_the_submissions_are_passed_over(issued, key, tmp_path):
+    typed(issued[0]).save(tmp_path / "work.xlsx")
+    gradebook.mark([tmp_path], key, tmp_path / "first.xlsx", force=False)
+    mark([tmp_path], key, tmp_path / "second.csv")
+    (tmp_path / "saved by Excel.csv").write_text((tmp_path / "second.csv").read_text("utf-8"), "utf-8-sig")
+    lines = mark([tmp_path, key.parent], key, tmp_path / "marks.csv")
+    assert [outcome(line) for line in lines] == [(name, 100 * (name == CLASS[0]), "marked") for name in CLASS]
+
+
+def test_a_slip_that_happens_to_give_a_classmates_distances_is_no_copying(tmp_path, monkeypatch):
+    tables = iter([[1, 2, 4, 8, 30], [1, 2, 4, 8, 36]])
+    monkeypatch.setattr(handout, "make_points", lambda *_: np.array(next(tables), dtype=float)[:, None])
+    first, second = make_set(tmp_path, 2, points=5, columns=1)
+    misread = answers_for(openpyxl.load_workbook(second))
+    type_in(openpyxl.load_workbook(first), misread).save(tmp_path / "work.xlsx")
+    line, _ = mark([tmp_path / "work.xlsx"], tmp_path / "key.xlsx", tmp_path / "marks.csv")
+    assert outcome(line) == ("student-001", 80, "marked")
 
 
 def test_somebody_elses_numbers_in_ones_own_file(issued, tmp_path, marked):

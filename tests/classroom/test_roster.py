@@ -16,6 +16,10 @@ def titles(tmp_path, text, encoding="utf-8"):
     [
         ("Ada Lovelace\n\n Alan  Turing \n", ["Ada Lovelace", "Alan Turing"]),
         ("Ada\n", ["Ada"]),
+        ("Ada\nSid\nAlan\n", ["Ada", "Sid", "Alan"]),
+        ("Ada,Lovelace\nJames,Last\n", ["Ada Lovelace", "James Last"]),
+        ('Student,ID\n    Points Possible,\n"Lovelace, Ada",101\n', ["Lovelace, Ada (101)"]),
+        ("SID\n007\n", ["007"]),
         ("name\nAda\nAlan\n", ["Ada", "Alan"]),
         ("007\n0042\n", ["007", "0042"]),
         ("Lovelace, Ada\nTuring, Alan\n", ["Lovelace Ada", "Turing Alan"]),

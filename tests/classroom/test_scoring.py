@@ -1,7 +1,8 @@
 """Marks for answers, over many students' data and without the files."""
 
 import math
-from itertools import pairwise
+from functools import partial
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -33,12 +34,35 @@ def total(exercise, steps):
     return sum(each.marks for each in mark_answers(exercise, steps))
 
 
-@pytest.mark.parametrize("decimals", [2, 3, 4, 12])
-def test_rounding_loses_nothing_whether_or_not_it_is_carried(decimals):
+ROUNDINGS = {
+    **{f"{places} decimals": partial(round, ndigits=places) for places in (2, 3, 4, 12)},
+    **{f"cut to {places}": lambda x, by=10**places: math.floor(x * by + 1e-9) / by for places in (2, 3)},
+    "3 figures": lambda number: float(f"{number:.3g}"),
+}
+
+
+@pytest.mark.parametrize("written", ["2 decimals", "3 decimals", "cut to 2", "12 decimals"])
+@pytest.mark.parametrize("carried", ROUNDINGS)
+def test_rounding_loses_nothing_whatever_is_carried_and_whatever_is_written(carried, written):
+    for exercise in EXERCISES[::2]:
+        steps = work(exercise, keep=ROUNDINGS[carried])
+        steps = {name: np.vectorize(ROUNDINGS[written], [float])(rows) for name, rows in steps.items()}
+        for name, rows in work(exercise).items():
+            steps[name][0] = rows[0]
+        assert losses(exercise, steps) == {}
+
+
+def mean_ratio(steps):
+    ratios = (steps["lrd"].T / steps["lrd"]).round(3) * steps["neighbor"]
+    return ratios.sum(axis=1, keepdims=True) / steps["neighbor"].sum(axis=1, keepdims=True)
+
+
+@pytest.mark.parametrize("decimals", [2, 3])
+@pytest.mark.parametrize("route", [mean_ratio, lambda steps: steps["neighbor_lrd"] * steps["mean_reach"]])
+def test_other_routes_to_the_lof_are_right_too(route, decimals):
     for exercise in EXERCISES:
-        shown = {name: rows.round(decimals) for name, rows in work(exercise).items()}
-        assert total(exercise, shown) == 100
-        assert total(exercise, work(exercise, keep=lambda number: round(number, decimals))) == 100
+        steps = work(exercise, keep=lambda number: round(number, decimals))
+        assert losses(exercise, steps | {"lof": route(steps).round(decimals)}) == {}
 
 
 @pytest.mark.parametrize(
@@ -68,6 +92,14 @@ def test_a_classic_mistake_is_named_and_charged_once(mistake, step, worked_row_t
             steps[name][0] = rows[0]
         assert [*losses(exercise, steps)] == [step]
         assert [each.task.name for each in mark_answers(exercise, steps) if each.mistaken.any()] == [step]
+
+
+@pytest.mark.parametrize("mistakes", [*combinations(CLASSIC, 2), tuple(CLASSIC)], ids="+".join)
+def test_mistakes_together_are_each_named_and_charged(mistakes):
+    for exercise in EXERCISES[10:20]:  # at k = 2, counting the point itself leaves "own" nothing to change
+        steps, wanted = work(exercise, mistakes=mistakes), [CLASSIC[mistake] for mistake in mistakes]
+        assert [*losses(exercise, steps)] == wanted
+        assert [each.task.name for each in mark_answers(exercise, steps) if each.mistaken.any()] == wanted
 
 
 @pytest.mark.parametrize("step", NAMES)
@@ -110,12 +142,49 @@ def test_a_constant_typed_everywhere_earns_nothing(constant):
         assert total(exercise, steps) == 0
 
 
-def test_cells_that_nothing_reads_may_be_blank():
+def test_nor_does_the_worked_row_pasted_as_values_or_a_constant_with_an_exception():
+    for exercise in EXERCISES:
+        steps = work(exercise)
+        assert total(exercise, {name: np.repeat(rows[:1], len(rows), 0) for name, rows in steps.items()}) == 0
+        for rows in steps.values():
+            rows[1:], rows[1, 0] = 1, 2
+        assert total(exercise, steps) < 10
+
+
+def test_rounding_to_one_decimal_is_wrong_but_is_not_taken_for_repetition():
+    for exercise in EXERCISES:
+        steps = {name: rows.round(1) for name, rows in work(exercise).items()}
+        assert total(exercise, steps) < 100
+        assert not any(each.is_filler for each in mark_answers(exercise, steps))
+
+
+def test_real_work_follows_through_from_a_constant():
+    steps = work(EXERCISES[0])
+    steps["k_distance"][1:] = 2  # k itself
+    steps["reach"] = np.maximum(steps["distance"], steps["k_distance"].T)
+    lost = losses(EXERCISES[0], steps)
+    assert (lost["k_distance"], "reach" in lost) == (10, False)
+
+
+@pytest.mark.parametrize("cell", ["", "-", "n/a", 0])
+def test_cells_that_nothing_reads_need_no_answer(cell):
     steps = work(EXERCISES[0])
     unused = steps["neighbor"] == 0
-    steps["reach"][unused] = steps["neighbor"][unused] = np.nan
-    np.fill_diagonal(steps["distance"], np.nan)
+    steps["reach"][unused], steps["neighbor"][unused] = number_in(cell), np.nan
+    for name in ("distance", "neighbor"):
+        np.fill_diagonal(steps[name], number_in(cell))
     assert total(EXERCISES[0], steps) == 100
+
+
+@pytest.mark.parametrize(("left_out", "slip"), [(np.tril, (2, 5)), (np.triu, (5, 2))])
+def test_half_of_the_distances_is_enough(left_out, slip):
+    steps = work(EXERCISES[0])
+    steps["distance"][1:][left_out(np.ones((8, 8), dtype=bool))[1:]] = np.nan
+    assert total(EXERCISES[0], steps) == 100
+    steps["distance"][slip] += 1
+    assert losses(EXERCISES[0], steps) == {"distance": pytest.approx(20 / 7)}
+    steps["distance"][slip] = np.nan
+    assert losses(EXERCISES[0], steps) == {"distance": pytest.approx(40 / 7)}
 
 
 def test_a_skipped_step_loses_only_its_own_marks():

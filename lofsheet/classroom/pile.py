@@ -1,0 +1,92 @@
+"""The files that were handed in: finding them, reading them, and what their paths say."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lofsheet.classroom.assignment import Assignment
+from lofsheet.classroom.document import Document
+from lofsheet.classroom.submission import Submission, read_submission
+from lofsheet.core import progress
+from lofsheet.errors import InputError
+
+GRADEBOOK, CSV_GRADEBOOK_START = "gradebook", b"student,mark,"
+MOST_FILES = 20_000
+LITTER = ("__macosx", "thumbs.db", "desktop.ini")
+FEWEST_IN_A_GROUP = 3
+"""A folder with the workbooks of so many students is a group's or a tutor's, whatever it is called."""
+
+
+@dataclass(frozen=True)
+class Found:
+    path: Path
+    content: Submission | str
+    """What it holds, or why it cannot be read."""
+    names: list[str]
+    """The names of its folders, outermost first, and its own, as far as they can say who sent it."""
+
+
+def find_files(paths: Sequence[Path]) -> list[Path]:
+    """The files that were named, and those in the folders that were, each once."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"There is no file or folder named {path}. Check the spelling.")
+        for file in path.rglob("*") if path.is_dir() else [path]:
+            if file.is_file() and not any(map(is_litter, (file.name, *file.relative_to(path).parts))):
+                found.setdefault(file.resolve(), file)
+            if len(found) > MOST_FILES:
+                raise InputError(
+                    f"{path} holds over {MOST_FILES:,} files, the limit. Name the folder of submissions."
+                )
+    return sorted(found.values())
+
+
+def is_litter(name: str) -> bool:
+    """Lock files, hidden files and what operating systems leave in folders."""
+    return name.startswith(("~$", ".")) or name.lower() in LITTER
+
+
+def is_csv_gradebook(path: Path) -> bool:
+    """A spreadsheet program that saves it again may put a byte order mark first."""
+    with path.open("rb") as file:
+        return CSV_GRADEBOOK_START in file.read(2 * len(CSV_GRADEBOOK_START))
+
+
+def read_pile(files: Sequence[Path], paths: Sequence[Path], assignment: Assignment) -> list[Found]:
+    """Every file that is not an earlier gradebook. `paths` are those that the lecturer named."""
+    contents = {}
+    for number, file in enumerate(files, 1):
+        if content := read_file(file, assignment):
+            contents[file] = content
+        progress.report(number, len(files))
+    shared = shared_folders(contents, paths)
+    return [
+        Found(file, content, [*(each.name for each in folders(file) if each not in shared), file.stem])
+        for file, content in contents.items()
+    ]
+
+
+def read_file(path: Path, assignment: Assignment) -> Submission | str | None:
+    try:
+        if is_csv_gradebook(path):
+            return None
+        document = Document(path)
+        return None if document.kind == GRADEBOOK else read_submission(document, assignment)
+    except Exception as error:  # Whatever one file does to a parser, the rest of the class is still marked.
+        return str(error) if isinstance(error, InputError) else f"{path.name} is damaged ({error!r})."
+
+
+def folders(path: Path) -> Sequence[Path]:
+    return path.absolute().parents[::-1]
+
+
+def shared_folders(contents: dict[Path, Submission | str], paths: Sequence[Path]) -> set[Path]:
+    """The folders that are no one student's: those around everything that was named, and those of groups."""
+    around = set.intersection(*({path.absolute(), *folders(path)} for path in paths))
+    tables: defaultdict[Path, set[bytes]] = defaultdict(set)
+    for file, content in contents.items():
+        for folder in folders(file):
+            tables[folder] |= {content.points.tobytes()} if isinstance(content, Submission) else set()
+    return around | {folder for folder, found in tables.items() if len(found) >= FEWEST_IN_A_GROUP}
