@@ -37,7 +37,7 @@ def plan_exercise(exercise: Exercise) -> Plan:
 
 def say(sheet: Sheet, row: int, text: str, style: str = "instruction") -> None:
     sheet.write(row, 0, text, style)
-    parts.stretch(sheet, row, 0, len(text), PROSE_WIDTH)
+    parts.stretch(sheet, row, 0, len(text), parts.caption_end(sheet, PROSE_WIDTH))
 
 
 def head(sheet: Sheet, title: str, caption: str, exercise: Exercise) -> None:

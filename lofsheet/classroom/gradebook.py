@@ -44,10 +44,10 @@ def mark(paths: Sequence[Path], key: Path, output: Path, *, force: bool) -> list
 
 def kind_of(path: Path) -> str | None:
     """Whether a file is a key, an exercise or a gradebook."""
+    if not path.is_file():
+        return None
     try:
-        return (
-            GRADEBOOK if path.is_file() and is_csv_gradebook(path) else Document(path, LARGEST_KEY_BYTES).kind
-        )
+        return GRADEBOOK if is_csv_gradebook(path) else Document(path, LARGEST_KEY_BYTES).kind
     except (InputError, OSError):
         return None
 

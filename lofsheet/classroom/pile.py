@@ -70,7 +70,7 @@ def read_pile(files: Sequence[Path], paths: Sequence[Path], assignment: Assignme
 
 def read_file(path: Path, assignment: Assignment) -> Submission | str | None:
     try:
-        if is_csv_gradebook(path):
+        if path.suffix.lower() == ".csv" and is_csv_gradebook(path):
             return None
         document = Document(path)
         return None if document.kind == GRADEBOOK else read_submission(document, assignment)
