@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, cast
@@ -47,8 +48,6 @@ def lof(
     [0.875, 1.3333, 0.875, 3.7917]
     """
     points = as_points(X)
-    if isinstance(X, np.ndarray) or hasattr(X, "iloc"):
-        points = points.copy()  # the steps are worked out on demand, after the caller may have changed X
     index = X.index if hasattr(X, "iloc") else None
     series_name = X.name if index is not None and X.ndim == 1 else None
     names = getattr(X, "columns", None) if series_name is None else [series_name]
@@ -57,11 +56,17 @@ def lof(
         Source("an array" if index is None else "a data frame"),
         rows=np.arange(1, len(points) + 1),
         ids=Column("Row", np.arange(len(points))) if index is None else index_as_ids(index),
-        measured=tuple(numbered if names is None else map(str, names)),
+        measured=tuple(numbered) if names is None else distinct_names(names),
         points=points,
     )
     analysis = analyze_table(table, Settings(k, cast(Metric, metric), scale, rule, threshold))
     return Result(replace(analysis, index=index, named_columns=names is not None))
+
+
+def distinct_names(names: Iterable[object]) -> tuple[str, ...]:
+    texts = list(map(str, names))
+    uses = Counter(texts)
+    return tuple(f"{text} ({place})" if uses[text] > 1 else text for place, text in enumerate(texts, 1))
 
 
 def index_as_ids(index: pd.Index[Any]) -> Column:
@@ -98,6 +103,7 @@ def analyze(
     """
     from lofsheet.tables.read import read_table
 
+    sheet = None if sheet is None else str(sheet)
     options = ReadOptions(
         as_names(columns), as_names(exclude), id, group_by, sheet, range, missing, decimal, header, encoding
     )
@@ -113,4 +119,10 @@ def compare(source: Any, **options: Any) -> pd.DataFrame:
 
 
 def as_names(names: str | Iterable[str] | None) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(map(str, () if names is None else names))
+    if names is None:
+        return ()
+    return (
+        tuple(map(str, names))
+        if isinstance(names, Iterable) and not isinstance(names, str)
+        else (str(names),)
+    )

@@ -142,7 +142,9 @@ class Result:
         if self._options and (isinstance(new, str | Path) or hasattr(new, "columns")):
             from lofsheet.analysis.sources import read_like
 
-            return analyze_against(read_like(new, analysis.table, self._options), analysis).scores
+            return analyze_against(
+                read_like(new, analysis.table, replace(self._options, id=None)), analysis
+            ).scores
         if analysis.table.groups:
             raise InputError(
                 f"New rows need their {analysis.table.groups.name}, so pass a data frame or a file."

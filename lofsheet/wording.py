@@ -28,7 +28,7 @@ def listing(items: Sequence[str], most: int = 8) -> str:
 
 
 def k_text(ks: range) -> str:
-    return str(ks[0]) if len(ks) == 1 else f"{ks[0]} to {ks[-1]}"
+    return str(ks[0]) if len(ks) == 1 else f"{ks[0]} to {ks[-1]}" + f" in steps of {ks.step}" * (ks.step != 1)
 
 
 def label(value: object) -> str:

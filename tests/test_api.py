@@ -85,7 +85,7 @@ def test_auto_scales_only_unlike_columns_and_says_why(factor, scale):
 def test_a_small_group_is_reported():
     result = lofsheet.analyze(pd.DataFrame({"kind": list("aaaab"), "x": [1, 2, 3, 9, 5]}), group_by="kind")
     assert result.scores == pytest.approx([0.875, 4 / 3, 0.875, 91 / 24, np.nan], nan_ok=True)
-    assert "Not scored: the group 'b' is too small to score (1 row)." in result.notes
+    assert "Not scored: the group 'b' is too small for k (1 row)." in result.notes
 
 
 def test_to_excel_replaces_nothing_by_accident(tmp_path):
@@ -96,3 +96,22 @@ def test_to_excel_replaces_nothing_by_accident(tmp_path):
         result.to_excel(tmp_path / "a.xlsx")
     with pytest.raises(lofsheet.InputError, match="is the input"):
         result.to_excel(source, force=True)
+
+
+def test_a_k_that_takes_in_every_row_is_pointed_out():
+    fees = [5] * 20 + [10] * 19 + [500]
+    assert any("cannot single one out" in note for note in lofsheet.analyze(fees).notes)
+    assert lofsheet.analyze(fees, k=1).outliers[-1]
+
+
+def test_repeated_column_names_are_all_kept():
+    frame = lofsheet.lof(FRAME.set_axis(["x", "x"], axis=1)).to_frame()
+    assert frame.columns[:2].tolist() == ["x (1)", "x (2)"]
+
+
+@pytest.mark.parametrize(
+    "options", [{"missing": "mean"}, {"scale": "log"}, {"columns": 7}, {"threshold": "high"}]
+)
+def test_a_bad_option_is_refused(options):
+    with pytest.raises(lofsheet.InputError):
+        lofsheet.analyze(FRAME, **options)

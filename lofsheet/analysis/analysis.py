@@ -45,7 +45,9 @@ class Analysis:
 
     @cached_property
     def scores(self) -> Floats:
-        return self.gather(lambda group: group.fit.scores)
+        scores = self.gather(lambda group: group.fit.scores)
+        scores.flags.writeable = False  # flags, ranks and workbooks are worked out from them later
+        return scores
 
     @cached_property
     def ranks(self) -> Floats:

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.groups import Group
 from lofsheet.analysis.isolation import SEED, TREES, is_exact, isolation_scores
 from lofsheet.arrays import Floats
-from lofsheet.core import ranking
+from lofsheet.core import progress, ranking
 from lofsheet.wording import amount, label, listing
+
+EXACT = "Isolation Forest is exact here: the expected result over every possible tree."
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,18 @@ METHODS = (K_DISTANCE, LOF, ISOLATION)
 
 
 def method_scores(analysis: Analysis) -> dict[Method, Floats]:
-    """Each method's score for every row. Higher is odder in all three. Over a range, k-distance takes the last k."""
-    return {
-        K_DISTANCE: analysis.gather(lambda group: group.fit.at(group.fit.ks[-1]).k_distance),
-        LOF: analysis.scores,
-        ISOLATION: analysis.gather(lambda group: isolation_scores(group.fit.points)),
-    }
+    """Each method's score for every row. Higher is odder in all three."""
+    isolation = np.full(len(analysis), np.nan)
+    for done, group in enumerate(analysis.groups, 1):
+        isolation[group.members] = isolation_scores(group.fit.points)
+        progress.report(done, len(analysis.groups))
+    return {K_DISTANCE: analysis.gather(comparable_k_distances), LOF: analysis.scores, ISOLATION: isolation}
+
+
+def comparable_k_distances(group: Group) -> Floats:
+    """At the last k. Groups differ in scale, so theirs are given as multiples of the group's mean."""
+    k_distance = group.fit.at(group.fit.ks[-1]).k_distance
+    return k_distance if group.name is None else k_distance / (k_distance.mean() or 1)
 
 
 def verdict(analysis: Analysis, scores: Mapping[Method, Floats]) -> str:
@@ -58,7 +67,8 @@ def row_name(analysis: Analysis, row: int) -> str:
     )
 
 
-def isolation_note(analysis: Analysis) -> str:
+def method_notes(analysis: Analysis) -> list[str]:
+    notes = ["Each k-distance is a multiple of its group's mean."] if analysis.table.groups else []
     if all(is_exact(group.fit.points) for group in analysis.groups):
-        return "Isolation Forest is exact here: the expected result over every possible tree."
-    return f"Isolation Forest is scikit-learn's, with {TREES} trees and seed {SEED}."
+        return [*notes, EXACT]
+    return [*notes, f"Isolation Forest is scikit-learn's, with {TREES} trees and seed {SEED}."]

@@ -16,7 +16,8 @@ MOST_EXAMPLES = 3
 def notes(analysis: Analysis) -> list[str]:
     """The account in brief, a sentence a line. A workbook's Source sheet has it in full."""
     table = analysis.table
-    return [*reading_notes(table), *row_notes(analysis), settings_note(analysis), *reference_notes(analysis)]
+    scoring = [*crowded_k_notes(analysis), settings_note(analysis), *reference_notes(analysis)]
+    return [*reading_notes(table), *row_notes(analysis), *scoring]
 
 
 def reading_notes(table: Table) -> list[str]:
@@ -64,6 +65,23 @@ def k_note(analysis: Analysis) -> str:
     if len(set(ks)) > 1:
         return f"k = {min(ks)} to {max(ks)}, by the size of the group"
     return f"k = {ks[0]}" if ks else "no k"
+
+
+def crowded_k_notes(analysis: Analysis) -> list[str]:
+    """At the largest k, every row is every other's neighbor, and even a far outlier scores about 1."""
+    crowded = [
+        group.name
+        for group in analysis.groups
+        if 1
+        < group.fit.ks[0]
+        == np.count_nonzero(group.among.first_copy == np.arange(len(group.among.points))) - 1
+    ]
+    if not crowded or analysis.settings.rule != "distinct":
+        return []
+    where = f" in {listing([repr(name) for name in crowded])}" if analysis.table.groups else ""
+    return [
+        f"Warning: k takes in all the different rows{where}, so LOF cannot single one out. Try a smaller -k."
+    ]
 
 
 def settings_note(analysis: Analysis) -> str:

@@ -13,7 +13,7 @@ from lofsheet.wording import amount, count
 
 MOST_COLUMNS = 3
 ENOUGH_OF_THE_DISTANCE = 0.75
-DIGITS = 10
+LONGEST_NUMBER = 12
 CELLS_AT_A_TIME = 1_000_000
 
 
@@ -26,6 +26,8 @@ class Contrast:
     neighbors: Ints
     lowest: Floats
     highest: Floats
+    gap: Floats
+    """The mean difference from the neighbors, whichever side they are on."""
     share: Floats
     """How much of the distance to the neighbors each column carries. A row sums to 1."""
 
@@ -72,12 +74,15 @@ def contrast_with_neighbors(group: Group, members: Ints, k: int) -> Contrast:
     parts = METRICS[group.among.metric].parts(group.fit.scaled[owner] - group.among.scaled[lists.rows])
     carried = np.add.reduceat(parts * lists.weights[:, None], starts)
     total = carried.sum(axis=1, keepdims=True)
+    neighbors = np.add.reduceat(lists.weights * elsewhere, starts).astype(np.intp)
+    gaps = np.abs(group.fit.points[owner] - group.among.points[lists.rows]) * lists.weights[:, None]
     return Contrast(
         members,
         k,
-        neighbors=np.add.reduceat(lists.weights * elsewhere, starts).astype(np.intp),
+        neighbors,
         lowest=np.fmin.reduceat(theirs, starts),
         highest=np.fmax.reduceat(theirs, starts),
+        gap=np.add.reduceat(gaps, starts) / np.maximum(neighbors, 1)[:, None],
         share=carried / np.where(total > 0, total, 1),
     )
 
@@ -88,7 +93,7 @@ def sentences(analysis: Analysis, group: Group, contrast: Contrast) -> Iterator[
     covered = np.take_along_axis(contrast.share, leading, axis=1).cumsum(axis=1)
     needed = 1 + (covered.round(9) < ENOUGH_OF_THE_DISTANCE).sum(axis=1)
     at_k = f" (at k = {contrast.k})" if analysis.k_range else ""
-    own = (group.fit.points[contrast.members], contrast.lowest, contrast.highest)
+    own = (group.fit.points[contrast.members], contrast.lowest, contrast.highest, contrast.gap)
     facts = np.stack([np.take_along_axis(values, leading, axis=1) for values in own], axis=-1)
     for member, columns, shown, numbers, neighbors in zip(
         *(array.tolist() for array in (contrast.members, leading, needed, facts, contrast.neighbors)),
@@ -98,8 +103,8 @@ def sentences(analysis: Analysis, group: Group, contrast: Contrast) -> Iterator[
         row = group.members[member]
         if np.isinf(analysis.scores[row]):
             clauses.append("Some of them are a pile of identical rows, which makes the score infinite")
-        elif analysis.flags[row] and all(low <= value <= high for value, low, high in numbers[:shown]):
-            clauses.append("It is within their range, but they are packed more tightly")
+        elif analysis.flags[row] and all(low <= value <= high for value, low, high, _ in numbers[:shown]):
+            clauses.append(f"Their surroundings are {analysis.scores[row]:,.1f} times as dense as its own")
         if analysis.copies[row] > 1:
             clauses.append(f"The same values appear in {analysis.copies[row]:,.0f} rows")
         yield ". ".join(clauses) + at_k
@@ -111,10 +116,24 @@ def compare(names: Sequence[str], numbers: Sequence[Sequence[float]], neighbors:
     have, pronoun = ("has", "that neighbor") if neighbors == 1 else ("have", "they")
     subjects = [f"its {count(neighbors, 'neighbor')}"] + [pronoun] * (len(names) - 1)
     return [
-        f"{name} is {amount(value, DIGITS)}; {subject} {have} {span(low, high)}"
-        for name, subject, (value, low, high) in zip(names, subjects, numbers, strict=True)
+        f"{name} is {brief(value)}; {subject} {have} {span(value, low, high, gap)}"
+        for name, subject, (value, low, high, gap) in zip(names, subjects, numbers, strict=True)
     ]
 
 
-def span(low: float, high: float) -> str:
-    return amount(low, DIGITS) if low == high else f"{amount(low, DIGITS)} to {amount(high, DIGITS)}"
+def span(value: float, low: float, high: float, gap: float) -> str:
+    """A range that holds the value says little, so then the usual gap is given too."""
+    if low == high:
+        return brief(low)
+    usually = f", on average {brief(float(f'{gap:.2g}'))} away" * (low <= value <= high)
+    return f"{brief(low)} to {brief(high)}{usually}"
+
+
+def brief(value: float) -> str:
+    """As it was typed, if that is short. Otherwise to six digits, or to the cent if that takes more."""
+    typed = amount(value)
+    return (
+        typed
+        if len(typed) <= LONGEST_NUMBER
+        else amount(value, min(15, max(6, len(f"{abs(value):.0f}") + 2)))
+    )

@@ -10,6 +10,7 @@ import numpy as np
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.groups import Group, Members, rows_of, score_groups, split
 from lofsheet.arrays import Floats
+from lofsheet.core.checks import check_option
 from lofsheet.core.scaling import fit_scaling
 from lofsheet.errors import InputError
 from lofsheet.settings import Scale, Settings, TableScale
@@ -29,10 +30,7 @@ def analyze_table(table: Table, settings: Settings) -> Analysis:
         where = "" if name is None else f"No group is large enough to score. In the largest, {name!r}: "
         left_out = f" {describe_gaps(table)}" if table.gaps else ""
         raise InputError(f"{where}{error}{left_out}")
-    small = {
-        str(name): f"the group {name!r} is too small to score ({count(len(members[name]), 'row')})"
-        for name in refused
-    }
+    small = {str(name): too_small(name, table.points[members[name]]) for name in refused}
     return Analysis(table, settings, scale, scale_reason, groups, why_unscored(table, members, small), small)
 
 
@@ -56,6 +54,12 @@ def analyze_against(table: Table, reference: Analysis) -> Analysis:
         reference=reference.table,
         index=None,
     )
+
+
+def too_small(name: str | None, points: Floats) -> str:
+    size, distinct = count(len(points), "row"), len(np.unique(points, axis=0))
+    repeats = f", only {distinct} of them different" * (distinct < len(points))
+    return f"the group {name!r} is too small for k ({size}{repeats})"
 
 
 def group_key(name: str | None) -> str:
@@ -89,8 +93,7 @@ def why_unscored(table: Table, members: Members, groups: Mapping[str, str]) -> d
 
 def choose_scale(table: Table, members: Members, wanted: TableScale) -> tuple[Scale, str]:
     """Settle `auto`: z-score if, in any group, one column's deviation dwarfs another's."""
-    if wanted not in get_args(TableScale):
-        raise InputError(f"scale must be one of {', '.join(get_args(TableScale))}, not {wanted!r}.")
+    check_option("scale", wanted, get_args(TableScale))
     if wanted != "auto":
         return wanted, "as asked"
     if len(table.measured) == 1:

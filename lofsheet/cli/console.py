@@ -45,9 +45,11 @@ def table_text(
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for title, side in columns.items():
-        table.add_column(Text(plain(title)), justify=side, overflow="fold")
+        table.add_column(
+            Text(plain(title)), justify=side, overflow="fold", min_width=30 if title == "Why" else None
+        )
     for row in rows:
         table.add_row(*(Text(plain(cell)) for cell in row))
     console = (

@@ -46,7 +46,7 @@ def top_scores(analysis: Analysis, most: int, *, for_screen: bool) -> str:
     }
     if analysis.k_range:
         listing["At k"] = "right", [f"{k:.0f}" for k in analysis.best_k[top]]
-        listing["ks that flag it"] = "right", [f"{share:.0%}" for share in analysis.stability[top]]
+        listing["Stable"] = "right", [f"{share:.0%}" for share in analysis.stability[top]]
     listing["Why"] = "left", reasons(analysis, top[analysis.flags[top]])[top].tolist()
     return laid_out(listing, for_screen) + rest(analysis, len(top))
 

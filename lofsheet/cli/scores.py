@@ -104,7 +104,7 @@ def compare(
     analysis = job.analyze()
     with progress("Comparing"):
         scores = comparison.method_scores(analysis)
-    note(comparison.isolation_note(analysis))
+    note(*comparison.method_notes(analysis))
     with opened(output, force, job.inputs) as stream:
         if format == "table":
             stream.write(top_comparison(analysis, scores, top, for_screen=output is None))

@@ -53,14 +53,16 @@ def build(
     check_target(output, force=force, inputs=job.inputs)
     from lofsheet.analysis.notes import headline
     from lofsheet.workbook.build import write_workbook
-    from lofsheet.workbook.limits import layout_for_table
+    from lofsheet.workbook.limits import check_request
 
     table = job.read()
-    layout_for_table(table, layout)
+    check_request(table, layout, spare_rows)
     analysis = job.analyze(table)
     with progress("Writing"), replacing(output, force=force, inputs=job.inputs) as draft:
         written = write_workbook(analysis, draft, layout, spare_rows)
     note(headline(analysis))
+    if analysis.k_range:
+        note("The k Range sheet has those scores. Formulas show one k: that at which the top score peaks.")
     print(plain(f"Wrote {output} ({written} layout)"))
 
 

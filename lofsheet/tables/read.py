@@ -5,12 +5,14 @@ import os
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 
 from lofsheet.arrays import Ints
+from lofsheet.core.checks import check_option
 from lofsheet.errors import InputError
-from lofsheet.settings import ReadOptions
+from lofsheet.settings import Missing, ReadOptions
 from lofsheet.tables import limits
 from lofsheet.tables.body import grid_body
 from lofsheet.tables.carried import carried_values, group_labels
@@ -18,6 +20,7 @@ from lofsheet.tables.encoding import to_utf8
 from lofsheet.tables.gaps import measure
 from lofsheet.tables.grid import Body, Grid, cell_text, crop
 from lofsheet.tables.noise import merge_rounding_noise
+from lofsheet.tables.own import OWN_REMARK, find_own_data
 from lofsheet.tables.profile import Profile, profile_columns
 from lofsheet.tables.roles import EMPTY, Roles, assign_roles, find_choices
 from lofsheet.tables.rows import find_data_rows, merge_notes
@@ -33,8 +36,9 @@ def read_table(source: object, options: ReadOptions = _NO_OPTIONS) -> Table:
     Every row and column is either in the table or in its notes. Input that cannot be read, or that could
     be read in two ways, raises `InputError`.
     """
+    check_option("missing", options.missing, get_args(Missing))
     if isinstance(source, str | os.PathLike):
-        return _table(*_file_body(source, options), options)
+        return _file_table(source, options)
     from lofsheet.tables.frames import frame_body
 
     if options.sheet is not None or options.range is not None:
@@ -73,14 +77,20 @@ def _grid(data: bytes, name: str, options: ReadOptions, *, as_words: bool) -> tu
     return None, text_grid(text, name, options.decimal, whole=whole, spaces=not as_words), remark
 
 
-def _file_body(path: str | os.PathLike[str], options: ReadOptions) -> tuple[Source, Body]:
+def _file_table(path: str | os.PathLike[str], options: ReadOptions) -> Table:
     data, name = _content(path)
+    if own := find_own_data(data, name, options):
+        options = replace(options, sheet=own.sheet, range=own.cells, header=True)
     sheet, grid, sheet_remark = _grid(data, name, options, as_words=False)
     grid, outside, range_remark = (grid, [], "") if options.range is None else crop(grid, options.range)
-    body = grid_body(grid, name, options.header)
-    remarks = [remark for remark in (sheet_remark, range_remark, *body.remarks) if remark]
+    body = grid_body(own.without_spare_lines(grid) if own else grid, name, options.header)
+    remarks = [
+        remark for remark in (OWN_REMARK if own else sheet_remark, range_remark, *body.remarks) if remark
+    ]
     body = replace(body, notes=outside + body.notes, remarks=remarks)
-    return Source(name, hashlib.sha256(data).hexdigest(), sheet), body
+    source = Source(name, hashlib.sha256(data).hexdigest(), sheet)
+    del data, grid  # a large file's bytes and cells would otherwise outlive their use
+    return _table(source, body, own.with_roles(body, options) if own else options)
 
 
 @np.errstate(over="ignore", invalid="ignore")  # A sum that overflows simply matches no total.

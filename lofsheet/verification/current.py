@@ -15,7 +15,7 @@ from lofsheet.wording import label
 from lofsheet.workbook.model import AUTO_K, Layout, Model
 from lofsheet.workbook.plan import defined_name
 from lofsheet.workbook.step import Shape, Step
-from lofsheet.workbook.steps import checks, compare, inputs, ranking
+from lofsheet.workbook.steps import checks, compare, inputs, lesson, ranking
 
 NUMERIC = (
     inputs.POINTS,
@@ -28,6 +28,7 @@ GIVEN = (
     *(*NUMERIC, *inputs.SCORING_SETTINGS, *inputs.ORIGINAL_SETTINGS, inputs.THRESHOLD),
     *(inputs.HEADERS, inputs.ID_HEADING, inputs.IDS, inputs.EXCUSE, inputs.GROUP, inputs.GROUP_NAME),
     *(inputs.ORIGINAL_GROUP, inputs.PICK, inputs.CHART_ACROSS, inputs.CHART_UP, ranking.STORED_REASON),
+    *inputs.FINGERPRINT,
 )
 
 
@@ -82,6 +83,13 @@ def current_model(names: Names, values: Values, typed: Values | None = None) -> 
             )
         if step in areas:
             given[step.name] = merge_rounding_noise(given[step.name])
+    if area := names.find(defined_name(lesson.NEIGHBOR_NUMBER)):
+        given[lesson.NEIGHBOR_NUMBER.name] = as_numbers(values.read(area))
+    heading = areas.get(inputs.ID_HEADING)
+    given[checks.DISPLACED.name] = (
+        not heading or points_area.top > heading.top + 1 or points_area.left > heading.left + 1
+    )
+    given.setdefault(inputs.EXCUSE.name, np.full(extent.height, None))
     if area := names.find(inputs.DATA_AREA):
         given[inputs.DATA_AREA] = sum(map(is_number, values.read(area).flat))
     for step in inputs.SCORING_SETTINGS:
@@ -91,6 +99,7 @@ def current_model(names: Names, values: Values, typed: Values | None = None) -> 
             given[step.name] = np.array([label(name) or None for name in given[step.name]], dtype=object)
 
     check_settings(given)
+    check_bookkeeping(given, layout)
     with warnings.catch_warnings(action="ignore", category=InfiniteScoreWarning):
         if layout == "matrix":
             check_cells(given, cells[inputs.POINTS])
@@ -113,8 +122,20 @@ def check_settings(given: dict[str, Any]) -> None:
         raise BadInput("the threshold is not a number")
 
 
+def check_bookkeeping(given: dict[str, Any], layout: Layout) -> None:
+    lines = np.arange(1, len(given["points"]) + 1)
+    if "group_lines" in given and layout != "values" and given["group_lines"].sum() != len(lines):
+        raise BadInput("the groups' lines on the Groups sheet no longer add up")
+    if not np.array_equal(np.sort(given.get("record_number", lines)), lines):
+        raise BadInput("the No. column on Results no longer names each row once")
+    if not all(is_number(given.get(step.name, 0)) for step in inputs.FINGERPRINT):
+        raise BadInput("the stored totals on Workings are not numbers")
+
+
 def check_cells(given: dict[str, Any], cells: Array) -> None:
     points = given["points"]
+    if given[checks.DISPLACED.name]:
+        raise BadInput("a row or column was inserted in front of the numbers")
     if (~is_blank(cells) & ~(np.abs(points) <= checks.LARGEST)).any():
         raise BadInput("a cell on Data is not a usable number")
     if given.get(inputs.DATA_AREA, 0) > np.count_nonzero(~np.isnan(points)):

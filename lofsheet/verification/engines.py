@@ -1,5 +1,6 @@
 """Spreadsheet engines. Each recalculates every formula, whatever values the file has stored."""
 
+import datetime as dt
 import io
 import os
 import shutil
@@ -17,9 +18,12 @@ from typing import Any, Protocol, get_args
 import numpy as np
 
 from lofsheet.arrays import Array
+from lofsheet.core.checks import check_option
 from lofsheet.errors import InputError
 from lofsheet.settings import EngineName
 
+DATES = (dt.date, dt.time, dt.timedelta)
+"""To an engine these are numbers."""
 LIBREOFFICE_SECONDS = 1800
 # LibreOffice trusts a file's stored values unless its profile says otherwise.
 ALWAYS_RECALCULATE = """<?xml version="1.0" encoding="UTF-8"?>
@@ -68,6 +72,10 @@ class IronCalc:
             raise InputError(
                 f"IronCalc cannot open {path.name}: {error}. Try --engine libreoffice."
             ) from error
+        except OSError as error:
+            raise InputError(
+                f"Cannot copy {path.name} to {tempfile.gettempdir()}: {error.strerror}."
+            ) from error
         self._sheets = {
             each["name"]: index for index, each in enumerate(self._book.get_worksheets_properties())
         }
@@ -94,7 +102,7 @@ class Stored:
             found, self._sheets[area.sheet][area.top : area.top + area.height], strict=False
         ):
             cells = row[area.left : area.left + area.width]
-            line[: len(cells)] = cells
+            line[: len(cells)] = [as_number(cell) if isinstance(cell, DATES) else cell for cell in cells]
         return found
 
     def _load(self, name: str) -> list[tuple[object, ...]]:
@@ -102,6 +110,12 @@ class Stored:
         sheet.reset_dimensions()
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             return list(sheet.iter_rows(values_only=True))
+
+
+def as_number(date: Any) -> object:
+    from openpyxl.utils.datetime import to_excel
+
+    return to_excel(date)  # type: ignore[no-untyped-call]
 
 
 def open_read_only(path: Path) -> Any:
@@ -154,15 +168,14 @@ def resave_with_libreoffice(paths: Sequence[Path], folder: Path, kind: str = "xl
     for path, result in zip(paths, saved, strict=True):
         if not result.exists():
             raise InputError(
-                f"LibreOffice could not open {path.name}. Check that it is an undamaged .xlsx file."
+                f"LibreOffice could not open {path.name}. Is it damaged, or the temporary folder full?"
             )
     return saved
 
 
 @contextmanager
 def recalculated(path: Path, engine: EngineName) -> Iterator[Values]:
-    if engine not in get_args(EngineName):
-        raise InputError(f"engine must be one of {', '.join(get_args(EngineName))}, not {engine!r}.")
+    check_option("engine", engine, get_args(EngineName))
     if engine == "ironcalc":
         yield IronCalc(path)
         return

@@ -1,5 +1,6 @@
-"""What a workbook says about itself: its format, its layout, and where its named blocks now are."""
+"""What a workbook says about itself: its format, and where its named blocks now are."""
 
+import re
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from lofsheet.errors import InputError
 from lofsheet.tables.limits import check_workbook_file
 from lofsheet.verification.engines import Area, open_read_only
 from lofsheet.workbook.plan import FORMAT_PROPERTY, FORMAT_VERSION
+
+_BLOCK = re.compile(r"'?(.+?)'?!(\$[A-Z]{1,3}\$\d+(?::\$[A-Z]{1,3}\$\d+)?)")
 
 
 @dataclass(frozen=True)
@@ -32,15 +35,14 @@ def read_names(path: Path) -> Names:
             f"{path.name} is damaged ({error}). Save it again as .xlsx, or use another copy."
         ) from error
     properties = {str(each.name): str(each.value) for each in book.custom_doc_props}
-    if float(properties.get(FORMAT_PROPERTY, FORMAT_VERSION)) > FORMAT_VERSION:
+    if properties.get(FORMAT_PROPERTY, "1").removesuffix(".0") not in map(str, range(1, FORMAT_VERSION + 1)):
         raise InputError(f"{path.name} was written by a later lofsheet. Upgrade lofsheet to read it.")
     scopes = {None: book.defined_names} | {sheet.title: sheet.defined_names for sheet in book.worksheets}
     areas = {}
     for scope, names in scopes.items():
         for name, defined in names.items():
-            sheet, _, cells = (defined.value or "").rpartition("!")
-            sheet = sheet.strip("'").replace("''", "'")
-            if sheet in book.sheetnames and "#REF" not in defined.value and cells.count("$") in (2, 4):
-                left, top, right, bottom = (edge or 0 for edge in range_boundaries(cells))
+            block = _BLOCK.fullmatch(defined.value or "")
+            if block and (sheet := block[1].replace("''", "'")) in book.sheetnames:
+                left, top, right, bottom = (edge or 0 for edge in range_boundaries(block[2]))
                 areas[scope, name] = Area(sheet, top - 1, left - 1, bottom - top + 1, right - left + 1)
     return Names(areas, properties)

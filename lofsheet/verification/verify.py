@@ -12,6 +12,7 @@ from lofsheet.settings import EngineName
 from lofsheet.verification.compare import TOLERANCE, Mismatch, compare_steps
 from lofsheet.verification.current import BadInput, as_numbers, current_model, layout_of
 from lofsheet.verification.engines import Stored, Values, recalculated
+from lofsheet.verification.formula_cells import FormulaCells
 from lofsheet.verification.names import Names, read_names
 from lofsheet.wording import INFINITE, count, label
 from lofsheet.workbook.addresses import cell
@@ -59,10 +60,17 @@ def verify(path: PathLike, engine: EngineName = "ironcalc") -> Verification:
             f"it has no range named {missing[0]}."
         )
     with recalculated(path, engine) as values:
-        return judge(names, values, ENGINE_TITLES[engine], Stored(path) if engine == "libreoffice" else None)
+        typed = Stored(path) if engine == "libreoffice" else None
+        return judge(names, values, ENGINE_TITLES[engine], typed, FormulaCells(path))
 
 
-def judge(names: Names, values: Values, engine: str, typed: Values | None = None) -> Verification:
+def judge(
+    names: Names,
+    values: Values,
+    engine: str,
+    typed: Values | None = None,
+    formulas: FormulaCells | None = None,
+) -> Verification:
     try:
         model = current_model(names, values, typed)
         plan = lay_out(model, Trimmings())
@@ -72,13 +80,11 @@ def judge(names: Names, values: Values, engine: str, typed: Values | None = None
         return Verification(
             False, f"FAILED: the cells of {error.args[0]!r} were deleted, and formulas need them."
         )
-    tally = compare_steps(plan, names, values)
+    tally = compare_steps(plan, names, values, formulas)
     if tally.mismatch and engine == ENGINE_TITLES["ironcalc"]:
         check_not_tiny(model)
     if tally.mismatch:
-        cause = "The data or a setting was edited after the neighbor lists were chosen. " * checks.is_stale(
-            model
-        )
+        cause = "An input was edited, and this layout does not follow edits. " * checks.is_stale(model)
         message = f"FAILED under {engine}. {cause}{tally.mismatch}"
     else:
         message = (

@@ -1,31 +1,25 @@
-"""From an analysis to a workbook: filling the given cells, and writing the file."""
+"""From an analysis to a workbook file."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
-from lofsheet.analysis.groups import split
-from lofsheet.analysis.isolation import isolation_scores
-from lofsheet.analysis.reasons import reasons, telling_columns
+from lofsheet.analysis.notes import crowded_k_notes, headline
+from lofsheet.analysis.reasons import reasons
 from lofsheet.analysis.scoring import analyze_table
-from lofsheet.arrays import Array, Floats, Ints
-from lofsheet.settings import LayoutName, Settings
+from lofsheet.arrays import Floats
+from lofsheet.settings import LayoutName
 from lofsheet.tables.table import Column
-from lofsheet.wording import count, k_text, label
+from lofsheet.wording import count, k_text
 from lofsheet.workbook import limits
+from lofsheet.workbook.filling import model_of
 from lofsheet.workbook.layouts import Trimmings, lay_out
-from lofsheet.workbook.model import AUTO_K, TOP_PLACES, Layout, Model, pick
+from lofsheet.workbook.model import AUTO_K, Layout, pick
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.sheets.source import k_range_sheet, source_sheet
-from lofsheet.workbook.steps import explain, inputs
-from lofsheet.workbook.xlsx.cells import LARGEST_EXACT_INTEGER
 from lofsheet.workbook.xlsx.package import write_plan
-
-SPARE_COLUMNS = 2
 
 
 def write_workbook(
@@ -39,20 +33,26 @@ def write_workbook(
 def plan_workbook(analysis: Analysis, wanted: LayoutName = "auto", spare_rows: int | None = None) -> Plan:
     shown = at_one_k(analysis)
     model, lines = model_of(shown, limits.choose_layout(shown, wanted), spare_rows)
-    appendices = [source_sheet(analysis)]
-    remarks = {"scaling": f"Chosen because {analysis.scale_reason}." * (analysis.settings.scale == "auto")}
+    appendices = [source_sheet(shown)]
     if ks := analysis.k_range:
-        k = shown.groups[0].fit.ks[0]
-        appendices.insert(0, k_range_sheet(analysis, ks, k))
-        remarks["k"] = (
-            f"Of k = {k_text(ks)}, the top score peaks at {k}. The k Range sheet has each row's highest."
-        )
-    elif model.k is None:
-        remarks["k"] = f"With {AUTO_K}, it suits each group's size: see Groups."
-    if analysis.unscored:
-        remarks[""] = f"{count(len(analysis.unscored), 'row')} of the source could not be scored: see Source."
-    title = f"Outliers in {analysis.table.source.name}"
-    return lay_out(model, Trimmings(title, remarks, *own_columns(shown, model.layout, lines), appendices))
+        appendices.insert(0, k_range_sheet(analysis, ks, shown.groups[0].fit.ks[0]))
+    title, columns = f"Outliers in {analysis.table.source.name}", own_columns(shown, model.layout, lines)
+    return lay_out(model, Trimmings(title, remarks(analysis, shown), *columns, appendices))
+
+
+def remarks(analysis: Analysis, shown: Analysis) -> dict[str, str]:
+    """What Summary says beside its settings and above its list."""
+    found, above = {}, crowded_k_notes(shown)
+    if analysis.settings.scale == "auto":
+        found["scaling"] = f"It was set to {analysis.scale} because {analysis.scale_reason}."
+    if ks := analysis.k_range:
+        found["k"] = f"It was set to {shown.settings.k}, where the top score peaks over k = {k_text(ks)}."
+        above.append(f"This is for one k. Over the whole range, on the k Range sheet: {headline(analysis)}")
+    elif analysis.table.groups and analysis.settings.k is None:
+        found["k"] = f"With {AUTO_K}, it suits each group's size: see Groups."
+    for rows, what in ((shown.unscored, "could not be scored"), (shown.table.filled, "had a gap filled in")):
+        above += [f"{count(len(rows), 'row')} of the source {what}: see Source."] if rows else []
+    return found | {"": " ".join(above)}
 
 
 def at_one_k(analysis: Analysis) -> Analysis:
@@ -60,99 +60,7 @@ def at_one_k(analysis: Analysis) -> Analysis:
     if not analysis.k_range:
         return analysis
     k = int(analysis.best_k[analysis.order[0]])
-    return analyze_table(analysis.table, replace(analysis.settings, k=k, scale=analysis.scale))
-
-
-def arrange(analysis: Analysis, layout: Layout, spare_rows: int | None) -> dict[str | None, Floats]:
-    """Each group's lines: the 1-based position of the table's row there, or NaN for a spare line."""
-    labels = analysis.table.groups.values if analysis.table.groups else None
-    groups = split(labels, np.ones(len(analysis), dtype=bool))
-    if labels is not None and None in groups:
-        ungrouped, last = groups.pop(None), next(reversed(groups))
-        groups[last] = np.concatenate([groups[last], ungrouped])
-    spare = np.full(limits.spare_rows(len(analysis), len(groups), layout, spare_rows), np.nan)
-    return {name: np.concatenate([rows + 1, spare]) for name, rows in groups.items()}
-
-
-def model_of(
-    analysis: Analysis, layout: Layout, spare_rows: int | None = None, isolation: Floats | None = None
-) -> tuple[Model, Floats]:
-    """The workbook's model, and which row of the table is on each of its lines."""
-    table, bands = analysis.table, arrange(analysis, layout, spare_rows)
-    lines = np.arange(1.0, len(analysis) + 1) if layout == "values" else np.concatenate([*bands.values()])
-    line_of = line_of_each_row(lines)
-    spare_columns = SPARE_COLUMNS if layout == "matrix" else 0
-    only_k = analysis.groups[0].fit.ks[0]
-    settings = replace(analysis.settings, k=None if table.groups and analysis.settings.k is None else only_k)
-    given = settings_given(replace(settings, scale=analysis.scale)) | {
-        "points": np.pad(pick(table.points, lines), ((0, 0), (0, spare_columns)), constant_values=np.nan),
-        "headers": np.array([*table.measured, *[None] * spare_columns], dtype=object),
-        "id_heading": table.ids.name,
-        "ids": pick(as_labels(table.ids.values), lines),
-        "excuse": pick(by_row(table.gaps, len(analysis)), lines),
-        "record_number": line_of + 1.0,
-    }
-    if table.groups:
-        sizes = [len(band) for band in bands.values()]
-        names = np.array([*bands], dtype=object)
-        labels = np.where(np.isnan(lines), np.repeat(names, sizes), pick(table.groups.values, lines))
-        given |= {
-            "group": labels,
-            "original_group": labels,
-            "group_name": names,
-            "group_lines": np.array(sizes),
-        }
-    if layout == "matrix":
-        del given["record_number"]
-        if isolation is None and len(table.measured) > 1:
-            isolation = analysis.gather(lambda group: isolation_scores(group.fit.points))
-        given["stored_isolation"] = (
-            np.full(len(lines), np.nan) if isolation is None else pick(isolation, lines)
-        )
-    charted = (
-        [table.measured[column] for column in telling_columns(analysis)] if len(table.measured) > 2 else []
-    )
-    given["chart_across"], given["chart_up"] = charted or (None, None)
-    given["original"] = given["points"]
-    model = Model(
-        layout, given, [replace(group, members=line_of[group.members]) for group in analysis.groups]
-    )
-    ranked_rows = pick(lines, model.ranked_points)
-    told = ranked_rows[: None if layout == "matrix" else TOP_PLACES]
-    given["stored_reason"] = pick(reasons(analysis, told[~np.isnan(told)].astype(np.intp) - 1), ranked_rows)
-    given["pick"] = explain.entry(model.ranked_points[0], model.labels[model.order[0]])
-    return model, lines
-
-
-def settings_given(settings: Settings) -> dict[str, Any]:
-    values = (settings.k or AUTO_K, settings.metric, settings.scale, settings.rule)
-    given = {step.name: value for step, value in zip(inputs.SCORING_SETTINGS, values, strict=True)}
-    return (
-        given
-        | {f"original_{name}": value for name, value in given.items()}
-        | {"threshold": settings.threshold}
-    )
-
-
-def line_of_each_row(lines: Floats) -> Ints:
-    return np.argsort(lines)[: np.count_nonzero(~np.isnan(lines))]
-
-
-def as_labels(ids: Array) -> Array:
-    """Whole numbers stay numbers. Any other id is text, so that formulas join it to a sentence unchanged."""
-    return np.array(
-        [
-            each if type(each) is int and abs(each) < LARGEST_EXACT_INTEGER else label(each)
-            for each in ids.tolist()
-        ],
-        dtype=object,
-    )
-
-
-def by_row(texts: Mapping[int, str], rows: int) -> Array:
-    found = np.full(rows, None)
-    found[list(texts)] = list(texts.values())
-    return found
+    return analyze_table(analysis.table, replace(analysis.settings, k=k))
 
 
 def own_columns(analysis: Analysis, layout: Layout, lines: Floats) -> tuple[list[Column], list[Column]]:

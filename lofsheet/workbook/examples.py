@@ -14,7 +14,7 @@ from lofsheet.analysis.scoring import analyze_table
 from lofsheet.errors import InputError
 from lofsheet.settings import Rule, Settings
 from lofsheet.tables.table import Column, Source, Table
-from lofsheet.workbook.build import model_of, settings_given
+from lofsheet.workbook.filling import model_of, settings_given
 from lofsheet.workbook.layouts import Trimmings, lay_out
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.xlsx.package import write_plan

@@ -3,9 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from lofsheet.tables.table import Column
+from lofsheet.workbook import theme
 from lofsheet.workbook.model import Model
-from lofsheet.workbook.plan import LAYOUT_PROPERTY, Plan
+from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.sheet import Sheet
 from lofsheet.workbook.sheets.compare import compare_sheet
 from lofsheet.workbook.sheets.data import data_area, data_sheet, results_sheet
@@ -31,7 +34,7 @@ RANKING = (
 )
 FORMULA_SUPPORT = (
     *(inputs.NUMBER, checks.LABEL, checks.USED, inputs.COLUMN_NUMBER, checks.COLUMN_NAME, inputs.TIE_OF_SIZE),
-    *(checks.DATA_EDITED, inputs.ORIGINAL),
+    *(checks.DATA_EDITED, checks.DISPLACED, inputs.ORIGINAL),
     *(explain.ENTRY, explain.PICKED, explain.CHOSEN, explain.LINE_NUMBER, explain.LINE_SLOT),
 )
 LIVE_SUPPORT = (
@@ -53,7 +56,7 @@ LIVE_SUPPORT = (
 WORKINGS: dict[str, tuple[Step, ...]] = {
     "matrix": (*FORMULA_SUPPORT, *LIVE_SUPPORT, *RANKING),
     "neighbors": (*FORMULA_SUPPORT, *RANKING),
-    "values": RANKING,
+    "values": (*RANKING, checks.DATA_EDITED, *inputs.FINGERPRINT),
 }
 
 
@@ -93,4 +96,6 @@ def lay_out(m: Model, trimmings: Trimmings) -> Plan:
     support += [inputs.ORIGINAL_GROUP] if m.grouped and m.layout != "values" else []
     sheets.append(workings_sheet(m, support, Plan(m, sheets, fixed).homes))
     areas = {} if m.layout == "values" else {inputs.DATA_AREA: data_area(m, data)}
-    return Plan(m, sheets, fixed, aliases, areas, {LAYOUT_PROPERTY: m.layout})
+    far_apart = m.layout != "values" and m.used.any() and np.ptp(m.scaled[m.used], axis=0).sum() >= 100_000
+    formats = {theme.DISTANCE: theme.LONG_DISTANCE} if far_apart else {}
+    return Plan(m, sheets, fixed, aliases, areas, number_formats=formats)

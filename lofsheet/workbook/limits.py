@@ -5,6 +5,7 @@ from typing import get_args
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
+from lofsheet.core.checks import check_option
 from lofsheet.errors import InputError
 from lofsheet.settings import LayoutName
 from lofsheet.tables.table import Table
@@ -55,13 +56,16 @@ def refuse(layout: Layout, why: str | None) -> None:
 
 def layout_for_table(table: Table, wanted: LayoutName) -> Layout:
     """The layout, as far as it can be told without scoring."""
-    if wanted not in get_args(LayoutName):
-        raise InputError(f"layout must be one of {', '.join(get_args(LayoutName))}, not {wanted!r}.")
+    check_option("layout", wanted, get_args(LayoutName))
     if wanted == "auto":
         small = (name for name, rows in AUTO_ROWS.items() if len(table.rows) <= rows)
         wanted = next((name for name in small if not table_refusal(table, name)), "values")
     refuse(wanted, table_refusal(table, wanted))
     return wanted
+
+
+def check_request(table: Table, wanted: LayoutName, spare: int | None) -> None:
+    spare_rows(len(table.rows), 1, layout_for_table(table, wanted), spare)
 
 
 def choose_layout(analysis: Analysis, wanted: LayoutName) -> Layout:
@@ -84,7 +88,7 @@ def spare_rows(rows: int, groups: int, layout: Layout, wanted: int | None) -> in
     room = (MOST_ROWS["matrix"] - rows) // groups
     if wanted is None:
         return min(room, max(10, rows // 10) if groups == 1 else max(1, 20 // groups))
-    if not 0 <= wanted <= room:
+    if wanted not in range(room + 1):
         raise InputError(
             f"The matrix layout holds {MOST_ROWS['matrix']:,} rows in all, so --spare-rows must be from 0 to {room:,}."
         )

@@ -48,7 +48,7 @@ class Model:
         self.group_names: list[str | None] = list(given["group_name"]) if self.grouped else [None]
         self.group_lines = np.asarray(given["group_lines"] if self.grouped else [self.length], dtype=np.intp)
         self.group_start = np.cumsum(self.group_lines) - self.group_lines
-        self.group_of = np.repeat(np.arange(len(self.group_lines)), self.group_lines)
+        self.group_of = np.resize(np.repeat(np.arange(len(self.group_lines)), self.group_lines), self.length)
         self.features: Bools = ~np.isnan(self.points).all(axis=0)
         self.groups = self._score() if groups is None else groups
 
@@ -150,7 +150,10 @@ class Model:
         scored = [(group.members, self.steps(group)) for group in self.groups]
         if self.layout == "matrix":
             return AllPairs(self.group_start[self.group_of], self.group_lines[self.group_of], scored)
-        return ListedPairs(self.length, scored)
+        pairs = ListedPairs(self.length, scored)
+        if "neighbor_number" in self.given:
+            pairs.follow(self.given["neighbor_number"])
+        return pairs
 
     @cached_property
     def ranked_places(self) -> Ints:

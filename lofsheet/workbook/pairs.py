@@ -75,6 +75,20 @@ class ListedPairs(Pairs):
         self._others = np.concatenate(others)
         self._weights = np.concatenate(weights).astype(float)
 
+    def follow(self, listed: Floats) -> None:
+        """Take the order of a workbook's lists of numbers, if they name the same points.
+
+        Rounding decides the order of tied neighbors, and may decide otherwise on another machine.
+        """
+        at = self.cells(np.arange(len(self.count)))
+        if len(listed) != len(self.count) or listed.shape[1] < self.count.max():
+            return
+        theirs = listed[at.row, at.column] - 1
+        our_order, their_order = np.lexsort((at.other, at.row)), np.lexsort((theirs, at.row))
+        if np.array_equal(at.other[our_order], theirs[their_order]):
+            self._others[their_order] = self._others[our_order]
+            self._weights[their_order] = self._weights[our_order]
+
     def other(self, row: Ints, column: Ints) -> Ints:
         return self._others[self._start[row] + column]
 

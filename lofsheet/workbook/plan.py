@@ -15,7 +15,7 @@ from lofsheet.workbook.sheet import Placed, Sheet
 from lofsheet.workbook.step import At, Shape, Step
 
 FORMAT_VERSION = 1
-FORMAT_PROPERTY, LAYOUT_PROPERTY = "lofsheet format", "lofsheet layout"
+FORMAT_PROPERTY = "lofsheet format"
 PUBLIC_NAMES = {"points": "points", "lof": "lof_scores"}
 
 
@@ -37,6 +37,8 @@ class Plan:
     areas: Mapping[str, str] = field(default_factory=dict)
     """Defined names for ranges that are not one step's block."""
     properties: Mapping[str, str] = field(default_factory=dict)
+    number_formats: Mapping[str, str] = field(default_factory=dict)
+    """Replacements for some of the theme's."""
 
     @cached_property
     def placed(self) -> list[Placed]:

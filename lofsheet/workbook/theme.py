@@ -5,8 +5,9 @@ from typing import Any
 NAVY, BLUE, SKY, ORANGE, RED, GREEN = "#1F3A5F", "#0072B2", "#56B4E9", "#E69F00", "#D52B00", "#009E73"
 GREY, RULE, PALE_BLUE, PALE_RED, PALE_YELLOW = "#5F6B76", "#D0D5DA", "#D6EAF8", "#FBE3D8", "#FFF9DB"
 
-# Fixed decimals line up, but would show 0.000 or #### in extreme units.
-DISTANCE = "[<0.01]General;[<100000]0.000;0.000E+00"
+# Fixed decimals line up, but would show 0.000 or #### in extreme units. A format has room for one extreme.
+DISTANCE = "[=0]0;[<0.01]0.00E+00;0.000"
+LONG_DISTANCE = "[=0]0;[<100000]0.000;0.000E+00"
 DENSITY = "[<0.0001]0.000E+00;[<10000]0.000000;0.000E+00"
 SCORE = "[<100000]0.0000;0.000E+00"
 
@@ -19,6 +20,7 @@ CELLS: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 16, "font_color": NAVY},
     "caption": {**_PROSE, "font_color": GREY},
     "heading": {"bold": True, "font_size": 12, "font_color": NAVY},
+    "conclusion": {**_PROSE, "bold": True, "font_color": NAVY},
     "banner": {"bold": True, "font_color": RED},
     "status": {**_PROSE, "bold": True, "font_color": RED},
     "header": {**_HEADER, **_RIGHT},
@@ -46,7 +48,7 @@ CELLS: dict[str, dict[str, Any]] = {
     "datetime": {**_RIGHT, "num_format": "yyyy-mm-dd hh:mm:ss"},
     "input": {**_INPUT, **_RIGHT},
     "input_text": {**_INPUT, "align": "left", "indent": 1, "num_format": "@"},
-    "input_choice": {**_INPUT, **_RIGHT, "num_format": "@"},
+    "input_choice": {**_INPUT, **_RIGHT, "num_format": "@", "shrink": True},
     "input_answer": {**_INPUT, **_RIGHT, "num_format": "0.000"},
     "worked": {**_RIGHT, "bg_color": PALE_BLUE, "border": 1, "border_color": RULE},
     "worked_answer": {

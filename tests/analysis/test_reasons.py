@@ -36,7 +36,9 @@ def test_repeats_are_counted_and_kept_out_of_the_range():
 
 
 def test_a_row_between_its_neighbors_is_told_why():
-    assert "packed more tightly" in reason({"x": [1, 2, 3, 7, 8, 12]}, 3)
+    assert reason({"x": [1, 2, 3, 7, 8, 12]}, 3) == (
+        "x is 7; its 2 neighbors have 3 to 8, on average 2.5 away. Their surroundings are 1.8 times as dense as its own"
+    )
 
 
 def test_a_filled_gap_is_said():

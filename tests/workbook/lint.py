@@ -69,7 +69,8 @@ def is_safe_range(tokens, index, calls):
     operated_on = any(
         tokens[index + side].type == Token.OP_IN for side in (-1, 1) if index + side < len(tokens)
     )
-    return bool(calls) and calls[-1] in TAKE_RANGES and (not operated_on or calls[-1] == "SUMPRODUCT")
+    in_sumproduct = calls[-1:] == ["SUMPRODUCT"] or calls[-2:] == ["SUMPRODUCT", "LARGE"]
+    return in_sumproduct or (bool(calls) and calls[-1] in TAKE_RANGES and not operated_on)
 
 
 def workbook_faults(path):

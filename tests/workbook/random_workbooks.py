@@ -6,6 +6,7 @@ The test suite runs a few. For many, through both engines: python -m tests.workb
 import sys
 import tempfile
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -145,11 +146,19 @@ def run(seeds, folder, with_libreoffice):
     return {key: fault for key, fault in found.items() if fault}
 
 
+def run_batch(seeds):
+    with tempfile.TemporaryDirectory() as scratch:
+        return run(seeds, Path(scratch), with_libreoffice=True)
+
+
 if __name__ == "__main__":
-    total, faults = int(sys.argv[1]), {}
-    for start in range(0, total, 50):
-        with tempfile.TemporaryDirectory() as scratch:
-            faults |= run(range(start, min(start + 50, total)), Path(scratch), with_libreoffice=True)
-    print(*(f"{key}: {fault}" for key, fault in faults.items()), sep="\n")
-    print(f"{total} workbooks through IronCalc and LibreOffice: {len(faults)} disagreements")
+    seeds = range(int(sys.argv[1]))
+    with ProcessPoolExecutor() as pool:
+        batches = pool.map(run_batch, [seeds[start : start + 50] for start in seeds[::50]])
+        faults = [f"{key}: {fault}" for batch in batches for key, fault in batch.items()]
+    print(
+        *faults,
+        f"{len(seeds)} workbooks through IronCalc and LibreOffice: {len(faults)} disagreements",
+        sep="\n",
+    )
     sys.exit(bool(faults))

@@ -40,7 +40,7 @@ def test_nothing_that_only_excel_would_reject(originals, kind):
 
 
 @pytest.mark.parametrize("metric", ["manhattan", "chebyshev"])
-def test_a_fixed_metric_keeps_its_array_formula(tmp_path, metric):
+def test_the_other_metrics_pass_the_lint(tmp_path, metric):
     path = lofsheet.lof(POINTS, k=1, metric=metric).to_excel(tmp_path / "a.xlsx", layout="neighbors")
     assert list(workbook_faults(path)) == []
 

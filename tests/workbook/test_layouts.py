@@ -42,7 +42,7 @@ def test_auto_goes_by_the_number_of_rows(rows, layout):
         (np.arange(10), {"spare_rows": 991}, "from 0 to 990"),
         (np.arange(10), {"layout": "values", "spare_rows": 5}, "Only the matrix layout"),
         (np.arange(10) * 1e200, {"layout": "matrix"}, "squares"),
-        (np.arange(10), {"layout": "grid"}, "must be one of"),
+        (np.arange(10), {"layout": "grid"}, "Choose one of"),
     ],
 )
 def test_a_layout_past_its_limit_is_refused(tmp_path, points, options, message):
@@ -172,3 +172,44 @@ def test_a_ledger_of_5000_rows(tmp_path):
     assert first["Claim no"] == "01234"
     assert first["Why"].startswith("Amount is 4,800; its ")
     assert lofsheet.verify(path).ok
+
+
+def test_an_edit_makes_stored_scores_stale(book):
+    assert Shown(Editor(book("values")).put(9, 0, 30.01).save(), "ironcalc")["status"].startswith("STALE")
+
+
+@pytest.mark.parametrize("layout", ["matrix", "neighbors", "values"])
+def test_an_edited_workbook_can_be_read_again(book, layout):
+    again = lofsheet.analyze(Editor(book(layout)).put(9, 0, 8).save(), k=3)
+    assert again.to_frame().loc["J", ["x", "y"]].tolist() == [8, 9]
+    assert again.scores == pytest.approx(lofsheet.lof([*POINTS[:9], [8, 9]], k=3).scores)
+    grouped = lofsheet.analyze(book(f"grouped-{layout}")).to_frame()["lof"]
+    expected = lofsheet.analyze(CLAIMS, group_by="kind").scores
+    assert grouped[CLAIMS.claim].tolist() == pytest.approx(expected, nan_ok=True)
+    assert len(grouped) == len(CLAIMS)
+
+
+@pytest.mark.parametrize("moved", ["Data!$B$6:$E$25", "Data!$C$5:$E$24"])
+def test_an_insertion_in_front_of_the_numbers_stops_the_calculation(book, moved):
+    editor = Editor(book())
+    editor.book.defined_names["points"].value = moved
+    shown = Shown(editor.save(), "ironcalc")
+    assert "Undo the insertion" in shown["status"]
+    assert shown.filled("lof_scores") == []
+
+
+def test_a_filled_gap_is_marked(tmp_path):
+    path = lofsheet.analyze(CASES / "tables" / "gap.csv", missing="median").to_excel(tmp_path / "a.xlsx")
+    (note,) = Shown(path).filled("all_excuse")
+    assert "median" in note
+
+
+def test_compare_weighs_k_distances_within_their_groups(tmp_path):
+    frame = pd.DataFrame(
+        {"kind": ["tea"] * 5 + ["flight"] * 5, "x": [3, 4, 5, 6, 19, 400, 500, 620, 750, 900]}
+    )
+    result = lofsheet.analyze(frame, group_by="kind")
+    assert result.compare()["k_distance_rank"][4] == 1
+    assert (
+        Shown(result.to_excel(tmp_path / "a.xlsx"), "ironcalc")["verdict"] == "All three methods put 4 first."
+    )

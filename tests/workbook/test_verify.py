@@ -1,11 +1,14 @@
+import datetime as dt
 import os
 from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pytest
+from openpyxl.workbook.defined_name import DefinedName
 
 import lofsheet
+from lofsheet.core.fit import Steps
 from lofsheet.verification import engines
 from lofsheet.verification.engines import resave_with_libreoffice
 from tests.spreadsheets import Editor, Shown, poison
@@ -61,7 +64,7 @@ def test_all_digits_survive_libreoffice(tmp_path, libreoffice):
 def test_stale_lists_fail_with_the_cause(book):
     outcome = lofsheet.verify(Editor(book("neighbors")).put(0, 0, 29).save())
     assert not outcome.ok
-    assert "edited after the neighbor lists were chosen" in outcome.message
+    assert "An input was edited" in outcome.message
 
 
 def test_scores_shown_for_bad_input_fail(book):
@@ -119,3 +122,54 @@ def test_missing_libreoffice_names_the_remedy(book, monkeypatch):
 def test_the_glass_benchmark(tmp_path, engine):
     source = Path(os.environ["LOFSHEET_PUBLIC_DATA"], "benchmarks", "glass.csv")
     assert lofsheet.verify(lofsheet.analyze(source, exclude="label").to_excel(tmp_path / "a.xlsx"), engine).ok
+
+
+@pytest.mark.parametrize(
+    ("name", "row", "value"), [("all_k_distance", 4, 2**0.5), ("all_distance", 15, None)]
+)
+def test_a_formula_typed_over_with_its_right_value_fails(book, name, row, value):
+    outcome = lofsheet.verify(Editor(book()).put(row, 0, value, name).save())
+    assert outcome.mismatch.found == "has lost its formula"
+
+
+@pytest.mark.parametrize(
+    ("kind", "edit", "message"),
+    [
+        ("values", lambda editor: editor.put(0, 0, "Z", "all_ranked_label"), "is 'Z', and should be 'J'"),
+        ("values", lambda editor: editor.put(9, 0, 3), "An input was edited"),
+        ("values", lambda editor: editor.put(9, 0, "text"), "An input was edited"),
+        ("neighbors", lambda editor: editor.put(9, 0, None), "An input was edited"),
+        ("neighbors", lambda editor: editor.put(0, 0, 999, "all_record_number"), "names each row once"),
+        ("neighbors", lambda editor: editor.put(0, 0, 9, "all_neighbor_number"), "Neighbors!C5 is 9"),
+        ("grouped-matrix", lambda editor: editor.put(0, 0, 1, "all_group_lines"), "no longer add up"),
+    ],
+)
+def test_stored_parts_are_checked_too(book, kind, edit, message):
+    outcome = lofsheet.verify(edit(Editor(book(kind))).save())
+    assert not outcome.ok
+    assert message in outcome.message
+
+
+def test_a_users_own_names_and_odd_ids_do_no_harm(book, engine):
+    editor = Editor(book())
+    editor.book.defined_names["twice"] = DefinedName("twice", attr_text="Data!$B$5*2")
+    for row, name in enumerate([dt.datetime(2026, 4, 3), 1 / 3]):
+        editor.put(row, 0, name, "all_ids")
+    outcome = lofsheet.verify(editor.save(), engine)
+    assert outcome.ok, outcome.message
+
+
+def test_tied_neighbors_may_be_listed_in_either_order(tmp_path, monkeypatch):
+    lists = Steps.lists
+
+    def reversed_ties(self, rows):
+        found = lists(self, rows)
+        owner = np.repeat(np.arange(len(rows)), np.diff(found.starts))
+        order = np.lexsort((-found.rows, found.distances, owner))
+        return found._replace(rows=found.rows[order], weights=found.weights[order])
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Steps, "lists", reversed_ties)
+        path = lofsheet.lof([1, 2, 3, 3, 4, 9], k=2).to_excel(tmp_path / "a.xlsx", layout="neighbors")
+    assert Shown(path).cells["all_neighbor_number"][1, :2].tolist() == [3, 1]
+    assert lofsheet.verify(path).ok

@@ -1,5 +1,7 @@
 """The Compare sheet: three definitions of "outlier" on the same rows."""
 
+from dataclasses import replace
+
 from lofsheet.analysis.comparison import METHODS
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.sheet import Chart, Highlight, Series, Sheet
@@ -18,26 +20,31 @@ CHART_ROWS = 18
 def compare_sheet(m: Model) -> Sheet:
     sheet = Sheet("Compare", grid=False)
     top = FIRST_ROW + len(METHODS) + 4
-    ranks = compare.K_DISTANCE_RANK, ranking.RANK, compare.ISOLATION_RANK
-    scores = lesson.K_DISTANCE, lesson.LOF, compare.ISOLATION
-    steps = [step for pair in zip(scores, ranks, strict=True) for step in pair]
-    left = parts.point_table(sheet, m, top, steps, [lesson.K_DISTANCE, lesson.LOF, ranking.RANK])
+    k_title = "k-distance / its group's mean" if m.grouped else "k-distance"
+    scores = replace(compare.COMPARED_K_DISTANCE, title=k_title, width=15), lesson.LOF, compare.ISOLATION
+    steps = [step for pair in zip(scores, compare.RANKS, strict=True) for step in pair]
+    left = parts.point_table(sheet, m, top, steps, [lesson.LOF, ranking.RANK])
     end = parts.table(sheet, top, left, compare.EXACT_WORKINGS)
+    if m.features.sum() > 1:
+        sheet.widths |= dict.fromkeys(range(left, end), 0)  # hidden, since they stay empty
+        sheet.widen(end, 26)
+        end += 1
     sheet.frozen = (0, 0)
     sheet.widen(1, 10)
     sheet.widen(PICK_COLUMN, parts.label_width(m))
     sheet.widen(PICK_COLUMN + 1, parts.feature_width(m))
-    for score, rank in zip(scores, ranks, strict=True):
+    for score, rank in zip(scores, compare.RANKS, strict=True):
         sheet.highlights.append(
             Highlight(sheet.block(score), f"{{{rank.name}}}=1", "outlier", sheet.block(rank))
         )
 
     sheet.place(compare.VERDICT, FIRST_ROW, 0)
-    sheet.merged[FIRST_ROW, 0], sheet.heights[FIRST_ROW] = end - 1, 20
+    parts.stretch(sheet, FIRST_ROW, 0, len(compare.DISAGREE) + 3 * int(parts.label_width(m)), through=end - 1)
     sheet.write_rows(FIRST_ROW + 1, 0, [["Method", ""]], "header_left")
     sheet.write(FIRST_ROW + 1, PICK_COLUMN, "Puts first", "header")
     sheet.place(ranking.ACROSS_TITLE, FIRST_ROW + 1, PICK_COLUMN + 1, echo=True)
     sheet.merged[FIRST_ROW + 1, 0] = 1
+    sheet.heights[FIRST_ROW + 1] = parts.header_height(m.given["headers"], parts.feature_width(m))
     for row, (method, (_, name, value)) in enumerate(
         zip(METHODS, compare.TOP_PICKS, strict=True), FIRST_ROW + 2
     ):

@@ -18,6 +18,7 @@ CAPTIONS = {
     "values": "Every row with its score. Sort and filter freely. The scores are stored values and do not follow edits; "
     "the flags follow the threshold on Summary.",
 }
+GROUPED = " Each group has its own lines: filter them, but do not sort or delete them."
 SPILL_ROWS = 2000
 NUMBERS_ONLY = {
     "validate": "decimal",
@@ -48,7 +49,13 @@ def data_sheet(m: Model, beside: Sequence[Column]) -> Sheet:
     if m.layout != "neighbors":
         end = add_scores(sheet, m, end, beside)
     sheet.frozen, sheet.header_row = (FIRST_ROW + 1, left + 1), FIRST_ROW
-    return parts.finish(sheet, "Data", CAPTIONS[m.layout], FIRST_ROW + parts.printed_lines(m), end - 1)
+    return parts.finish(
+        sheet,
+        "Data",
+        CAPTIONS[m.layout] + GROUPED * (live and m.grouped),
+        FIRST_ROW + parts.printed_lines(m),
+        end - 1,
+    )
 
 
 def data_area(m: Model, data: Sheet) -> str:

@@ -47,6 +47,7 @@ def matrix_sheet(
     parts.strip(sheet, top - 1, left, inputs.NUMBER_ACROSS, echo=not home)
     sheet.place(checks.LABEL_ACROSS, top, left, echo=not home)
     width = max(PAIR_WIDTH if step is not lesson.NEIGHBOR else 5, min(parts.label_width(m) - 1, 16))
+    sheet.heights[top] = parts.header_height(m.given["ids"], width)
     sheet.widen(left, width, m.length)
     block = sheet.place(step, top + 1, left)
     sheet.highlights += [Highlight(block, condition, style) for condition, style in highlights.items()]
@@ -201,6 +202,9 @@ def groups_sheet(m: Model, columns: Sequence[Step]) -> Sheet:
         sheet.widen(left, (len(step.title) + 4) / m.width, m.width)
         sheet.place(step, top + 1, left)
         left += m.width
+    sheet.heights[top] = max(
+        sheet.heights[top], parts.header_height(m.given["headers"], parts.feature_width(m))
+    )
     sheet.frozen, sheet.header_row = (top + 1, 1), top
     caption = (
         "Each group is scaled and scored on its own, and its points have neighbors only in the same group."

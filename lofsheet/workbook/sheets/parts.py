@@ -27,7 +27,8 @@ def finish(
     sheet.write(0, 0, title, "title")
     sheet.heights[0] = 24
     sheet.write(1, 0, caption, "caption")
-    end = stretch(sheet, 1, 0, len(caption))
+    end = caption_end(sheet)
+    stretch(sheet, 1, 0, len(caption), end)
     if banner:
         sheet.place(checks.BANNER, BANNER_ROW, 0, echo=True)
         sheet.merged[BANNER_ROW, 0] = end
@@ -35,15 +36,19 @@ def finish(
     return sheet
 
 
-def stretch(sheet: Sheet, row: int, column: int, characters: int, width: int = CAPTION_WIDTH) -> int:
-    """Merge cells to the right until they are about `width` wide, and make the row tall enough for its text."""
-    end, reached = column, sheet.widths.get(column, DEFAULT_WIDTH)
-    while end == column or reached + sheet.widths.get(end + 1, DEFAULT_WIDTH) / 2 < width:
-        end += 1
-        reached += sheet.widths.get(end, DEFAULT_WIDTH)
-    sheet.merged[row, column] = end
-    sheet.heights[row] = text_height(characters, reached)
-    return end
+def stretch(sheet: Sheet, row: int, column: int, characters: int, through: int) -> None:
+    """Merge cells to the right, and make the row tall enough for its text."""
+    sheet.merged[row, column] = through
+    sheet.heights[row] = text_height(characters, width_of(sheet, column, through))
+
+
+def width_of(sheet: Sheet, first: int, last: int) -> float:
+    return sum(sheet.widths.get(column, DEFAULT_WIDTH) for column in range(first, last + 1))
+
+
+def caption_end(sheet: Sheet, width: int = CAPTION_WIDTH) -> int:
+    """The column at which a line of text from the left edge is about as long as is easy to read."""
+    return min(range(1, 30), key=lambda last: abs(width_of(sheet, 0, last) - width))
 
 
 def text_height(characters: int, width: float) -> float:
@@ -55,7 +60,7 @@ def fitting_width(values: Iterable[object], least: float, most: float = 40) -> f
 
 
 def label_width(m: Model) -> float:
-    return fitting_width(m.given["ids"][:2000], 8, 28)
+    return fitting_width(m.given["ids"][:2000], 8, 45)
 
 
 def feature_width(m: Model) -> float:
@@ -65,7 +70,9 @@ def feature_width(m: Model) -> float:
 
 def header_height(titles: Iterable[object], width: float) -> float:
     return (
-        LINE_HEIGHT * min(4, max(len(textwrap.wrap(label(title), int(width))) for title in titles) or 1) + 4
+        LINE_HEIGHT
+        * min(MOST_LINES, max(len(textwrap.wrap(label(title), int(width))) for title in titles) or 1)
+        + 4
     )
 
 

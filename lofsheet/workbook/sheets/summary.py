@@ -34,7 +34,6 @@ def summary_sheet(m: Model, title: str, remarks: Mapping[str, str]) -> Sheet:
     top = STATUS_ROW + len(settings) + 4
     lines = m.height("rank") if live else int(np.clip(m.flags.sum() + 5, SHORTEST_LIST, LONGEST_LIST))
     end = add_list(sheet, m, top, lines)
-    width = int(sum(sheet.widths[column] for column in range(VALUE_COLUMN + 1, end)))
 
     sheet.write(STATUS_ROW, 0, checks.STATUS.title, "heading")
     status = sheet.place(checks.STATUS, STATUS_ROW, VALUE_COLUMN)
@@ -44,7 +43,7 @@ def summary_sheet(m: Model, title: str, remarks: Mapping[str, str]) -> Sheet:
         add_setting(sheet, m, row, step)
         caption = " ".join(filter(None, [step.caption, remarks.get(step.name)]))
         sheet.write(row, VALUE_COLUMN + 1, caption, "side_note")
-        parts.stretch(sheet, row, VALUE_COLUMN + 1, len(caption), width)
+        parts.stretch(sheet, row, VALUE_COLUMN + 1, len(caption), end - 1)
 
     sheet.place(ranking.HEADLINE, top - 2, 0)
     sheet.merged[top - 2, 0] = end - 1
@@ -55,7 +54,7 @@ def summary_sheet(m: Model, title: str, remarks: Mapping[str, str]) -> Sheet:
     )
     if note := " ".join(filter(None, [everything, remarks.get("")])):
         sheet.write(top - 1, 0, note, "caption")
-        parts.stretch(sheet, top - 1, 0, len(note), int(sum(sheet.widths[column] for column in range(end))))
+        parts.stretch(sheet, top - 1, 0, len(note), end - 1)
 
     sheet.widths[end] = 2
     sheet.charts = charts(m, end + 1)
@@ -81,10 +80,10 @@ def add_list(sheet: Sheet, m: Model, top: int, lines: int) -> int:
         ):
             sheet.place(heading, top, column)
             sheet.place(step, top + 1, column)
-            sheet.widen(column, parts.feature_width(m) - 2)
+            sheet.widen(column, parts.feature_width(m))
             column += 1
         column = parts.table(sheet, top, column, [ranking.RANKED_LRD])
-        sheet.heights[top] = parts.header_height(m.given["headers"], parts.feature_width(m) - 2)
+        sheet.heights[top] = parts.header_height(m.given["headers"], parts.feature_width(m))
     end = parts.table(sheet, top, column, [ranking.RANKED_REASON], height=lines)
     sheet.widen(column, 44 if live else 80)
     # A spreadsheet does not fit a row to wrapped text that comes from a formula.

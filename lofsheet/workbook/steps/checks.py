@@ -15,10 +15,10 @@ OK = "OK"
 NO_DATA = "There is nothing to score yet. Type or paste your numbers into the yellow cells of the Data sheet."
 SMALL_GROUPS = "OK, but some groups are too small for k and are not scored. The Groups sheet shows which."
 STALE_LISTS = (
-    "STALE: an input has changed, so the neighbor lists may be wrong. Undo it, or run lofsheet build again."
+    "STALE: after an edit, the neighbor lists may be wrong. Undo it, or run lofsheet build on this file."
 )
 STALE_SCORES = (
-    "STALE: an input has changed, but these scores are stored. Undo it, or run lofsheet build again."
+    "STALE: these scores are stored, and do not follow edits. Undo it, or run lofsheet build on this file."
 )
 CHOICES = {inputs.METRIC: get_args(Metric), inputs.SCALING: get_args(Scale), inputs.RULE: get_args(Rule)}
 LARGEST = 1e100
@@ -63,10 +63,25 @@ def group_ks(m: Model) -> Floats:
     return np.where(group_sizes(m) > 0, [scored.get(name, m.k or 2) for name in m.group_names], np.nan)
 
 
+def fingerprint(points: Floats) -> dict[str, float]:
+    values = np.count_nonzero(~np.isnan(points)), np.nansum(points), 1e-11 * np.nansum(np.abs(points))
+    return {step.name: float(value) for step, value in zip(inputs.FINGERPRINT, values, strict=True)}
+
+
 def data_edited(m: Model) -> bool:
+    if m.layout == "values":
+        count, total, _ = fingerprint(m.points).values()
+        return bool(
+            count != m.given["original_count"] or abs(total - m.given["original_sum"]) > m.given["sum_noise"]
+        )
     regrouped = m.grouped and not np.array_equal(m.given["group"], m.given["original_group"])
     spilled = m.given.get(inputs.DATA_AREA, 0) > np.count_nonzero(~np.isnan(m.points))
-    return bool(regrouped or spilled or not np.array_equal(m.points, m.given["original"], equal_nan=True))
+    return bool(
+        regrouped
+        or spilled
+        or m.given.get("displaced")
+        or not np.array_equal(m.points, m.given["original"], equal_nan=True)
+    )
 
 
 def settings_edited(m: Model) -> bool:
@@ -74,14 +89,12 @@ def settings_edited(m: Model) -> bool:
 
 
 def is_stale(m: Model) -> bool:
-    return m.layout == "neighbors" and (data_edited(m) or settings_edited(m))
+    return m.layout != "matrix" and (data_edited(m) or settings_edited(m))
 
 
 def status(m: Model) -> str:
-    if m.layout == "values":
-        return STALE_SCORES if settings_edited(m) else OK
     if is_stale(m):
-        return STALE_LISTS
+        return STALE_SCORES if m.layout == "values" else STALE_LISTS
     if not m.features.any():
         return NO_DATA
     return SMALL_GROUPS if (m.used & ~m.scored).any() else OK
@@ -167,7 +180,7 @@ FAULT = Step(
             + 'is empty, so its row is incomplete. Fill it in, or clear the row."',
         },
         _address("(-1)")
-        + "is not this line's group. Each group keeps its own lines, so undo the edit or sort.\"",
+        + "is not this line's group. Undo the last sort, deletion or edit: to drop a row, clear its numbers.\"",
     ),
     blank,
     style="text",
@@ -178,6 +191,15 @@ def _not_one_of(setting: Step) -> str:
     return "AND(" + ",".join(f'{{{setting.name}}}<>"{option}"' for option in CHOICES[setting]) + ")"
 
 
+DISPLACED = Step(
+    "displaced",
+    "Something inserted in front of the numbers?",
+    Shape.ONE,
+    "IFERROR(IF(OR(MIN(ROW({points:all}))>MIN(ROW({id_heading}))+1,"
+    "MIN(COLUMN({points:all}))>MIN(COLUMN({id_heading}))+1),1,0),1)",
+    lambda m: bool(m.given.get("displaced")),
+    array=True,
+)
 _BAD_THRESHOLD = {"NOT(ISNUMBER({threshold}))": '"The threshold must be a number, such as 1.5."'}
 PROBLEM = Step(
     "problem",
@@ -190,6 +212,8 @@ PROBLEM = Step(
                 for setting, options in CHOICES.items()
             },
             **_BAD_THRESHOLD,
+            "{displaced}=1": '"On Data, the yellow numbers must start right beside the ids and under the headings. '
+            'Undo the insertion or deletion there, and use a spare row or column."',
             'SUM(IF({fault:all}<>"",1,0))>0': 'INDEX({fault:all},MATCH(1,IF({fault:all}<>"",1,0),0))',
             f"COUNT({inputs.DATA_AREA})>COUNT({{value:all}})": '"Some numbers on Data do not fit in the cells '
             'that the formulas read. Clear them, or make a larger workbook with lofsheet build."',
@@ -205,9 +229,10 @@ PROBLEM = Step(
 # LibreOffice ignores the stored value of an array formula, or of one that gives a blank. Until it has worked
 # such a cell out, no edit gets past it, and the cells beyond silently keep their old values. So every formula
 # also needs a path from its inputs that avoids those cells. This step names the inputs to start that path.
-_INPUTS = f"{inputs.DATA_AREA},{{headers:all}},{{ids:all}},{{excuse:all}},"
-_INPUTS += "{k},{metric},{scaling},{rule},{threshold}"
-_NO_PROBLEM = 'IF(AND({problem}="",COUNTA(%s)>0),1,0)'
+_INPUTS = (
+    f"{inputs.DATA_AREA},{{headers:all}},{{ids:all}},{{k}},{{metric}},{{scaling}},{{rule}},{{threshold}}"
+)
+_NO_PROBLEM = 'IF(AND({problem}="",IFERROR(COUNTA(%s),1)>0),1,0)'
 INPUTS_OK = Step(
     "inputs_ok",
     "Inputs usable?",
@@ -278,10 +303,12 @@ STATUS = Step(
                 },
                 f'"{OK}"',
             ),
-            "neighbors": first_of(
-                {"{data_edited}+{settings_edited}>0": f'"{STALE_LISTS}"', **_BAD_THRESHOLD}, f'"{OK}"'
-            ),
-            "values": first_of({"{settings_edited}=1": f'"{STALE_SCORES}"', **_BAD_THRESHOLD}, f'"{OK}"'),
+            **{
+                layout: first_of(
+                    {"{data_edited}+{settings_edited}>0": f'"{stale}"', **_BAD_THRESHOLD}, f'"{OK}"'
+                )
+                for layout, stale in (("neighbors", STALE_LISTS), ("values", STALE_SCORES))
+            },
         },
     ),
     status,
@@ -300,14 +327,19 @@ _CHANGED = (
     f"SUMPRODUCT(--({{value:all}}<>{{original:all}}))+ABS(COUNT({inputs.DATA_AREA})-COUNT({{original:all}}))"
 )
 _REGROUPED = "SUMPRODUCT(--({group:all}<>{original_group:all}))"
+_EDITED = Choice(
+    "groups",
+    {
+        groups: f"IFERROR(IF({changes}+{{displaced}}>0,1,0),1)"
+        for groups, changes in (("one", _CHANGED), ("many", f"{_CHANGED}+{_REGROUPED}"))
+    },
+)
+_SUM_MOVED = "OR(COUNT({points:all})<>{original_count},ABS(SUM({points:all})-{original_sum})>{sum_noise})"
 DATA_EDITED = Step(
     "data_edited",
     "Data edited since it was written?",
     Shape.ONE,
-    Choice(
-        "groups",
-        {"one": f"IFERROR(IF({_CHANGED}>0,1,0),1)", "many": f"IFERROR(IF({_CHANGED}+{_REGROUPED}>0,1,0),1)"},
-    ),
+    Choice("layout", {"matrix": _EDITED, "neighbors": _EDITED, "values": f"IFERROR(IF({_SUM_MOVED},1,0),1)"}),
     data_edited,
 )
 _SAME_SETTINGS = ",".join(f"{{{each.name}}}={{original_{each.name}}}" for each in inputs.SCORING_SETTINGS)

@@ -5,24 +5,23 @@ from collections.abc import Callable
 import numpy as np
 
 from lofsheet.analysis import isolation
-from lofsheet.analysis.comparison import METHODS
+from lofsheet.analysis.comparison import EXACT, METHODS, comparable_k_distances
+from lofsheet.analysis.groups import gather
 from lofsheet.arrays import Array, Floats
 from lofsheet.core import ranking
 from lofsheet.wording import label
 from lofsheet.workbook.model import Model, pick
-from lofsheet.workbook.step import Shape, Step, given
-from lofsheet.workbook.steps import checks, lesson
+from lofsheet.workbook.step import Choice, Shape, Step, given
+from lofsheet.workbook.steps import checks
 from lofsheet.workbook.steps.ranking import RANK, chart_column, key_and_rank
+from lofsheet.workbook.steps.scaling import noise
 
-EXACT = (
-    "Isolation Forest is exact here: the expected result over every possible tree, worked out on the right."
-)
 STORED = (
     f"With several columns, Isolation Forest is stored from scikit-learn ({isolation.TREES} trees, "
     f"seed {isolation.SEED}). It does not follow edits."
 )
 STALE = (
-    "STALE: the data has changed, so the stored Isolation Forest scores are hidden. Run lofsheet build again."
+    "STALE: with several columns, Isolation Forest cannot follow edits. Run lofsheet compare on this file."
 )
 
 
@@ -62,8 +61,12 @@ def isolation_note(m: Model) -> str:
     return EXACT if one_column(m) else STALE if checks.data_edited(m) else STORED
 
 
+def k_distances(m: Model) -> Floats:
+    return gather(m.groups, m.length, comparable_k_distances)
+
+
 def method_ranks(m: Model) -> list[Floats]:
-    return [ranking.ranks(scores) for scores in (m.k_distance, m.scores, isolation_scores(m))]
+    return [ranking.ranks(scores) for scores in (k_distances(m), m.scores, isolation_scores(m))]
 
 
 def first(chosen: Array) -> float:
@@ -79,18 +82,28 @@ def agreed(m: Model) -> float:
 
 
 def verdict(m: Model) -> str:
-    if np.isnan(tops(m)).any():
-        return ""
     if not np.isnan(agreed(m)):
         return AGREE % label(m.labels[int(agreed(m)) - 1])
-    return DISAGREE % tuple(label(m.labels[int(top) - 1]) for top in tops(m))
+    names = tuple(label(m.labels[int(top) - 1]) for top in tops(m) if not np.isnan(top))
+    return {0: "", 2: TWO_PICKS, 3: DISAGREE}[len(names)] % names
 
 
 AGREE = "All three methods put %s first."
+TWO_PICKS = "k-distance puts %s first, and LOF puts %s first."
 DISAGREE = (
     "The methods disagree: k-distance puts %s first, LOF puts %s first, and Isolation Forest puts %s first."
 )
 
+COMPARED_K_DISTANCE = Step(
+    "compared_k_distance",
+    "k-distance",
+    Shape.POINT,
+    Choice("groups", {"one": "{k_distance}", "many": "IFERROR({k_distance}/AVERAGE({k_distance:group}),0)"}),
+    k_distances,
+    needs=("lof",),
+    style="distance",
+    slack=lambda m: noise(m) * (not m.grouped),
+)
 POSITION = Step(
     "position",
     "Value x",
@@ -177,20 +190,20 @@ ISOLATION_NOTE = Step(
     style="caption",
 )
 
-K_DISTANCE_KEY, K_DISTANCE_RANK = key_and_rank(lesson.K_DISTANCE, lambda m: m.k_distance)
+K_DISTANCE_KEY, K_DISTANCE_RANK = key_and_rank(COMPARED_K_DISTANCE, k_distances)
 ISOLATION_KEY, ISOLATION_RANK = key_and_rank(ISOLATION, isolation_scores)
+RANKS = (K_DISTANCE_RANK, RANK, ISOLATION_RANK)
 
 
 def top_pick(index: int) -> tuple[Step, Step, Step]:
     """The number, label and charted value of the point that a method ranks first."""
-    key = METHODS[index].key
-    top = f"{key}_top"
+    top = f"{METHODS[index].key}_top"
     return (
         Step(
             top,
             f"No. first by {METHODS[index].name}",
             Shape.ONE,
-            f'IFERROR(MATCH(1,{{{key}_rank:all}},0),"")',
+            f'IFERROR(MATCH(1,{{{RANKS[index].name}:all}},0),"")',
             lambda m: tops(m)[index],
         ),
         Step(
@@ -217,20 +230,23 @@ AGREED = Step(
     "agreed",
     "No. first by every method",
     Shape.ONE,
-    "IFERROR(MATCH(1," + "*".join(f"({{{method.key}_rank:all}}=1)" for method in METHODS) + ',0),"")',
+    "IFERROR(MATCH(1," + "*".join(f"({{{rank.name}:all}}=1)" for rank in RANKS) + ',0),"")',
     agreed,
     array=True,
 )
 _AGREE = AGREE % '"&INDEX({label:all},{agreed})&"'
-_DISAGREE = DISAGREE % tuple(f'"&{{{method.key}_top_label}}&"' for method in METHODS)
+_PICKS = tuple(f'"&{{{method.key}_top_label}}&"' for method in METHODS)
 VERDICT = Step(
     "verdict",
     "Verdict",
     Shape.ONE,
-    f'IF({{agreed}}="","{_DISAGREE}","{_AGREE}")',
+    checks.first_of(
+        {'{isolation_top}=""': f'"{TWO_PICKS % _PICKS[:2]}"', '{agreed}=""': f'"{DISAGREE % _PICKS}"'},
+        f'"{_AGREE}"',
+    ),
     verdict,
-    needs=("isolation_top",),
-    style="heading",
+    needs=("lof_top",),
+    style="conclusion",
 )
 
 
@@ -246,4 +262,4 @@ def plotted_rank(index: int, rank: Step) -> Step:
     )
 
 
-PLOTTED_RANKS = tuple(plotted_rank(*each) for each in enumerate((K_DISTANCE_RANK, RANK, ISOLATION_RANK)))
+PLOTTED_RANKS = tuple(plotted_rank(*each) for each in enumerate(RANKS))

@@ -37,6 +37,12 @@ CHART_UP = given("chart_up", "Chart up", Shape.ONE, "input_choice", caption="The
 # What the inputs were when the workbook was written, to tell when stored results have gone stale.
 ORIGINAL = given("original", "As written", Shape.POINT_FEATURE, "number")
 ORIGINAL_GROUP = given("original_group", "Group as written", Shape.POINT)
+FINGERPRINT = (
+    given("original_count", "Numbers as written", Shape.ONE),
+    given("original_sum", "Their sum", Shape.ONE),
+    given("sum_noise", "Rounding error in that sum", Shape.ONE),
+)
+"""In place of a copy, for a table that is large and may be sorted."""
 ORIGINAL_SETTINGS = tuple(
     given(f"original_{setting.name}", f"{setting.title} as written", Shape.ONE)
     for setting in SCORING_SETTINGS

@@ -171,7 +171,8 @@ def ranked_flags(m: Model) -> Array:
 
 def ranked_reasons(m: Model) -> Array:
     edited = m.layout == "matrix" and (checks.data_edited(m) or checks.settings_edited(m))
-    return np.where(ranked_flags(m) == "yes", EDITED if edited else m.given["stored_reason"], "")
+    stored = np.resize(m.given["stored_reason"], m.height("rank"))  # a stale ranking may have another length
+    return np.where(ranked_flags(m) == "yes", EDITED if edited else stored, "")
 
 
 RANKED_RANK = ranked(RANK, lambda m: ranking.ranks(m.scores))

@@ -14,7 +14,7 @@ from lofsheet.workbook.addresses import MOST_COLUMNS, MOST_ROWS, letter
 from lofsheet.workbook.formulas import resolve
 from lofsheet.workbook.plan import FORMAT_PROPERTY, FORMAT_VERSION, Plan, defined_name
 from lofsheet.workbook.sheet import Chart, Placed, Sheet
-from lofsheet.workbook.step import Step
+from lofsheet.workbook.step import Shape, Step
 from lofsheet.workbook.xlsx.cells import LONE_SURROGATE, QUOTED, UNWRITABLE
 
 # A fixed date makes the same input give the same bytes.
@@ -41,7 +41,7 @@ def build_frame(plan: Plan) -> Frame:
     for name, value in plan.properties.items():
         book.set_custom_property(name, value, "text")
     pages = {sheet.name: book.add_worksheet(sheet.name) for sheet in plan.sheets}
-    formats = register_styles(book, pages[plan.sheets[0].name])
+    formats = register_styles(book, plan, pages[plan.sheets[0].name])
     highlights = {name: book.add_format(look) for name, look in theme.HIGHLIGHTS.items()}
     for sheet in plan.sheets:
         page = pages[sheet.name]
@@ -59,12 +59,18 @@ def build_frame(plan: Plan) -> Frame:
     return Frame(package, {name: each.xf_index for name, each in formats.items()})
 
 
-def register_styles(book: Any, page: Any) -> dict[str, Any]:
+def register_styles(book: Any, plan: Plan, page: Any) -> dict[str, Any]:
     """Only a style that some cell uses is saved, so each gets a stand-in cell, as do the shared strings."""
     formats = {}
     for name, look in theme.CELLS.items():
-        formats[name] = book.add_format({"valign": "top", **look})
-        formats[name + QUOTED] = book.add_format({"valign": "top", **look, "quote_prefix": True})
+        number_format = look.get("num_format", "General")
+        options = {
+            "valign": "top",
+            **look,
+            "num_format": plan.number_formats.get(number_format, number_format),
+        }
+        formats[name] = book.add_format(options)
+        formats[name + QUOTED] = book.add_format({**options, "quote_prefix": True})
     for column, each in enumerate(formats.values()):
         page.write_string(0, MOST_COLUMNS - 1 - column, "stand-in", each)
     return formats
@@ -84,8 +90,7 @@ def set_view(page: Any, sheet: Sheet) -> None:
         page.autofilter(*sheet.filters)
     if sheet.hidden:
         page.hide()
-    everywhere = f"A1:{letter(MOST_COLUMNS - 1)}{MOST_ROWS}"
-    page.ignore_errors({"number_stored_as_text": everywhere, "formula_range": everywhere})
+    page.ignore_errors({"number_stored_as_text": f"A1:{letter(MOST_COLUMNS - 1)}{MOST_ROWS}"})
 
 
 def set_printing(page: Any, sheet: Sheet) -> None:
@@ -160,4 +165,6 @@ def chart_source(book: Any, plan: Plan, step: Step) -> str:
             )
         elif label(value):
             page.write_number(row, placed.left, value)
+        elif step.shape is Shape.ONE:
+            page.write_string(row, placed.left, " ")  # or an empty title would read "Axis Title"
     return f"={plan.address(placed)}"
