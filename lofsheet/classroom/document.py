@@ -89,10 +89,7 @@ class Document:
     def _recalculation(self) -> IronCalc:
         try:
             self._engine = self._engine or IronCalc(self.path)
-        except BaseException as error:
-            # A panic in Rust arrives as a BaseException of a class that cannot be imported.
-            if not isinstance(error, InputError) and type(error).__name__ != "PanicException":
-                raise
+        except InputError:
             raise InputError(
                 f"{self.path.name} has no stored values, and could not be recalculated. Open it and save it again."
             ) from None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import python_calamine as calamine
 
-from lofsheet.errors import InputError
+from lofsheet.errors import InputError, is_panic
 from lofsheet.tables import limits
 from lofsheet.tables.cells import NO_STORED_VALUE, kind_of
 from lofsheet.tables.extents import Extent, OdsScan, whole_rows, xlsx_extent
@@ -56,8 +56,7 @@ def _plain_errors(name: str) -> Iterator[None]:
     except calamine.PasswordError:
         raise limits.password_error(name) from None
     except BaseException as error:
-        # A panic in Rust arrives as a BaseException of a class that cannot be imported.
-        if isinstance(error, calamine.CalamineError | OSError) or type(error).__name__ == "PanicException":
+        if isinstance(error, calamine.CalamineError | OSError) or is_panic(error):
             raise limits.damage_error(name) from None
         raise
 

@@ -20,7 +20,7 @@ from lofsheet.workbook.formulas import formula_of
 from lofsheet.workbook.plan import Plan, defined_name, lookup
 from lofsheet.workbook.sheet import Placed
 from lofsheet.workbook.step import At
-from lofsheet.workbook.steps import checks, lesson, ranking
+from lofsheet.workbook.steps import health, lesson, ranking
 from lofsheet.workbook.xlsx.cells import NOT_AVAILABLE
 
 TOLERANCE = 1e-9
@@ -62,8 +62,8 @@ def in_dependency_order(plan: Plan) -> Iterator[Placed]:
 def is_checkable(plan: Plan, placed: Placed) -> bool:
     """Inputs are not results. After an edit, only the scores can still be right in a layout with stored parts."""
     step, model = placed.step, plan.model
-    if checks.is_stale(model):
-        return step in (lesson.K_DISTANCE, lesson.MEAN_REACH, lesson.LRD, lesson.LOF, checks.STATUS)
+    if health.is_stale(model):
+        return step in (lesson.K_DISTANCE, lesson.MEAN_REACH, lesson.LRD, lesson.LOF, health.STATUS)
     return step.values is not None and not (model.layout == "values" and step is ranking.RANKED_POINT)
 
 

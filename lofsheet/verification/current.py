@@ -15,13 +15,13 @@ from lofsheet.wording import label
 from lofsheet.workbook.model import AUTO_K, Layout, Model
 from lofsheet.workbook.plan import defined_name
 from lofsheet.workbook.step import Shape, Step
-from lofsheet.workbook.steps import checks, compare, inputs, lesson, ranking
+from lofsheet.workbook.steps import checks, compare, inputs, lesson, ranking, records
 
 NUMERIC = (
     inputs.POINTS,
     inputs.ORIGINAL,
     inputs.GROUP_LINES,
-    ranking.RECORD_NUMBER,
+    records.RECORD_NUMBER,
     compare.STORED_ISOLATION,
 )
 GIVEN = (

@@ -8,7 +8,6 @@ import subprocess
 import tempfile
 import warnings
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,7 +18,7 @@ import numpy as np
 
 from lofsheet.arrays import Array
 from lofsheet.core.checks import check_option
-from lofsheet.errors import InputError
+from lofsheet.errors import InputError, is_panic
 from lofsheet.settings import EngineName
 
 DATES = (dt.date, dt.time, dt.timedelta)
@@ -68,14 +67,16 @@ class IronCalc:
                 copy = with_true_blanks(path, Path(folder) / "book.xlsx")
                 self._book = ironcalc.load_from_xlsx(str(copy), "en", "UTC")
             self._book.evaluate()
-        except (ironcalc.WorkbookError, zipfile.BadZipFile, zlib.error) as error:
-            raise InputError(
-                f"IronCalc cannot open {path.name}: {error}. Try --engine libreoffice."
-            ) from error
         except OSError as error:
             raise InputError(
                 f"Cannot copy {path.name} to {tempfile.gettempdir()}: {error.strerror}."
             ) from error
+        except BaseException as error:
+            if not isinstance(error, ironcalc.WorkbookError) and not is_panic(error):
+                raise
+            raise InputError(
+                f"IronCalc cannot open {path.name}: {error}. Try --engine libreoffice."
+            ) from None
         self._sheets = {
             each["name"]: index for index, each in enumerate(self._book.get_worksheets_properties())
         }

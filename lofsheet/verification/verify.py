@@ -19,7 +19,7 @@ from lofsheet.workbook.addresses import cell
 from lofsheet.workbook.layouts import Trimmings, lay_out
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.plan import Plan, defined_name
-from lofsheet.workbook.steps import checks
+from lofsheet.workbook.steps import health
 
 ENGINE_TITLES = {"ironcalc": "IronCalc", "libreoffice": "LibreOffice"}
 REQUIRED_NAMES = ("points", "k", "metric", "scaling", "rule", "threshold", "status")
@@ -74,17 +74,17 @@ def judge(
     try:
         model = current_model(names, values, typed)
         plan = lay_out(model, Trimmings())
+        tally = compare_steps(plan, names, values, formulas)
     except BadInput as fault:
         return judge_refusal(names, values, str(fault))
     except KeyError as error:
         return Verification(
             False, f"FAILED: the cells of {error.args[0]!r} were deleted, and formulas need them."
         )
-    tally = compare_steps(plan, names, values, formulas)
     if tally.mismatch and engine == ENGINE_TITLES["ironcalc"]:
         check_not_tiny(model)
     if tally.mismatch:
-        cause = "An input was edited, and this layout does not follow edits. " * checks.is_stale(model)
+        cause = "An input was edited, and this layout does not follow edits. " * health.is_stale(model)
         message = f"FAILED under {engine}. {cause}{tally.mismatch}"
     else:
         message = (
@@ -103,11 +103,11 @@ def judge_refusal(names: Names, values: Values, fault: str) -> Verification:
     status = label(values.read(status_area)[0, 0])
     if layout_of(names) != "matrix":
         return Verification(False, f"FAILED: the inputs were edited and can no longer be scored: {fault}.")
-    if not status.startswith((checks.OK, "#")) and scores_area and is_blank(values.read(scores_area)).all():
+    if not status.startswith((health.OK, "#")) and scores_area and is_blank(values.read(scores_area)).all():
         raise InputError(f"There are no scores to verify, because the workbook rightly says: {status}")
     where = cell(status_area.sheet, status_area.top, status_area.left)
     mismatch = Mismatch(
-        checks.STATUS.title, where, f"is {status!r}", f"a message with no scores, because {fault}"
+        health.STATUS.title, where, f"is {status!r}", f"a message with no scores, because {fault}"
     )
     return Verification(False, f"FAILED. {mismatch}", mismatch)
 

@@ -15,7 +15,7 @@ from lofsheet.settings import Settings
 from lofsheet.wording import label
 from lofsheet.workbook import limits
 from lofsheet.workbook.model import AUTO_K, TOP_PLACES, Layout, Model, pick
-from lofsheet.workbook.steps import checks, explain, inputs
+from lofsheet.workbook.steps import explain, health, inputs
 from lofsheet.workbook.xlsx.cells import LARGEST_EXACT_INTEGER
 
 SPARE_COLUMNS = 2
@@ -71,7 +71,7 @@ def model_of(
         [table.measured[column] for column in telling_columns(analysis)] if len(table.measured) > 2 else []
     )
     given["chart_across"], given["chart_up"] = charted or (None, None)
-    given |= checks.fingerprint(table.points) if layout == "values" else {"original": given["points"]}
+    given |= health.fingerprint(table.points) if layout == "values" else {"original": given["points"]}
     model = Model(
         layout, given, [replace(group, members=line_of[group.members]) for group in analysis.groups]
     )

@@ -17,7 +17,7 @@ from lofsheet.workbook.sheets.lesson import groups_sheet, has_copies, list_sheet
 from lofsheet.workbook.sheets.summary import summary_sheet
 from lofsheet.workbook.sheets.workings import workings_sheet
 from lofsheet.workbook.step import Step
-from lofsheet.workbook.steps import checks, compare, explain, inputs, ranking
+from lofsheet.workbook.steps import checks, compare, explain, health, inputs, plotted, ranking
 
 RANKING = (
     *(inputs.CHART_ACROSS, inputs.CHART_UP, ranking.ACROSS_TITLE, ranking.UP_TITLE),
@@ -29,18 +29,18 @@ RANKING = (
         ranking.RANKED_LOF,
     ),
     *(ranking.RANKED_FLAG, ranking.RANKED_ACROSS, ranking.RANKED_UP, ranking.STORED_REASON),
-    *(*ranking.ORDINARY, *ranking.OUTLIERS, ranking.PLOTTED_PLACE, ranking.THRESHOLD_LINE),
-    *(checks.BANNER, checks.SETTINGS_EDITED, *inputs.ORIGINAL_SETTINGS),
+    *(*plotted.ORDINARY, *plotted.OUTLIERS, plotted.PLOTTED_PLACE, plotted.THRESHOLD_LINE),
+    *(health.BANNER, health.SETTINGS_EDITED, *inputs.ORIGINAL_SETTINGS),
 )
 FORMULA_SUPPORT = (
     *(inputs.NUMBER, checks.LABEL, checks.USED, inputs.COLUMN_NUMBER, checks.COLUMN_NAME, inputs.TIE_OF_SIZE),
-    *(checks.DATA_EDITED, checks.DISPLACED, inputs.ORIGINAL),
+    *(health.DATA_EDITED, checks.DISPLACED, inputs.ORIGINAL),
     *(explain.ENTRY, explain.PICKED, explain.CHOSEN, explain.LINE_NUMBER, explain.LINE_SLOT),
 )
 LIVE_SUPPORT = (
     *(checks.VALUE, checks.NOT_A_NUMBER, checks.GAP, checks.COMPLETE, checks.FAULT, checks.PROBLEM),
     *(checks.INPUTS_OK, ranking.ACROSS_FIT, ranking.UP_FIT),
-    *(checks.GROUP_SIZE, checks.LARGEST_K, checks.READY, inputs.TIE_OF_DISTANCE),
+    *(health.GROUP_SIZE, health.LARGEST_K, health.READY, inputs.TIE_OF_DISTANCE),
     *(
         ranking.LOF_KEY,
         ranking.PLACE,
@@ -56,7 +56,7 @@ LIVE_SUPPORT = (
 WORKINGS: dict[str, tuple[Step, ...]] = {
     "matrix": (*FORMULA_SUPPORT, *LIVE_SUPPORT, *RANKING),
     "neighbors": (*FORMULA_SUPPORT, *RANKING),
-    "values": (*RANKING, checks.DATA_EDITED, *inputs.FINGERPRINT),
+    "values": (*RANKING, health.DATA_EDITED, *inputs.FINGERPRINT),
 }
 
 
@@ -78,11 +78,11 @@ def lay_out(m: Model, trimmings: Trimmings) -> Plan:
     sheets = [summary_sheet(m, trimmings.title, trimmings.remarks), data]
     fixed = {"layout": m.layout, "groups": "many" if m.grouped else "one"}
     aliases = {} if m.grouped else {"group_k": "k"}
-    group_columns = [checks.GROUP_SIZE, checks.GROUP_K]
+    group_columns = [health.GROUP_SIZE, health.GROUP_K]
     if m.layout == "matrix":
         fixed["neighbors"] = "marked"
         sheets += [*matrix_sheets(m), explain_sheet(m, with_copies=False), compare_sheet(m)]
-        group_columns += [checks.LARGEST_K, checks.READY]
+        group_columns += [health.LARGEST_K, health.READY]
     elif m.layout == "neighbors":
         fixed |= {"neighbors": "counted" if has_copies(m) else "listed", "metric": m.metric}
         aliases |= {"value": "points", "k_distance_across": "k_distance:other"}

@@ -22,7 +22,7 @@ TAKE_RANGES = {
     "COUNTIFS",
     "AVERAGE",
 }
-TAKE_RANGES |= {"AVERAGEIF", "RANK", "MATCH", "INDEX", "ROWS", "COLUMNS"}
+TAKE_RANGES |= {"AVERAGEIF", "COUNTA", "RANK", "MATCH", "INDEX", "ROWS", "COLUMNS"}
 LOOKS_LIKE_A_CELL = re.compile(r"[A-Z]{1,3}\d+|[RC]|R\d*C\d*|[RC]\d+|TRUE|FALSE", re.IGNORECASE)
 CELL = re.compile(r"\$?[A-Z]{1,3}\$?\d+(:\$?[A-Z]{1,3}\$?\d+)?")
 

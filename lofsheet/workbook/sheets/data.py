@@ -8,7 +8,7 @@ from lofsheet.workbook.model import Model
 from lofsheet.workbook.sheet import Highlight, Sheet, Validation
 from lofsheet.workbook.sheets import parts
 from lofsheet.workbook.sheets.parts import FIRST_ROW
-from lofsheet.workbook.steps import checks, inputs, lesson, ranking
+from lofsheet.workbook.steps import checks, inputs, lesson, ranking, records
 
 CAPTIONS = {
     "matrix": "Type or paste numbers into the yellow cells: a row for each point and a column for each measurement. "
@@ -66,7 +66,7 @@ def data_area(m: Model, data: Sheet) -> str:
 
 def results_sheet(m: Model, ids: Sequence[Column], beside: Sequence[Column]) -> Sheet:
     sheet = Sheet("Results")
-    frozen = add_columns(sheet, parts.table(sheet, FIRST_ROW, 0, [ranking.RECORD_NUMBER]), ids, "label")
+    frozen = add_columns(sheet, parts.table(sheet, FIRST_ROW, 0, [records.RECORD_NUMBER]), ids, "label")
     end = add_scores(sheet, m, frozen, beside)
     sheet.frozen, sheet.header_row = (FIRST_ROW + 1, frozen), FIRST_ROW
     caption = (
@@ -76,7 +76,7 @@ def results_sheet(m: Model, ids: Sequence[Column], beside: Sequence[Column]) -> 
 
 
 def add_scores(sheet: Sheet, m: Model, left: int, beside: Sequence[Column]) -> int:
-    steps = (lesson.LOF, ranking.RANK, ranking.FLAG) if m.layout == "values" else ranking.RECORDS
+    steps = (lesson.LOF, ranking.RANK, ranking.FLAG) if m.layout == "values" else records.RECORDS
     end = add_columns(sheet, parts.table(sheet, FIRST_ROW, left, steps), beside, "cell")
     sheet.widen(left + 1, 10)
     sheet.widen(left + 2, 12)

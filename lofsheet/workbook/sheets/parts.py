@@ -10,7 +10,7 @@ from lofsheet.wording import label
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.sheet import Highlight, Placed, Sheet
 from lofsheet.workbook.step import Step
-from lofsheet.workbook.steps import checks, inputs
+from lofsheet.workbook.steps import checks, health, inputs
 
 BANNER_ROW, FIRST_ROW = 2, 3
 LINE_HEIGHT, MOST_LINES = 15, 8
@@ -30,7 +30,7 @@ def finish(
     end = caption_end(sheet)
     stretch(sheet, 1, 0, len(caption), end)
     if banner:
-        sheet.place(checks.BANNER, BANNER_ROW, 0, echo=True)
+        sheet.place(health.BANNER, BANNER_ROW, 0, echo=True)
         sheet.merged[BANNER_ROW, 0] = end
     sheet.print_to = last_row, max(last_column, end)
     return sheet

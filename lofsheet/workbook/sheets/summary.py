@@ -10,7 +10,7 @@ from lofsheet.workbook.model import AUTO_K, Model
 from lofsheet.workbook.sheet import Chart, Highlight, Series, Sheet, Validation
 from lofsheet.workbook.sheets import parts
 from lofsheet.workbook.step import Step
-from lofsheet.workbook.steps import checks, inputs, ranking
+from lofsheet.workbook.steps import checks, health, inputs, plotted, ranking
 
 CAPTIONS = {
     "matrix": "Everything is live: change a yellow cell here or on Data, and every sheet follows.",
@@ -35,10 +35,10 @@ def summary_sheet(m: Model, title: str, remarks: Mapping[str, str]) -> Sheet:
     lines = m.height("rank") if live else int(np.clip(m.flags.sum() + 5, SHORTEST_LIST, LONGEST_LIST))
     end = add_list(sheet, m, top, lines)
 
-    sheet.write(STATUS_ROW, 0, checks.STATUS.title, "heading")
-    status = sheet.place(checks.STATUS, STATUS_ROW, VALUE_COLUMN)
+    sheet.write(STATUS_ROW, 0, health.STATUS.title, "heading")
+    status = sheet.place(health.STATUS, STATUS_ROW, VALUE_COLUMN)
     sheet.merged[STATUS_ROW, VALUE_COLUMN], sheet.heights[STATUS_ROW] = end - 1, 2 * parts.LINE_HEIGHT
-    sheet.highlights.append(Highlight(status, f'{{status}}="{checks.OK}"', "fine"))
+    sheet.highlights.append(Highlight(status, f'{{status}}="{health.OK}"', "fine"))
     for row, step in enumerate(settings, STATUS_ROW + 1):
         add_setting(sheet, m, row, step)
         caption = " ".join(filter(None, [step.caption, remarks.get(step.name)]))
@@ -128,12 +128,12 @@ def add_setting(sheet: Sheet, m: Model, row: int, step: Step) -> None:
 
 def charts(m: Model, column: int) -> list[Chart]:
     on_a_line = m.features.sum() == 1
-    ordinary = Series("Ordinary", *ranking.ORDINARY[:2], "ordinary")
-    outliers = Series("Outlier", *ranking.OUTLIERS[:2], "outlier")
+    ordinary = Series("Ordinary", *plotted.ORDINARY[:2], "ordinary")
+    outliers = Series("Outlier", *plotted.OUTLIERS[:2], "outlier")
     scores = (
-        Series("Ordinary", ranking.PLOTTED_PLACE, ranking.ORDINARY[2], "ordinary"),
-        Series("Outlier", ranking.PLOTTED_PLACE, ranking.OUTLIERS[2], "outlier"),
-        Series("Threshold", ranking.PLOTTED_PLACE, ranking.THRESHOLD_LINE, "threshold"),
+        Series("Ordinary", plotted.PLOTTED_PLACE, plotted.ORDINARY[2], "ordinary"),
+        Series("Outlier", plotted.PLOTTED_PLACE, plotted.OUTLIERS[2], "outlier"),
+        Series("Threshold", plotted.PLOTTED_PLACE, plotted.THRESHOLD_LINE, "threshold"),
     )
     sampled = " (the top, and a sample of the rest)" if m.height("rank") < m.scored.sum() else ""
     axes = ranking.ACROSS_TITLE, None if on_a_line else ranking.UP_TITLE

@@ -12,7 +12,7 @@ from lofsheet.core import ranking
 from lofsheet.wording import label
 from lofsheet.workbook.model import Model, pick
 from lofsheet.workbook.step import Choice, Shape, Step, given
-from lofsheet.workbook.steps import checks
+from lofsheet.workbook.steps import checks, health
 from lofsheet.workbook.steps.ranking import RANK, chart_column, key_and_rank
 from lofsheet.workbook.steps.scaling import noise
 
@@ -52,13 +52,13 @@ def gaps_below(values: Floats) -> Floats:
 def isolation_scores(m: Model) -> Floats:
     if one_column(m):
         return on_the_line(m, lambda x: isolation.isolation_scores(x[:, None]) if len(x) > 1 else x)
-    return checks.blank(m) if checks.data_edited(m) else m.has_score(m.given["stored_isolation"])
+    return checks.blank(m) if health.data_edited(m) else m.has_score(m.given["stored_isolation"])
 
 
 def isolation_note(m: Model) -> str:
     if not m.scored.any():
         return ""
-    return EXACT if one_column(m) else STALE if checks.data_edited(m) else STORED
+    return EXACT if one_column(m) else STALE if health.data_edited(m) else STORED
 
 
 def k_distances(m: Model) -> Floats:
@@ -166,7 +166,7 @@ TYPICAL_PATH = Step(
     "Cuts for a typical point",
     Shape.GROUP,
     typical_path("{group_size}"),
-    lambda m: isolation.typical_path(checks.group_sizes(m)),
+    lambda m: isolation.typical_path(health.group_sizes(m)),
     needs=("group_size",),
     style="score",
 )

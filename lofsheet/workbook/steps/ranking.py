@@ -1,4 +1,4 @@
-"""Flags, ranks, the ranked list, and what the charts plot."""
+"""Flags, ranks and the ranked list."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,9 +8,9 @@ import numpy as np
 from lofsheet.arrays import Array, Floats
 from lofsheet.core import ranking
 from lofsheet.wording import label
-from lofsheet.workbook.model import Model, padded, pick, remembered
+from lofsheet.workbook.model import Model, pick, remembered
 from lofsheet.workbook.step import Choice, Shape, Step, given, live_only
-from lofsheet.workbook.steps import checks, inputs, lesson
+from lofsheet.workbook.steps import checks, health, inputs, lesson
 
 EXTREME_KEY = 1e9
 EDITED = "Inputs have changed: pick this point on Explain."
@@ -170,7 +170,7 @@ def ranked_flags(m: Model) -> Array:
 
 
 def ranked_reasons(m: Model) -> Array:
-    edited = m.layout == "matrix" and (checks.data_edited(m) or checks.settings_edited(m))
+    edited = m.layout == "matrix" and (health.data_edited(m) or health.settings_edited(m))
     stored = np.resize(m.given["stored_reason"], m.height("rank"))  # a stale ranking may have another length
     return np.where(ranked_flags(m) == "yes", EDITED if edited else stored, "")
 
@@ -207,67 +207,4 @@ RANKED_REASON = Step(
     ),
     ranked_reasons,
     style="prose",
-)
-
-
-def plotted(name: str, condition: str, formula: str, values: Callable[[Model], Array]) -> Step:
-    return Step(name, name, Shape.RANK, f"IF({condition},{formula},NA())", values, for_chart=True)
-
-
-def chart_series(name: str, flag: str) -> tuple[Step, Step, Step]:
-    """The x, the y and the score of the points with this flag. A single column lies along a number line."""
-    chosen = f'{{ranked_flag}}="{flag}"'
-
-    def only(values: Callable[[Model], Array]) -> Callable[[Model], Array]:
-        return lambda m: np.where((ranked_flags(m) == flag) & ~np.isinf(values(m)), values(m), np.nan)
-
-    return (
-        plotted(f"{name}_x", chosen, "{ranked_across}", only(lambda m: ranked_coordinates(m, 0))),
-        plotted(
-            f"{name}_y",
-            chosen,
-            'IF({ranked_up}="",0,{ranked_up})',
-            only(lambda m: np.nan_to_num(ranked_coordinates(m, 1))),
-        ),
-        plotted(
-            f"{name}_score",
-            f"AND({chosen},ISNUMBER({{ranked_lof}}))",
-            "{ranked_lof}",
-            only(lambda m: pick(m.scores, m.ranked_points)),
-        ),
-    )
-
-
-ORDINARY, OUTLIERS = chart_series("ordinary", "no"), chart_series("outlier", "yes")
-_LISTED = '{ranked_flag}<>""'
-PLOTTED_PLACE = plotted(
-    "plotted_place", _LISTED, "{ranked_place}", lambda m: m.ranked_places + 0 * m.ranked_points
-)
-THRESHOLD_LINE = plotted(
-    "threshold_line", _LISTED, "{threshold}", lambda m: m.threshold + 0 * m.ranked_points
-)
-
-# The scores beside the user's own columns. They look their point up by number, so those rows can be sorted.
-RECORD_NUMBER = given("record_number", "No.", Shape.POINT, "index", 8)
-
-
-def recorded(step: Step, values: Callable[[Model], Array]) -> Step:
-    lookup = f"INDEX({{{step.name}:all}},%s)"
-    formula = {
-        "matrix": f'IFERROR({lookup % "ROW()-ROW({id_heading})"},"")',
-        "neighbors": lookup % "{record_number}",
-    }
-
-    def in_listed_order(m: Model) -> Array:
-        return pick(values(m), padded(m.given.get("record_number", np.arange(1, m.length + 1)), m.length))
-
-    return replace(
-        step, name=f"record_{step.name}", formula=Choice("layout", formula), values=in_listed_order, needs=()
-    )
-
-
-RECORDS = (
-    recorded(lesson.LOF, lambda m: m.scores),
-    recorded(RANK, lambda m: ranking.ranks(m.scores)),
-    recorded(FLAG, flags),
 )
