@@ -19,7 +19,7 @@ from lofsheet.workbook.addresses import cell
 from lofsheet.workbook.layouts import Trimmings, lay_out
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.plan import Plan, defined_name
-from lofsheet.workbook.steps import health
+from lofsheet.workbook.steps import health, lesson
 
 ENGINE_TITLES = {"ironcalc": "IronCalc", "libreoffice": "LibreOffice"}
 REQUIRED_NAMES = ("points", "k", "metric", "scaling", "rule", "threshold", "status")
@@ -27,7 +27,8 @@ REPORTED_STEPS = (
     *("scaled", "distance", "k_distance", "neighbor", "reach", "mean_reach", "lrd", "neighbor_lrd", "lof"),
     *("path", "isolation"),
 )
-SMALLEST_FOR_IRONCALC = 1e-13
+IRONCALC_RESOLUTION = 1e-15
+TOO_FINE = "This workbook has differences too small for IronCalc to tell apart. Use --engine libreoffice."
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def judge(
             False, f"FAILED: the cells of {error.args[0]!r} were deleted, and formulas need them."
         )
     if tally.mismatch and engine == ENGINE_TITLES["ironcalc"]:
-        check_not_tiny(model)
+        check_resolution(model)
     if tally.mismatch:
         cause = "An input was edited, and this layout does not follow edits. " * health.is_stale(model)
         message = f"FAILED under {engine}. {cause}{tally.mismatch}"
@@ -112,13 +113,17 @@ def judge_refusal(names: Names, values: Values, fault: str) -> Verification:
     return Verification(False, f"FAILED. {mismatch}", mismatch)
 
 
-def check_not_tiny(model: Model) -> None:
-    steps = np.diff(np.sort(model.points, axis=0), axis=0)
-    if (steps > 0).any() and steps[steps > 0].min() < SMALLEST_FOR_IRONCALC:
-        raise InputError(
-            f"IronCalc treats numbers this close (under {SMALLEST_FOR_IRONCALC:.0e}) as equal, so it cannot check "
-            "this workbook. Use --engine libreoffice."
+def check_resolution(model: Model) -> None:
+    """IronCalc takes any two numbers within about 2e-16 of each other as equal, however small they are."""
+    gaps = [np.diff(np.sort(model.points, axis=0), axis=0).ravel() / 100]
+    if model.layout == "matrix":
+        at = model.pairs.cells(np.flatnonzero(model.scored))
+        beyond_a_tie = (
+            np.abs(lesson.distances(model)(at) - model.k_distance[at.row]) - lesson.tolerances(model)[at.row]
         )
+        gaps.append(beyond_a_tie)
+    if any(((gap > 0) & (gap < IRONCALC_RESOLUTION)).any() for gap in gaps):
+        raise InputError(TOO_FINE)
 
 
 def lesson_values(plan: Plan, names: Names, values: Values) -> dict[str, Array]:

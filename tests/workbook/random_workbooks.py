@@ -16,7 +16,7 @@ import pandas as pd
 import lofsheet
 from lofsheet.verification.engines import IronCalc, Stored, resave_with_libreoffice
 from lofsheet.verification.names import read_names
-from lofsheet.verification.verify import judge
+from lofsheet.verification.verify import TOO_FINE, judge
 from tests.spreadsheets import Editor
 
 CHOICES = {
@@ -156,9 +156,10 @@ if __name__ == "__main__":
     with ProcessPoolExecutor() as pool:
         batches = pool.map(run_batch, [seeds[start : start + 50] for start in seeds[::50]])
         faults = [f"{key}: {fault}" for batch in batches for key, fault in batch.items()]
+    declined = sum(fault.endswith(TOO_FINE) for fault in faults)
     print(
         *faults,
-        f"{len(seeds)} workbooks through IronCalc and LibreOffice: {len(faults)} disagreements",
+        f"{len(seeds)} workbooks through IronCalc and LibreOffice: {len(faults) - declined} disagreements, {declined} declined",
         sep="\n",
     )
-    sys.exit(bool(faults))
+    sys.exit(len(faults) > declined)

@@ -131,6 +131,6 @@ def test_a_stored_reason_is_withdrawn_after_an_edit(book):
     assert edited.filled("all_ranked_reason") == ["Inputs have changed: pick this point on Explain."]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(12), 742])  # the last lists a tie in place of the k-th neighbor
 def test_random_workbooks_with_random_edits(seed, tmp_path):
     assert run([seed], tmp_path, with_libreoffice=False) == {}

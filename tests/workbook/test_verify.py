@@ -173,3 +173,11 @@ def test_tied_neighbors_may_be_listed_in_either_order(tmp_path, monkeypatch):
         path = lofsheet.lof([1, 2, 3, 3, 4, 9], k=2).to_excel(tmp_path / "a.xlsx", layout="neighbors")
     assert Shown(path).cells["all_neighbor_number"][1, :2].tolist() == [3, 1]
     assert lofsheet.verify(path).ok
+
+
+@pytest.mark.parametrize("layout", ["matrix", "neighbors", "values"])
+def test_workbooks_of_format_1_still_verify_and_read(layout):
+    path = Path(__file__).with_name("format_1") / f"{layout}.xlsx"
+    outcome = lofsheet.verify(path)
+    assert outcome.ok, outcome.message
+    assert len(lofsheet.analyze(path)) == (10 if layout == "matrix" else 12)

@@ -56,7 +56,7 @@ def summary_sheet(m: Model, title: str, remarks: Mapping[str, str]) -> Sheet:
         sheet.write(top - 1, 0, note, "caption")
         parts.stretch(sheet, top - 1, 0, len(note), end - 1)
 
-    sheet.widths[end] = 2
+    sheet.widths[end], sheet.header_row = 2, top
     sheet.charts = charts(m, end + 1)
     chart_rows = (sheet.charts[-1].below + sheet.charts[-1].height) // ROW_PIXELS
     last_row = max(top + min(lines, parts.printed_lines(m)), chart_rows + 1)

@@ -73,10 +73,13 @@ def last_tied_neighbors(m: Model) -> Floats:
 
 
 def kth_places(m: Model) -> Floats:
-    """How many of each point's listed distances are no larger than its k-distance."""
+    """The place of the listed distance that is closest to the k-distance. Under `first` it may be only tied."""
     at = m.pairs.neighbors_of(np.arange(m.length))
-    within = distances(m)(at) <= m.k_distance[at.row] * (1 + ties.OF_DISTANCE)
-    return m.has_score(np.maximum(np.bincount(at.row, within, m.length), 1))
+    excess = distances(m)(at) - m.k_distance[at.row]
+    closest = np.full(m.length, np.inf)
+    np.minimum.at(closest, at.row, np.abs(excess))
+    within = excess <= (closest + ties.OF_DISTANCE * m.k_distance)[at.row]
+    return m.has_score(np.bincount(at.row, within, m.length))
 
 
 DISTANCE = Step(
