@@ -159,7 +159,7 @@ if __name__ == "__main__":
     declined = sum(fault.endswith(TOO_FINE) for fault in faults)
     print(
         *faults,
-        f"{len(seeds)} workbooks through IronCalc and LibreOffice: {len(faults) - declined} disagreements, {declined} declined",
+        f"{len(seeds)} workbooks in both engines: {len(faults) - declined} disagreements, {declined} declined",
         sep="\n",
     )
     sys.exit(len(faults) > declined)
