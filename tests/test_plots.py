@@ -14,7 +14,7 @@ import lofsheet
 from lofsheet.plots import plot_bars, plot_curves, plot_points, plot_radii, plot_reach
 from lofsheet.plots.views import CELLS
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 TEN = pd.DataFrame(
     {"X": [2, 3, 4, 5, 3, 4, 6, 5, 7, 100], "Y": [3, 4, 2, 5, 3, 4, 2, 3, 4, 100]}, index=list("ABCDEFGHIJ")

@@ -108,7 +108,7 @@ def test_the_sheets_names_and_version_of_the_contract(originals):
 
 
 def test_pandas_sees_the_scores(originals):
-    frame = pd.read_excel(originals["matrix"], sheet_name="LOF", header=3)
+    frame = pd.read_excel(originals["matrix"], sheet_name="LOF", header=3, engine="openpyxl")
     assert frame["LOF"].dropna().tolist() == pytest.approx(lofsheet.lof(POINTS, k=3).scores)
 
 

@@ -121,7 +121,9 @@ def test_the_threshold_is_live_in_the_larger_layouts(book, kind):
 def test_other_columns_and_provenance_are_kept(tmp_path, layout, sheet):
     source = CASES / "tables" / "ledger.csv"
     path = lofsheet.analyze(source).to_excel(tmp_path / "a.xlsx", layout=layout)
-    rows = pd.read_excel(path, sheet, header=3, dtype={"Claim no": str}).set_index("Claim no")
+    rows = pd.read_excel(path, sheet, header=3, engine="openpyxl", dtype={"Claim no": str}).set_index(
+        "Claim no"
+    )
     assert rows.loc["00421", ["Payee", "Amount", "Outlier?", "Source row"]].tolist() == [
         "Refund",
         -450,
@@ -145,7 +147,7 @@ def test_a_range_of_k_says_which_k_it_shows(tmp_path):
     result = lofsheet.lof(POINTS, k=range(2, 6))
     path = result.to_excel(tmp_path / "a.xlsx")
     assert Shown(path)["k"] == result.best_k[9]
-    highest = pd.read_excel(path, "k Range", header=3)["Highest LOF"]
+    highest = pd.read_excel(path, "k Range", header=3, engine="openpyxl")["Highest LOF"]
     assert highest.tolist() == pytest.approx(sorted(result.scores, reverse=True))
     assert lofsheet.verify(path).ok
 
