@@ -10,8 +10,6 @@ from lofsheet.core.metrics import Distance
 from lofsheet.core.search.base import BLOCK_ENTRIES, Block, pieces
 from lofsheet.core.ties import radius
 
-FITS_IN_CACHE = 30_000
-
 
 class Tree:
     """A line is complete once it ends in a point that is not tied. If it does not, it is doubled.
@@ -21,14 +19,12 @@ class Tree:
 
     def __init__(self, points: Floats, metric: Distance) -> None:
         self.points, self.power = points, metric.power
-        # A tree reads its points where they lie, so near ones should lie together once they outgrow the cache.
-        self.order = _tree_order(points) if len(points) > FITS_IN_CACHE else np.arange(len(points))
-        self.tree = cKDTree(points.take(self.order, axis=0), leafsize=32, balanced_tree=False)
+        self.tree = _build(points)
 
     def split(self, queries: Floats, count: int) -> list[Ints]:
         # In a tree's order, each query visits the same parts of memory as the one before.
-        order = self.order.take(self.tree.indices) if queries is self.points else _tree_order(queries)
-        return pieces(order, BLOCK_ENTRIES // count)
+        tree = self.tree if queries is self.points else _build(queries)
+        return pieces(tree.indices, BLOCK_ENTRIES // count)
 
     def search(self, queries: Floats, size: Floats, count: int) -> Iterator[Block]:
         waiting, width = np.arange(len(queries)), self._first_width(queries, size, count)
@@ -56,8 +52,8 @@ class Tree:
 
     def _nearest(self, queries: Floats, width: int) -> tuple[Floats, Ints]:
         distance, index = self.tree.query(queries, min(width, len(self.points)), p=self.power)
-        return distance.reshape(len(queries), -1), self.order.take(index.reshape(len(queries), -1))
+        return distance.reshape(len(queries), -1), index.reshape(len(queries), -1)
 
 
-def _tree_order(points: Floats) -> Ints:
-    return np.asarray(cKDTree(points, leafsize=32, balanced_tree=False, compact_nodes=False).indices)
+def _build(points: Floats) -> cKDTree:
+    return cKDTree(points, leafsize=32, balanced_tree=False)
