@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
+from lofsheet.core.sites import count_locations
 from lofsheet.tables.table import RowNote, Table
 from lofsheet.wording import amount, count, k_text, listing
 
@@ -72,9 +73,7 @@ def crowded_k_notes(analysis: Analysis) -> list[str]:
     crowded = [
         group.name
         for group in analysis.groups
-        if 1
-        < group.fit.ks[0]
-        == np.count_nonzero(group.among.first_copy == np.arange(len(group.among.points))) - 1
+        if 1 < group.fit.ks[0] == count_locations(group.among.first_copy) - 1
     ]
     if not crowded or analysis.settings.rule != "distinct":
         return []

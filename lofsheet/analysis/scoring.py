@@ -14,6 +14,7 @@ from lofsheet.core.checks import check_option
 from lofsheet.core.scaling import fit_scaling
 from lofsheet.errors import InputError
 from lofsheet.settings import Scale, Settings, TableScale
+from lofsheet.tables.names import fold
 from lofsheet.tables.table import Table
 from lofsheet.wording import amount, count
 
@@ -37,10 +38,10 @@ def analyze_table(table: Table, settings: Settings) -> Analysis:
 def analyze_against(table: Table, reference: Analysis) -> Analysis:
     """Score each row of `table` alone against the reference, which neither moves nor rescales."""
     members = usable_members(table)
-    known = {group_key(group.name): group.among for group in reference.groups}
+    known = {fold(group.name or ""): group.among for group in reference.groups}
     groups, missing = [], {}
     for name, rows in members.items():
-        if (among := known.get(group_key(name))) is None:
+        if (among := known.get(fold(name or ""))) is None:
             missing[str(name)] = f"the reference has no scored group {name!r}"
         else:
             groups.append(Group(name, rows, among.place_new(rows_of(table.points, rows)), among))
@@ -60,10 +61,6 @@ def too_small(name: str | None, points: Floats) -> str:
     size, distinct = count(len(points), "row"), len(np.unique(points, axis=0))
     repeats = f", only {distinct} of them different" * (distinct < len(points))
     return f"the group {name!r} is too small for k ({size}{repeats})"
-
-
-def group_key(name: str | None) -> str:
-    return " ".join((name or "").casefold().split())
 
 
 def check_threshold(threshold: float) -> None:

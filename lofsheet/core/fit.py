@@ -16,7 +16,7 @@ from lofsheet.core.neighborhoods import Neighborhoods
 from lofsheet.core.results import NeighborLists, Scored, Steps
 from lofsheet.core.scaling import Scaling, fit_scaling
 from lofsheet.core.search.choice import choose_strategy
-from lofsheet.core.sites import Sites, first_copies
+from lofsheet.core.sites import Sites, count_locations, first_copies
 from lofsheet.core.sweep import Values, sweep
 from lofsheet.errors import InputError
 from lofsheet.settings import Metric, Rule, Scale
@@ -116,7 +116,7 @@ def fit(
         scaling = fit_scaling(points, scale)
         scaled = scaling.apply(points)
         first_copy = first_copies(scaled)
-    locations = int(np.count_nonzero(first_copy == np.arange(len(points))))
+    locations = count_locations(first_copy)
     ks = as_ks(default_k(locations) if k is None else k)
     check_supported(ks, len(points), locations, rule)
 

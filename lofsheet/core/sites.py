@@ -27,6 +27,11 @@ def first_copies(points: Floats) -> Ints:
     return _earliest_equal(np.unique(points, axis=0, return_inverse=True)[1].ravel())
 
 
+def count_locations(first_copy: Ints) -> int:
+    """How many distinct rows there are."""
+    return int(np.count_nonzero(first_copy == np.arange(len(first_copy))))
+
+
 def _all_differ(values: Array) -> bool:
     ordered = np.sort(values)
     return bool((ordered[1:] != ordered[:-1]).all())
