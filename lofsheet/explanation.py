@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lofsheet import captions
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.reasons import reasons
 from lofsheet.core.steps import outlier_factor, reachability
 from lofsheet.wording import amount, count, k_text, label, listing, measure
-from lofsheet.workbook.steps import lesson
 
 WIDTH = 100
 MOST_NEIGHBORS = 60
@@ -73,14 +73,14 @@ def explain_row(analysis: Analysis, row: int) -> Explanation:
     )
     opening = [
         *introduction(analysis, row, k),
-        f"1. {lesson.K_DISTANCE.title} = {measure(steps.k_distance[member])}. {lesson.K_DISTANCE.caption} "
+        f"1. k-distance = {measure(steps.k_distance[member])}. {captions.K_DISTANCE.meaning} "
         f"This point has {count(int(steps.neighbor_count[member]), 'neighbor')}.",
-        f"2. {lesson.REACH.title}, from this point p to each neighbor o. {lesson.REACH.caption}",
+        f"2. Reachability, from this point p to each neighbor o: its mean is {mean_reach}. "
+        f"{captions.REACHABILITY.meaning}",
     ]
     closing = [
-        f"3. {lesson.MEAN_REACH.title} = {mean_reach}. {lesson.MEAN_REACH.caption}",
-        f"4. {lesson.LRD.title} = 1 / {mean_reach} = {lrd}. {lesson.LRD.caption}",
-        f"5. {lesson.LOF.title} = {theirs} / {lrd} = {measure(analysis.scores[row])}. {lesson.LOF.caption}",
+        f"3a. LRD = 1 / {mean_reach} = {lrd}. {captions.LRD.meaning}",
+        f"3b. LOF = {theirs} / {lrd} = {measure(analysis.scores[row])}. {captions.LOF.meaning}",
     ]
     return Explanation(opening, lines, closing)
 

@@ -8,7 +8,7 @@ Metric = Literal["euclidean", "manhattan", "chebyshev"]
 Scale = Literal["none", "z-score", "min-max"]
 TableScale = Literal["auto", Scale]
 Missing = Literal["skip", "median"]
-LayoutName = Literal["auto", "matrix", "neighbors", "values"]
+LayoutName = Literal["auto", "lesson", "matrix", "neighbors", "values"]
 EngineName = Literal["ironcalc", "libreoffice"]
 
 DEFAULT_THRESHOLD = 1.5

@@ -7,9 +7,15 @@ import numpy as np
 import openpyxl
 from openpyxl.utils.cell import range_boundaries
 
-from lofsheet.verification.current import as_numbers
-from lofsheet.verification.engines import Stored, recalculated
-from lofsheet.verification.names import read_names
+from lofsheet.verification.engines import recalculated
+from lofsheet.workbook.versions import read_names
+from lofsheet.xlsx.values import Stored, as_numbers
+
+CELLS_OF_SETTINGS = {"k": "k_neighbors", "scale": "scaling"}
+
+
+def as_cells(settings):
+    return {CELLS_OF_SETTINGS.get(name, name): value for name, value in settings.items()}
 
 
 class Editor:

@@ -10,13 +10,13 @@ import numpy as np
 from lofsheet.arrays import Floats
 from lofsheet.errors import InputError
 from lofsheet.settings import DEFAULT_THRESHOLD, Metric
-from lofsheet.workbook.model import Model
+from lofsheet.workbook.model import Inputs, Model
 
 FEWEST_POINTS, MOST_POINTS = 5, 20
 LARGEST_K = 6
 COLUMN_NAMES = "XYZUV"
 
-CLASSROOM_FORMAT = 1
+CLASSROOM_FORMAT = 2
 """The version of keys and exercises. Every later release must mark those of every earlier one."""
 FORMAT_PROPERTY, KIND_PROPERTY, STAMP_PROPERTY = "lofsheet class format", "lofsheet kind", "lofsheet stamp"
 
@@ -76,10 +76,11 @@ class Exercise:
 
     @cached_property
     def model(self) -> Model:
-        settings = {"k": self.assignment.k, "metric": self.assignment.metric, "threshold": DEFAULT_THRESHOLD}
-        names = {"student": self.student, "ids": np.array(self.assignment.labels, dtype=object)}
+        given = self.assignment
+        names = np.array(given.headers, dtype=object), np.array(given.labels, dtype=object)
         return Model(
-            "matrix", {"points": self.points, "scaling": "none", "rule": "ties", **settings, **names}
+            Inputs(self.points, *names, "Point", given.k, given.metric, "none", "ties", DEFAULT_THRESHOLD),
+            None,
         )
 
 

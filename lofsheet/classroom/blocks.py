@@ -6,38 +6,35 @@ import numpy as np
 
 from lofsheet.classroom.assignment import Exercise
 from lofsheet.classroom.tasks import WAITING, Task
-from lofsheet.workbook.formulas import settle
-from lofsheet.workbook.plan import Plan
-from lofsheet.workbook.step import Shape, Step, given
+from lofsheet.workbook.shapes import Shape
+from lofsheet.workbook.step import Step, given
+from lofsheet.workbook.steps import labels
 
-STUDENT = given("student", "Student", Shape.ONE)
-LABEL = Step("label", "Point", Shape.POINT, None, lambda m: m.labels, style="label")
-LABEL_ACROSS = replace(LABEL, name="label_across", shape=Shape.ACROSS, style="header")
-ALIASES = {"scaled": "points", "group_k": "k", "number": LABEL.name, "number_across": LABEL_ACROSS.name}
+STUDENT_CELL = "student"
+LABEL = labels.LABEL
+LABEL_ACROSS = labels.LABEL_ACROSS.written(None)
+ALIASES = {"scaled": "points"}
 
 
-def plain(step: Step, exercise: Exercise) -> Step:
-    """A step in its plain form: one metric, and nothing about spare rows, repeats or rounding noise."""
-    fixed = {"layout": "exercise", "neighbors": "plain", "metric": exercise.assignment.metric}
-    formula, _ = settle(Plan(exercise.model, (), fixed), step.formula)
-    return replace(step, formula=formula, array=False, needs=())
+def student(exercise: Exercise) -> Step:
+    return given(STUDENT_CELL, "Student", Shape.ONE, lambda _: exercise.student)
 
 
 def worked(task: Task, exercise: Exercise) -> Step:
     """The worked row. Where it needs the student's cells it waits for them, and shows no half-made number."""
-    step = plain(task.step, exercise)
+    step = task.step
     if task.awaits is None:
         return step
     count = exercise.assignment.points
     return replace(
         step,
-        formula=f'IF(COUNT({{{task.awaits.name}:all}})<{count},"{WAITING}",{step.formula})',
+        formula=f'IF(COUNT({{{task.awaits.name}:all}})<{count},"{WAITING}",{step.template(exercise.model)})',
         values=lambda _: np.full((count, count), WAITING),
     )
 
 
 def strip(step: Step, exercise: Exercise, first: float) -> Step:
     """A step of the student's laid along a row. Until they fill it in, it has at most the worked point's value."""
-    cell = plain(step, exercise).formula
+    cell = step.template(exercise.model)
     values = np.array([first, *[np.nan] * (exercise.assignment.points - 1)])
     return replace(step, formula=f'IF(ISNUMBER({cell}),{cell},"")', values=lambda _: values, style="answer")

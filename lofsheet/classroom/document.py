@@ -13,10 +13,12 @@ from lofsheet.classroom.assignment import CLASSROOM_FORMAT, FORMAT_PROPERTY, KIN
 from lofsheet.errors import InputError
 from lofsheet.tables import limits
 from lofsheet.tables.cells import NO_STORED_VALUE
-from lofsheet.tables.grid import Row, column_position
+from lofsheet.tables.grid import Row
 from lofsheet.tables.sheets import read_sheet
-from lofsheet.verification.engines import Area, IronCalc
-from lofsheet.verification.names import Names, read_names
+from lofsheet.verification.engines import IronCalc
+from lofsheet.workbook.versions import read_names, with_current_names
+from lofsheet.xlsx.addresses import Area
+from lofsheet.xlsx.names import Names
 
 LARGEST_SUBMISSION_BYTES = 30 * 10**6
 """Packed or unpacked. An exercise is a thousandth of it, which leaves room for pasted pictures."""
@@ -38,7 +40,7 @@ class Document:
             )
         with limits.open_archive(self._data, path.name) as archive:
             self._check_size(sum(part.file_size for part in archive.infolist()), largest)
-            self.names = ods_names(archive) if self._format == "ods" else read_names(path)
+            self.names = with_current_names(ods_names(archive)) if self._format == "ods" else read_names(path)
         if self.names.properties.get(FORMAT_PROPERTY, "1") not in map(str, range(CLASSROOM_FORMAT + 1)):
             raise InputError(f"{path.name} was written by a later lofsheet. Upgrade lofsheet to read it.")
         self._sheets: dict[str, list[Row]] = {}
@@ -103,9 +105,7 @@ def ods_names(archive: zipfile.ZipFile) -> Names:
     for parent in content.iterfind(f".//{ODS_TABLE}named-expressions/.."):
         for named in parent.iterfind(f"{ODS_TABLE}named-expressions/{ODS_TABLE}named-range"):
             if match := ODS_RANGE.fullmatch(named.get(f"{ODS_TABLE}cell-range-address", "")):
-                top, left = int(match[3]) - 1, column_position(match[2])
-                bottom, right = int(match[5] or match[3]), column_position(match[4] or match[2]) + 1
                 place = parent.get(f"{ODS_TABLE}name"), named.get(f"{ODS_TABLE}name", "")
-                areas[place] = Area(match[1].replace("''", "'"), top, left, bottom - top, right - left)
+                areas[place] = Area.between(*match.groups())
     meta = ElementTree.parse(archive.open("meta.xml")).iter(f"{ODS_META}user-defined")
     return Names(areas, {each.get(f"{ODS_META}name", ""): each.text or "" for each in meta})

@@ -7,12 +7,12 @@ from lofsheet.classroom.assignment import STAMP_PROPERTY, Exercise, properties
 from lofsheet.classroom.pages import PAGES, Page
 from lofsheet.classroom.tasks import TASKS, WAITING, Task
 from lofsheet.wording import listing
-from lofsheet.workbook.addresses import letter
 from lofsheet.workbook.formulas import resolve
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.sheet import Highlight, Placed, Sheet
 from lofsheet.workbook.sheets import parts
-from lofsheet.workbook.steps import inputs, lesson
+from lofsheet.workbook.steps import inputs, lof
+from lofsheet.xlsx.addresses import letter
 
 TASK_ROW, WORKED_ROW, HINT_ROW, STRIP_ROW, HEADER_ROW = 2, 3, 4, 6, 7
 """A point is on the same row of every sheet, which is what lets a worked formula be filled down."""
@@ -26,8 +26,7 @@ def plan_exercise(exercise: Exercise) -> Plan:
     plan = Plan(
         exercise.model,
         [data_sheet(exercise), *sheets],
-        {"layout": "matrix"},
-        blocks.ALIASES,
+        aliases=blocks.ALIASES,
         properties=properties("exercise") | {STAMP_PROPERTY: exercise.stamp},
     )
     for page, sheet in zip(PAGES, sheets, strict=True):
@@ -36,15 +35,12 @@ def plan_exercise(exercise: Exercise) -> Plan:
 
 
 def say(sheet: Sheet, row: int, text: str, style: str = "instruction") -> None:
-    sheet.write(row, 0, text, style)
-    parts.stretch(sheet, row, 0, len(text), parts.caption_end(sheet, PROSE_WIDTH))
+    parts.say(sheet, row, text, style, PROSE_WIDTH)
 
 
 def head(sheet: Sheet, title: str, caption: str, exercise: Exercise) -> None:
     """The title and its sentence. Call it once the columns have their widths."""
-    sheet.write(0, 0, title, "title")
-    sheet.heights[0] = 24
-    say(sheet, 1, caption, "caption")
+    parts.entitle(sheet, title, caption, PROSE_WIDTH)
     sheet.print_to = HEADER_ROW + exercise.assignment.points + 3, max(*sheet.widths, sheet.merged[1, 0])
 
 
@@ -57,7 +53,7 @@ def labelled_sheet(name: str, corner: str) -> Sheet:
 
 def data_sheet(exercise: Exercise) -> Sheet:
     assignment, sheet = exercise.assignment, labelled_sheet(DATA_SHEET, "Point")
-    for row, step in enumerate((blocks.STUDENT, inputs.K, inputs.METRIC), WORKED_ROW):
+    for row, step in enumerate((blocks.student(exercise), inputs.K, inputs.METRIC), WORKED_ROW):
         sheet.write(row, 0, step.title, "note")
         sheet.place(step, row, 1, style="text")
     sheet.write_rows(HEADER_ROW, 1, [assignment.headers], "header")
@@ -74,14 +70,14 @@ def data_sheet(exercise: Exercise) -> Sheet:
 
 
 def page_sheet(page: Page, exercise: Exercise) -> Sheet:
-    assignment, last = exercise.assignment, page.tasks[-1]
-    sheet, column = labelled_sheet(page.sheet, "p ↓    o →" if last.is_matrix else "Point"), 1
+    assignment = exercise.assignment
+    sheet, column = labelled_sheet(page.sheet, "p ↓    o →" if page.tasks[0].is_matrix else "Point"), 1
     for task in page.tasks:
         answers = add_answers(sheet, task, exercise, column)
         column += assignment.points if task.is_matrix else 1
         if assignment.practice:
             column = add_verdicts(sheet, task, exercise, answers, column)
-    if page.strip is lesson.K_DISTANCE_ACROSS:
+    if page.strip is lof.K_DISTANCE_ACROSS:
         parts.strip(sheet, STRIP_ROW, 1, blocks.strip(page.strip, exercise, exercise.model.k_distance[0]))
     elif page.strip:
         below = HEADER_ROW + assignment.points + 2
@@ -89,8 +85,8 @@ def page_sheet(page: Page, exercise: Exercise) -> Sheet:
         sheet.write(below, 0, "Laid across", "header_left")
         sheet.write_rows(below, 1, [assignment.labels], "header")
         parts.strip(sheet, below + 1, 1, blocks.strip(page.strip, exercise, np.nan))
-    head(sheet, page.title, last.step.caption, exercise)
-    words = {"k": assignment.k, "metric": pages.METRIC_WORDS[assignment.metric]}
+    head(sheet, page.caption.title, page.caption.meaning, exercise)
+    words = {"k": assignment.k, "metric": lof.METRIC_WORDS[assignment.metric]}
     say(sheet, TASK_ROW, f"Your task: {page.instruction.format(**words)}")
     if assignment.practice:
         say(sheet, HINT_ROW, f"Hint: {page.hint.format(**words)}")
@@ -104,7 +100,7 @@ def add_answers(sheet: Sheet, task: Task, exercise: Exercise, left: int) -> Plac
         sheet.widen(left, CELL_WIDTH, count)
     else:
         parts.heading(sheet, HEADER_ROW, left, task.step.title, COLUMN_WIDTH, "number")
-    kind = "" if task.step is lesson.NEIGHBOR else "_answer"
+    kind = "" if task.step is lof.NEIGHBOR else "_answer"
     answers = Placed(
         blocks.worked(task, exercise), sheet.name, HEADER_ROW + 1, left, f"worked{kind}", worked=1
     )
@@ -136,11 +132,11 @@ def worked_sentence(plan: Plan, page: Page, exercise: Exercise) -> str:
     formulas = []
     for task in page.tasks:
         placed, column = plan.homes[task.name], int(task.is_matrix)
-        text = resolve(plan, placed, str(blocks.plain(task.step, exercise).formula)).text(0, column)
+        text = resolve(plan, placed, str(task.step.template(exercise.model))).text(0, column)
         formulas.append(f"cell {letter(placed.left + column)}{placed.top + 1} is ={text}")
     sentence = f"Point A is worked, and its whole row can be filled down: {listing(formulas)}."
-    if task.step is lesson.DISTANCE:
-        sentence += f" {pages.METRIC_FORMULAS[exercise.assignment.metric]}"
+    if task.step is lof.DISTANCE:
+        sentence += f" {lof.BETWEEN_ROWS_NOTES[exercise.assignment.metric]}"
     if task.awaits:
         sentence += f" The row says “{WAITING}” until you have found every {task.awaits.title}."
     return sentence

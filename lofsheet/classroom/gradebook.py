@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from lofsheet.analysis.report import write_csv
-from lofsheet.classroom.assignment import Exercise
 from lofsheet.classroom.document import Document
 from lofsheet.classroom.handout import STUDENTS_FOLDER
 from lofsheet.classroom.key import LARGEST_KEY_BYTES, read_key
@@ -38,7 +37,7 @@ def mark(paths: Sequence[Path], key: Path, output: Path, *, force: bool) -> list
         raise InputError(f"There are no files to mark in {paths[0]}. Name the submissions, or their folder.")
     lines = mark_pile(pile, exercises, key.parent / STUDENTS_FOLDER)
     with replacing(output, force=force, inputs=inputs) as draft:
-        write_gradebook(columns_of(lines), draft, exercises[0])
+        write_gradebook(columns_of(lines), draft)
     return lines
 
 
@@ -81,7 +80,7 @@ def columns_of(lines: Sequence[Line]) -> list[Column]:
     ]
 
 
-def write_gradebook(columns: Sequence[Column], path: Path, of: Exercise) -> None:
+def write_gradebook(columns: Sequence[Column], path: Path) -> None:
     if path.suffix.lower() == ".csv":
         with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
             write_csv({column.title: column.values for column in columns}, file)
@@ -92,4 +91,4 @@ def write_gradebook(columns: Sequence[Column], path: Path, of: Exercise) -> None
         texts = [(len(each.values[row]) + 1, each.width - 2) for each in columns if each.style == "prose"]
         sheet.heights[row + 1] = max(text_height(*text) for text in texts)
     add_table(sheet, 0, columns)
-    write_sheets(path, GRADEBOOK, [sheet], of, {})
+    write_sheets(path, GRADEBOOK, [sheet], {})

@@ -13,7 +13,7 @@ from lofsheet.core import progress
 from lofsheet.errors import InputError
 from lofsheet.files import check_target
 from lofsheet.wording import listing
-from lofsheet.workbook.xlsx.package import write_plan
+from lofsheet.workbook.writing import write_plan
 
 KEY_FILE, STUDENTS_FOLDER = "key.xlsx", "students"
 

@@ -14,11 +14,11 @@ from lofsheet.classroom.tasks import TASKS, Task
 from lofsheet.errors import InputError
 from lofsheet.settings import Metric
 from lofsheet.wording import label
-from lofsheet.workbook.addresses import area
 from lofsheet.workbook.plan import lookup
 from lofsheet.workbook.sheet import Sheet
 from lofsheet.workbook.sheets import parts
-from lofsheet.workbook.steps import lesson
+from lofsheet.workbook.steps import lof
+from lofsheet.xlsx.addresses import Area
 
 KEY = "key"
 SETTINGS_ROW, CLASS_ROW, ANSWERS_ROW = 3, 11, 3
@@ -30,13 +30,13 @@ SETTINGS, STUDENTS, POINTS = "key_settings", "key_students", "key_points"
 def write_key(exercises: Sequence[Exercise], path: Path) -> None:
     first = exercises[0]
     areas = {
-        SETTINGS: area("Class", SETTINGS_ROW, 0, len(settings_of(first.assignment)), 2),
-        STUDENTS: area("Class", CLASS_ROW + 1, 0, len(exercises), 2),
-        POINTS: area(
+        SETTINGS: Area("Class", SETTINGS_ROW, 0, len(settings_of(first.assignment)), 2),
+        STUDENTS: Area("Class", CLASS_ROW + 1, 0, len(exercises), 2),
+        POINTS: Area(
             "Answers", ANSWERS_ROW + 1, 0, len(exercises) * len(first.points), 2 + first.points.shape[1]
         ),
     }
-    write_sheets(path, KEY, [class_sheet(exercises), answers_sheet(exercises)], first, areas)
+    write_sheets(path, KEY, [class_sheet(exercises), answers_sheet(exercises)], areas)
 
 
 def settings_of(assignment: Assignment) -> dict[str, object]:
@@ -75,7 +75,6 @@ def class_sheet(exercises: Sequence[Exercise]) -> Sheet:
 def true_values(task: Task, exercise: Exercise) -> Floats:
     """A task's answers, from the lesson's own step: (points, points) or (points, 1)."""
     model = exercise.model
-    assert task.step.values is not None
     values = task.step.values(model)
     if task.is_matrix:
         values = lookup(task.step, values)(model.pairs.cells(np.arange(model.length)))
@@ -93,9 +92,9 @@ def answers_sheet(exercises: Sequence[Exercise]) -> Sheet:
             for name, values in zip(assignment.headers, points.T, strict=True)
         ),
     ]
-    for task in sorted(TASKS, key=lambda task: task.is_matrix and task.step is not lesson.NEIGHBOR):
+    for task in sorted(TASKS, key=lambda task: task.is_matrix and task.step is not lof.NEIGHBOR):
         answers = np.concatenate([true_values(task, each) for each in exercises])
-        if task.step is lesson.NEIGHBOR:
+        if task.step is lof.NEIGHBOR:
             columns.append(text_column(task.step.title, [", ".join(labels[row == 1]) for row in answers]))
             continue
         titles = [f"{task.step.title} to {each}" for each in labels] if task.is_matrix else [task.step.title]

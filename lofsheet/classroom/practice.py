@@ -9,10 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from lofsheet.classroom.assignment import Exercise
-from lofsheet.classroom.blocks import plain
 from lofsheet.classroom.datasets import VISIBLE
 from lofsheet.classroom.tasks import TASKS, WAITING, Task
-from lofsheet.workbook.formulas import REFERENCE
+from lofsheet.workbook.plan import REFERENCE
 from lofsheet.workbook.step import Step
 
 RIGHT, WRONG, TOO_EARLY = "✓", "✗", "?"
@@ -30,8 +29,8 @@ def verdict_name(name: str) -> str:
 
 def verdict(task: Task, exercise: Exercise) -> Step:
     """A block shaped like the task's, which says how each of its cells is doing."""
-    step, count = plain(task.step, exercise), exercise.assignment.points
-    cell, expected = f"{{{task.name}}}", str(step.formula)
+    step, count = task.step, exercise.assignment.points
+    cell, expected = f"{{{task.name}}}", str(step.template(exercise.model))
     ready = readiness(expected, count)
     if task.name == "neighbor":  # the same distance may be rounded differently on the two sheets
         expected = expected.replace("{k_distance}", f"{{k_distance}}+{VISIBLE / 2}")
@@ -60,7 +59,7 @@ def readiness(formula: str, count: int) -> list[str]:
             continue
         if source != name or mode:
             cells = f"{{{verdict_name(source)}:{'all' if source != name else mode}}}"
-            conditions.append(f'COUNTIF({cells},"{RIGHT}")={count}')
+            conditions.append(f'SUMPRODUCT(--({cells}="{RIGHT}"))={count}')
         else:
             conditions.append(f'{{{verdict_name(source)}}}="{RIGHT}"')
-    return conditions
+    return [*dict.fromkeys(conditions)]

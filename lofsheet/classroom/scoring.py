@@ -8,7 +8,7 @@ import numpy as np
 from lofsheet.arrays import Bools, Floats
 from lofsheet.classroom.assignment import Assignment, Exercise
 from lofsheet.classroom.tasks import TASKS, Mistake, Rule, Task, Work
-from lofsheet.workbook.steps import lesson
+from lofsheet.workbook.steps import lof
 
 COARSEST_DECIMALS = 2
 COARSEST_UNIT = 10.0**-COARSEST_DECIMALS
@@ -97,7 +97,7 @@ class Marker:
         own = self.lines[-1]
         # What a formula shows is copied to a calculator rounded.
         as_read = [{name: values.round(COARSEST_DECIMALS) for name, values in own.items()}]
-        if task.step is lesson.NEIGHBOR:  # the k-th neighbor's distance may be rounded up, and its copy down
+        if task.step is lof.NEIGHBOR:  # the k-th neighbor's distance may be rounded up, and its copy down
             as_read.append(own | {"k_distance": own["k_distance"] + COARSEST_UNIT})
 
         def fits(sources: Sequence[Work], leeway: Floats | float) -> Bools:
@@ -113,7 +113,7 @@ class Marker:
         moves = [
             np.abs(rule(own | {name: own[name] + doubt}, self.assignment) - result)
             for name, doubt in self.doubts.items()
-            if lesson.NEIGHBOR.name not in (name, task.name)
+            if lof.NEIGHBOR.name not in (name, task.name)
         ]
         # An absurd earlier answer, such as an LRD next to 0, must not make any answer right.
         return np.asarray(np.nan_to_num(np.minimum(sum(moves), MOST_LEEWAY * np.abs(result)), posinf=0))
@@ -156,12 +156,12 @@ def completed(task: Task, written: Floats, work: Work) -> tuple[Floats, Bools]:
     """The answers with what goes without saying filled in, and the cells that count."""
     answers, asked, blank = written, np.ones(written.shape, dtype=bool), np.isnan(written)
     started, diagonal = ~blank.all(axis=1, keepdims=True), np.eye(*written.shape) == 1
-    if task.step is lesson.DISTANCE:  # either half of the table is enough
+    if task.step is lof.DISTANCE:  # either half of the table is enough
         answers = np.where(blank, written.T, written)
         asked = ~diagonal & ~(blank & started & ~blank.T)
-    elif task.step is lesson.NEIGHBOR:  # so are a row's ones
+    elif task.step is lof.NEIGHBOR:  # so are a row's ones
         answers = np.where((blank | (diagonal & np.isinf(written))) & started, 0, written)
-    elif task.step is lesson.REACH:  # no later step reads a non-neighbor's, so it may be blank, 0 or text
+    elif task.step is lof.REACH:  # no later step reads a non-neighbor's, so it may be blank, 0 or text
         unused = ~np.isfinite(written) | (written == 0)
         asked = ~diagonal & (~unused | (work["neighbor"] == 1) | unused.all(axis=1, keepdims=True))
         answers = np.where(asked | ~unused, written, np.nan)

@@ -12,12 +12,11 @@ from lofsheet.classroom.assignment import STAMP_PROPERTY, Assignment
 from lofsheet.classroom.document import Document
 from lofsheet.classroom.tasks import TASKS, WAITING
 from lofsheet.errors import InputError
-from lofsheet.verification.engines import Area
 from lofsheet.wording import label
-from lofsheet.workbook.addresses import cell
 from lofsheet.workbook.plan import defined_name
 from lofsheet.workbook.step import Step
 from lofsheet.workbook.steps import inputs
+from lofsheet.xlsx.addresses import Area
 
 TYPED_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 DASHES = "-\N{EN DASH}\N{EM DASH}"
@@ -40,7 +39,7 @@ class Block:
         """Where a cell now is, or "" if it was deleted."""
         if self.area is None or GONE in (self.rows[row], self.columns[column]):
             return ""
-        return cell(self.area.sheet, self.area.top + self.rows[row], self.area.left + self.columns[column])
+        return self.area.cell(self.rows[row], self.columns[column])
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Submission:
 
 
 def read_submission(document: Document, assignment: Assignment) -> Submission:
-    if not document.names.find(defined_name(blocks.STUDENT)) and document.kind != "exercise":
+    if not document.names.find(blocks.STUDENT_CELL) and document.kind != "exercise":
         raise InputError(f"{document.path.name} is not an exercise workbook from lofsheet exercises.")
     count = assignment.points
     answers = {
@@ -62,17 +61,17 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
         for task in TASKS
     }
     return Submission(
-        text_of(document, blocks.STUDENT),
+        text_of(document, blocks.STUDENT_CELL),
         document.names.properties.get(STAMP_PROPERTY),
-        {step.name: text_of(document, step) for step in (inputs.K, inputs.METRIC)},
+        {step.name: text_of(document, defined_name(step)) for step in (inputs.K, inputs.METRIC)},
         read_block(document, inputs.POINTS, assignment, assignment.columns).numbers,
         answers,
         document.recalculated,
     )
 
 
-def text_of(document: Document, step: Step) -> str:
-    cells = document.named(defined_name(step))
+def text_of(document: Document, name: str) -> str:
+    cells = document.named(name)
     return "" if cells is None else label(cells[0, 0])
 
 

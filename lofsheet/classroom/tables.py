@@ -1,15 +1,15 @@
 """Workbooks of plain values for the lecturer: the key and the gradebook."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from lofsheet.arrays import Array
-from lofsheet.classroom.assignment import Exercise, properties
-from lofsheet.workbook.plan import Plan
+from lofsheet.classroom.assignment import properties
 from lofsheet.workbook.sheet import Sheet
 from lofsheet.workbook.sheets import parts
-from lofsheet.workbook.xlsx.package import write_plan
+from lofsheet.workbook.writing import write_pages
+from lofsheet.xlsx.addresses import Area
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,5 @@ def add_table(sheet: Sheet, top: int, columns: Sequence[Column]) -> None:
     sheet.filters, sheet.header_row, sheet.print_to = (top, 0, bottom, right), top, (bottom, right)
 
 
-def write_sheets(path: Path, kind: str, sheets: Sequence[Sheet], of: Exercise, areas: dict[str, str]) -> None:
-    """Every plan has a model, and any exercise's will do, since these sheets hold no steps."""
-    write_plan(Plan(of.model, sheets, {"layout": "matrix"}, areas=areas, properties=properties(kind)), path)
+def write_sheets(path: Path, kind: str, sheets: Sequence[Sheet], areas: Mapping[str, Area]) -> None:
+    write_pages(sheets, areas, properties(kind), path)

@@ -13,8 +13,9 @@ from lofsheet.arrays import Floats
 from lofsheet.classroom.assignment import Assignment
 from lofsheet.core.metrics import METRICS
 from lofsheet.core.steps import density, outlier_factor, reachability
-from lofsheet.workbook.step import Shape, Step
-from lofsheet.workbook.steps import lesson
+from lofsheet.workbook.shapes import Shape
+from lofsheet.workbook.step import Step
+from lofsheet.workbook.steps import lof
 
 Work = Mapping[str, Floats]
 """The points and the steps so far, by name: (..., points, columns), with one column for a step of single values."""
@@ -76,9 +77,9 @@ def over_neighbors(work: Work, values: Floats) -> Floats:
 
 OWN_NEIGHBOR = "counted the point as its own neighbor"
 TASKS = (
-    Task(lesson.DISTANCE, 20, distances),
+    Task(lof.DISTANCE, 20, distances),
     Task(
-        lesson.K_DISTANCE,
+        lof.K_DISTANCE,
         10,
         lambda work, assignment: smallest(work, assignment.k),
         Mistake(
@@ -88,13 +89,13 @@ TASKS = (
         ),
     ),
     Task(
-        lesson.NEIGHBOR,
+        lof.NEIGHBOR,
         10,
         lambda work, assignment: within(work) * (1 - np.eye(assignment.points)),
         Mistake(OWN_NEIGHBOR, "the diagonal is always 0", lambda work, _: within(work)),
     ),
     Task(
-        lesson.REACH,
+        lof.REACH,
         20,
         lambda work, _: reachability(work["distance"], across(work["k_distance"])),
         Mistake(
@@ -102,13 +103,11 @@ TASKS = (
             "take the k-distance of the other point, o",
             lambda work, _: reachability(work["distance"], work["k_distance"]),
         ),
-        awaits=lesson.K_DISTANCE,
+        awaits=lof.K_DISTANCE,
     ),
+    Task(lof.MEAN_REACH, 10, lambda work, _: over_neighbors(work, work["reach"]), awaits=lof.K_DISTANCE),
     Task(
-        lesson.MEAN_REACH, 10, lambda work, _: over_neighbors(work, work["reach"]), awaits=lesson.K_DISTANCE
-    ),
-    Task(
-        lesson.LRD,
+        lof.LRD,
         10,
         lambda work, _: density(work["mean_reach"]),
         Mistake(
@@ -116,13 +115,11 @@ TASKS = (
             "the LRD is 1 divided by the mean reachability",
             lambda work, _: work["mean_reach"],
         ),
-        awaits=lesson.K_DISTANCE,
+        awaits=lof.K_DISTANCE,
     ),
+    Task(lof.NEIGHBOR_LRD, 10, lambda work, _: over_neighbors(work, across(work["lrd"])), awaits=lof.LRD),
     Task(
-        lesson.NEIGHBOR_LRD, 10, lambda work, _: over_neighbors(work, across(work["lrd"])), awaits=lesson.LRD
-    ),
-    Task(
-        lesson.LOF,
+        lof.LOF,
         10,
         lambda work, _: outlier_factor(work["neighbor_lrd"], work["lrd"]),
         Mistake(
@@ -130,7 +127,7 @@ TASKS = (
             "the neighbors' mean LRD goes on top",
             lambda work, _: outlier_factor(work["lrd"], work["neighbor_lrd"]),
         ),
-        awaits=lesson.LRD,
+        awaits=lof.LRD,
     ),
 )
 

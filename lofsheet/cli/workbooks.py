@@ -18,18 +18,22 @@ Output = Annotated[
 def example(
     name: Annotated[str | None, typer.Argument(help="Leave it out to list the examples.")] = None,
     output: Output = None,
+    layout: Annotated[
+        LayoutName, typer.Option(help="auto takes lesson. matrix also follows added rows and other settings.")
+    ] = "auto",
     force: Force = False,
 ) -> None:
     """Write a ready-made workbook."""
-    from lofsheet.workbook.examples import DESCRIPTIONS, check_name, write_example
+    from lofsheet.workbook.examples import DESCRIPTIONS, plan_example
+    from lofsheet.workbook.writing import write_plan
 
     if name is None:
         print(*(f"{each:<13}{about}" for each, about in DESCRIPTIONS.items()), sep="\n")
         return
-    check_name(name)
+    plan = plan_example(name, layout)
     output = check_workbook_path(output or f"{name}.xlsx")
     with replacing(output, force=force) as draft:
-        write_example(name, draft)
+        write_plan(plan, draft)
     print(f"Wrote {output}")
 
 
@@ -39,7 +43,10 @@ def build(
     output: Output = None,
     layout: Annotated[
         LayoutName,
-        typer.Option(help="auto takes matrix up to 250 rows, neighbors up to 10,000, then values."),
+        typer.Option(
+            help="auto takes matrix up to 250 rows, neighbors up to 10,000, then values. "
+            "lesson is for learning, up to 30 rows."
+        ),
     ] = "auto",
     spare_rows: Annotated[
         int | None, typer.Option(metavar="N", help="Empty lines to add rows in (matrix).")

@@ -13,7 +13,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
 from lofsheet.arrays import Floats
-from lofsheet.workbook.theme import GREY, NAVY, RULE
+from lofsheet.colors import GREY, NAVY, RULE
 
 SMALL, LARGE = 9, 12
 """Font sizes, in points."""

@@ -8,11 +8,11 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from lofsheet.arrays import Array
+from lofsheet.colors import BLUE, GREEN, GREY, NAVY, ORANGE, RED, SKY
 from lofsheet.core import ranking
 from lofsheet.plots.canvas import SMALL, Picture, mark, name_panel, without_height
 from lofsheet.plots.labels import Label, place_labels
 from lofsheet.wording import amount, label
-from lofsheet.workbook.theme import BLUE, GREEN, GREY, NAVY, ORANGE, RED, SKY
 
 LINES = ((BLUE, "-"), (ORANGE, "--"), (GREEN, "-."), (NAVY, ":"))
 

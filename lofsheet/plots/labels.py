@@ -10,8 +10,8 @@ from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 
 from lofsheet.arrays import Floats
+from lofsheet.colors import GREY
 from lofsheet.plots.canvas import SMALL
-from lofsheet.workbook.theme import GREY
 
 DIRECTIONS = [(0, 1), (1, 0), (-1, 0), (0, -1), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)]
 GAPS = (2, 16, 32, 50, 70, 95)

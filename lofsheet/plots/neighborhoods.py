@@ -11,11 +11,11 @@ from matplotlib.transforms import Bbox
 
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.arrays import Floats, Ints
+from lofsheet.colors import BLUE, GREY, NAVY, ORANGE, PALE_BLUE, SKY
 from lofsheet.errors import InputError
 from lofsheet.plots.canvas import SMALL, Picture, mark, name_panel, without_height
 from lofsheet.plots.labels import Label, place_labels
 from lofsheet.wording import amount, label
-from lofsheet.workbook.theme import BLUE, GREY, NAVY, ORANGE, PALE_BLUE, SKY
 
 
 class Worked(Protocol):

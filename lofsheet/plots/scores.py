@@ -12,12 +12,12 @@ from lofsheet.analysis import notes
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.reasons import telling_columns
 from lofsheet.arrays import Floats
+from lofsheet.colors import BLUE, GREY, RED
 from lofsheet.plots.canvas import SMALL, Picture, mark, name_panel, without_height
 from lofsheet.plots.labels import Label, place_labels
 from lofsheet.plots.lettering import literal
 from lofsheet.plots.views import MOST_GROUPS, View, views_of, visible
 from lofsheet.wording import amount, count, label
-from lofsheet.workbook.theme import BLUE, GREY, RED
 
 MOST_LABELS = 12
 FEWEST_LABELS = 4

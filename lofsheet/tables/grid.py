@@ -10,6 +10,7 @@ import numpy as np
 from lofsheet.arrays import Array, Ints
 from lofsheet.errors import InputError
 from lofsheet.tables.table import RowNote
+from lofsheet.xlsx.addresses import column_position, letter
 
 Row = list[Any]
 """Cells as text without surrounding spaces, numbers, dates or booleans. A blank is ""."""
@@ -60,7 +61,7 @@ class Body:
     def place(self, row: int, column: int) -> str:
         """Where a user will find a cell, such as "B4"."""
         line = self.lines[row]
-        return f"row {line}" if self.left is None else f"{column_letters(self.left + column)}{line}"
+        return f"row {line}" if self.left is None else f"{letter(self.left + column)}{line}"
 
     def row(self, row: int) -> Row:
         """One row's cells."""
@@ -71,17 +72,6 @@ class Body:
         """A column's name if the user gave it one, and otherwise ""."""
         named = any(row[column] != "" for row in self.header)
         return self.names[column] if named else ""
-
-
-def column_letters(position: int) -> str:
-    """A spreadsheet's name for the column at a 0-based position."""
-    before, last = divmod(position, 26)
-    return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
-
-
-def column_position(letters: str) -> int:
-    """The 0-based position of a column such as "AB"."""
-    return sum((ord(letter) - ord("A") + 1) * 26**i for i, letter in enumerate(reversed(letters))) - 1
 
 
 def cell_text(cell: object) -> str:

@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from lofsheet.tables.grid import Row, cell_text, column_letters
+from lofsheet.tables.grid import Row, cell_text
 from lofsheet.tables.names import fold
+from lofsheet.xlsx.addresses import letter
 
 
 def column_names(header: list[Row], main: Row | None, width: int, left: int) -> list[str]:
@@ -18,7 +19,7 @@ def column_names(header: list[Row], main: Row | None, width: int, left: int) -> 
             group = level[j] or group  # A heading merged over several columns is stored in the first.
             if name and counts[fold(name)] > 1 and group != name and len(set(level) - {""}) > 1:
                 names[j] = f"{group} {name}".strip()
-    return unique_names([name or f"Column {column_letters(left + j)}" for j, name in enumerate(names)])
+    return unique_names([name or f"Column {letter(left + j)}" for j, name in enumerate(names)])
 
 
 def unique_names(names: list[str]) -> list[str]:

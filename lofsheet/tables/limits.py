@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Literal
 
 from lofsheet.errors import InputError
-from lofsheet.tables.extents import Extent, claimed_extent, xlsx_extent
+from lofsheet.xlsx.extents import Extent, claimed_extent, xlsx_extent
 
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 16_384

@@ -1,14 +1,13 @@
 """A workbook that lofsheet wrote, read as a table: the inputs on its Data sheet, and none of its results."""
 
-import re
 from dataclasses import dataclass, replace
-from xml.etree import ElementTree
 
 from lofsheet.settings import ReadOptions
 from lofsheet.tables import limits
 from lofsheet.tables.grid import Body, Grid, is_filled
+from lofsheet.xlsx.addresses import letter
+from lofsheet.xlsx.names import names_in
 
-_BLOCK = re.compile(r"'?(.+?)'?!\$([A-Z]+)\$(\d+)(?::\$([A-Z]+)\$(\d+))?")
 OWN_REMARK = "This is a lofsheet workbook: its numbers, ids and groups were read, but not its settings."
 
 
@@ -42,11 +41,10 @@ def find_own_data(data: bytes, name: str, options: ReadOptions) -> OwnData | Non
     if options.range or limits.file_format(data, name) != "xlsx":
         return None
     with limits.open_archive(data, name) as archive:
-        names = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}definedName")
-    blocks = {each.get("name"): _BLOCK.fullmatch(each.text or "") for each in names}
-    points, heading, groups = blocks.get("points"), blocks.get("id_heading"), blocks.get("all_group")
-    if not points or not heading or (options.sheet or points[1]).casefold() != points[1].casefold():
+        names = names_in(archive)
+    points, heading, groups = map(names.find, ("points", "id_heading", "all_group"))
+    if not points or not heading or (options.sheet or points.sheet).casefold() != points.sheet.casefold():
         return None
-    return OwnData(
-        points[1], f"{(groups or heading)[2]}{heading[3]}:{points[4]}{points[5]}", int(bool(groups))
-    )
+    _, _, bottom, right = points.corners
+    cells = f"{letter((groups or heading).left)}{heading.top + 1}:{letter(right)}{bottom + 1}"
+    return OwnData(points.sheet, cells, int(bool(groups)))

@@ -11,11 +11,11 @@ import python_calamine as calamine
 from lofsheet.errors import InputError, is_panic
 from lofsheet.tables import limits
 from lofsheet.tables.cells import NO_STORED_VALUE, kind_of
-from lofsheet.tables.extents import Extent, OdsScan, whole_rows, xlsx_extent
 from lofsheet.tables.grid import Grid, Row
 from lofsheet.tables.names import find_name
-from lofsheet.tables.xlsx import long_text_characters, sheet_part, uncalculated_cells
 from lofsheet.wording import listing
+from lofsheet.xlsx.extents import Extent, OdsScan, whole_rows, xlsx_extent
+from lofsheet.xlsx.parts import long_text_characters, sheet_part, uncalculated_cells
 
 _ENOUGH_ROWS = 100
 _XLS_CELL_BYTES = 6

@@ -3,29 +3,26 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from graphlib import TopologicalSorter
 
 import numpy as np
 
 from lofsheet.arrays import Array, Bools, Floats, Ints, is_blank
-from lofsheet.core.ranking import ranks
-from lofsheet.verification.current import as_numbers
-from lofsheet.verification.engines import Area, Values
-from lofsheet.verification.formula_cells import FormulaCells
-from lofsheet.verification.names import Names
 from lofsheet.wording import INFINITE, label
-from lofsheet.workbook.addresses import cell
 from lofsheet.workbook.formulas import formula_of
 from lofsheet.workbook.plan import Plan, defined_name, lookup
+from lofsheet.workbook.shapes import At
 from lofsheet.workbook.sheet import Placed
-from lofsheet.workbook.step import At
-from lofsheet.workbook.steps import health, lesson, ranking
-from lofsheet.workbook.xlsx.cells import NOT_AVAILABLE
+from lofsheet.xlsx.addresses import Area
+from lofsheet.xlsx.formula_cells import FormulaCells
+from lofsheet.xlsx.names import Names
+from lofsheet.xlsx.values import Values, as_numbers
 
 TOLERANCE = 1e-9
 CELLS_AT_A_TIME = 100_000
 LAST_DIGITS = re.compile(r"(\.\d{10})\d+")
+OUTLASTING_AN_EDIT = ("k_distance", "mean_reach", "lrd", "lof", "status")
+"""The only steps that can still be right once something stored has gone stale."""
 
 
 @dataclass(frozen=True)
@@ -59,23 +56,17 @@ def in_dependency_order(plan: Plan) -> Iterator[Placed]:
     )
 
 
-def is_checkable(plan: Plan, placed: Placed) -> bool:
-    """Inputs are not results. After an edit, only the scores can still be right in a layout with stored parts."""
-    step, model = placed.step, plan.model
-    if health.is_stale(model):
-        return step in (lesson.K_DISTANCE, lesson.MEAN_REACH, lesson.LRD, lesson.LOF, health.STATUS)
-    return step.values is not None and not (model.layout == "values" and step is ranking.RANKED_POINT)
-
-
 def compare_steps(plan: Plan, names: Names, values: Values, formulas: FormulaCells | None) -> Tally:
-    tally = Tally()
-    for placed in filter(partial(is_checkable, plan), in_dependency_order(plan)):
-        name = defined_name(placed.step, echo=placed.echo)
-        if area := names.find(name, placed.sheet if placed.echo else None):
+    tally, is_stale = Tally(), plan.model.is_stale
+    for placed in in_dependency_order(plan):
+        step = placed.step
+        if (step.is_input and not placed.echo) or (is_stale and step.name not in OUTLASTING_AN_EDIT):
+            continue
+        if area := plan.locate(placed, names):
             compare_block(plan, placed, area, values, formulas, tally)
         elif not placed.echo:
             tally.mismatch = Mismatch(
-                placed.step.title, f"its block on {placed.sheet}", "was deleted", f"named {name}"
+                step.title, f"its block on {placed.sheet}", "was deleted", f"named {defined_name(step)}"
             )
         if tally.mismatch:
             break
@@ -83,16 +74,13 @@ def compare_steps(plan: Plan, names: Names, values: Values, formulas: FormulaCel
 
 
 def checked_rows(plan: Plan, placed: Placed, area: Area) -> Ints:
-    height, model = plan.size(placed)[0], plan.model
-    if placed.sheet == "Data" and area.height > height:
-        return np.arange(0)  # a row that the user inserted has no cells to show its score in
-    # Rows deleted from Data take the scores shown beside them along, and a summary lists as many as it did.
-    rows = np.arange(min(height, area.height) if placed.sheet in ("Data", "Summary") else height)
-    if model.layout == "values" and placed.step.shape.rows == "rank":
-        # Sorting Data may change the order of equal scores.
-        rank = ranks(model.scores)[model.order].astype(np.intp)
-        return np.flatnonzero(np.bincount(rank)[rank[model.ranked_places[rows] - 1]] == 1)
-    return rows
+    height = plan.size(placed)[0]
+    if next(sheet for sheet in plan.sheets if sheet.name == placed.sheet).elastic:
+        if placed.step.shape.rows == "point" and area.height > height:
+            return np.arange(0)  # a row that the user inserted has no cells to show its score in
+        # Deleted rows take the scores shown beside them along, and a summary lists as many as it did.
+        height = min(height, area.height)
+    return np.flatnonzero(plan.model.settled(placed.step.shape.rows)[:height])
 
 
 def compare_block(
@@ -109,9 +97,11 @@ def compare_block(
             Area(area.sheet, area.top + first, area.left, int(at.row.max(initial=first)) - first + 1, width)
         )
         found, expected = cells[at.row - first, at.column], expected_at(at)
-        if step.for_chart:
-            found = np.where(found == NOT_AVAILABLE, np.array(None), found)
-        right, error = agreement(found, expected, np.nan_to_num(slack_at(at)), tolerance(plan))
+        if step.blank:
+            found = np.where(found == step.blank, np.array(None), found)
+        right, error = agreement(
+            found, expected, np.nan_to_num(slack_at(at)), TOLERANCE + plan.model.added_error
+        )
         tally.cells += len(right)
         tally.largest_error = max(tally.largest_error, error)
         if not right.all():
@@ -122,20 +112,12 @@ def compare_block(
             return
         if formulas and is_live:
             held = formulas.hold(area.sheet, area.top + at.row, area.left + at.column)
+            held |= step.spills & (at.row + at.column > 0)
             if not (held := held | (is_blank(expected) & plan.is_sparse(step))).all():
                 tally.mismatch = mismatch(
                     placed, area, at, int(held.argmin()), "has lost its formula", "live"
                 )
                 return
-
-
-def tolerance(plan: Plan) -> float:
-    """Under `first`, a list may hold a tied neighbor in place of the k-th, which differs from it by rounding."""
-    model = plan.model
-    if model.layout != "neighbors" or model.rule != "first":
-        return TOLERANCE
-    sized = model.k_distance > 0
-    return TOLERANCE + float(np.max(lesson.tolerances(model)[sized] / model.k_distance[sized], initial=0))
 
 
 def agreement(found: Array, expected: Array, slack: Floats, tolerance: float) -> tuple[Bools, float]:
@@ -166,5 +148,5 @@ def shown(value: object) -> str:
 
 
 def mismatch(placed: Placed, area: Area, at: At, index: int, found: str, expected: str) -> Mismatch:
-    where = cell(area.sheet, area.top + int(at.row[index]), area.left + int(at.column[index]))
+    where = area.cell(int(at.row[index]), int(at.column[index]))
     return Mismatch(placed.step.title, where, found, expected)

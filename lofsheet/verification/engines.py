@@ -1,18 +1,13 @@
 """Spreadsheet engines. Each recalculates every formula, whatever values the file has stored."""
 
-import datetime as dt
-import io
 import os
 import shutil
 import subprocess
 import tempfile
-import warnings
-import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, get_args
+from typing import get_args
 
 import numpy as np
 
@@ -20,9 +15,10 @@ from lofsheet.arrays import Array
 from lofsheet.core.checks import check_option
 from lofsheet.errors import InputError, is_panic
 from lofsheet.settings import EngineName
+from lofsheet.xlsx.addresses import Area
+from lofsheet.xlsx.parts import with_true_blanks
+from lofsheet.xlsx.values import Stored, Values
 
-DATES = (dt.date, dt.time, dt.timedelta)
-"""To an engine these are numbers."""
 LIBREOFFICE_SECONDS = 1800
 # LibreOffice trusts a file's stored values unless its profile says otherwise.
 ALWAYS_RECALCULATE = """<?xml version="1.0" encoding="UTF-8"?>
@@ -31,31 +27,6 @@ ALWAYS_RECALCULATE = """<?xml version="1.0" encoding="UTF-8"?>
 <prop oor:name="OOXMLRecalcMode" oor:op="fuse"><value>0</value></prop></item>
 </oor:items>
 """
-
-
-@dataclass(frozen=True)
-class Area:
-    """A rectangle of cells. Rows and columns count from 0."""
-
-    sheet: str
-    top: int
-    left: int
-    height: int
-    width: int
-
-
-class Values(Protocol):
-    def read(self, area: Area) -> Array:
-        """A 2-D array of numbers, text and None. An error is its text, such as "#N/A"."""
-
-
-def with_true_blanks(path: Path, copy: Path) -> Path:
-    """IronCalc reads an empty cell that is marked as numeric as 0. That mark is the default, so it can go."""
-    with zipfile.ZipFile(path) as source, zipfile.ZipFile(copy, "w") as target:
-        for name in source.namelist():
-            part = source.read(name)
-            target.writestr(name, part.replace(b' t="n"', b"") if "worksheets/" in name else part)
-    return copy
 
 
 class IronCalc:
@@ -87,44 +58,8 @@ class IronCalc:
         rows = range(area.top + 1, area.top + area.height + 1)
         return np.array([[value(sheet, row, column) for column in columns] for row in rows], dtype=object)
 
-
-class Stored:
-    """The values saved in a file. They prove something only if an engine has just put them there."""
-
-    def __init__(self, path: Path) -> None:
-        self._book = open_read_only(path)
-        self._sheets: dict[str, list[tuple[object, ...]]] = {}
-
-    def read(self, area: Area) -> Array:
-        if area.sheet not in self._sheets:
-            self._sheets[area.sheet] = self._load(area.sheet)
-        found = np.full((area.height, area.width), None)
-        for line, row in zip(
-            found, self._sheets[area.sheet][area.top : area.top + area.height], strict=False
-        ):
-            cells = row[area.left : area.left + area.width]
-            line[: len(cells)] = [as_number(cell) if isinstance(cell, DATES) else cell for cell in cells]
-        return found
-
-    def _load(self, name: str) -> list[tuple[object, ...]]:
-        sheet = self._book[name]
-        sheet.reset_dimensions()
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            return list(sheet.iter_rows(values_only=True))
-
-
-def as_number(date: Any) -> object:
-    from openpyxl.utils.datetime import to_excel
-
-    return to_excel(date)  # type: ignore[no-untyped-call]
-
-
-def open_read_only(path: Path) -> Any:
-    """From memory, since openpyxl would otherwise keep the file open, and on Windows locked."""
-    import openpyxl
-
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles, which are not read
-        return openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
+    def cell(self, sheet: str, row: int, column: int) -> object:
+        return self._book.get_cell_value(self._sheets[sheet], row + 1, column + 1)
 
 
 def find_libreoffice() -> str | None:

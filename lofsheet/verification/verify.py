@@ -1,28 +1,33 @@
 """Checking a whole workbook."""
 
-from dataclasses import dataclass, field
+import warnings
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from lofsheet.arrays import Array, is_blank
+from lofsheet.core.fit import InfiniteScoreWarning
 from lofsheet.errors import InputError
 from lofsheet.files import PathLike
 from lofsheet.settings import EngineName
 from lofsheet.verification.compare import TOLERANCE, Mismatch, compare_steps
-from lofsheet.verification.current import BadInput, as_numbers, current_model, layout_of
-from lofsheet.verification.engines import Stored, Values, recalculated
-from lofsheet.verification.formula_cells import FormulaCells
-from lofsheet.verification.names import Names, read_names
-from lofsheet.wording import INFINITE, count, label
-from lofsheet.workbook.addresses import cell
-from lofsheet.workbook.layouts import Trimmings, lay_out
+from lofsheet.verification.engines import recalculated
+from lofsheet.verification.stored import outdated_cells
+from lofsheet.wording import INFINITE, count, label, listing
+from lofsheet.workbook.layout import Layout
+from lofsheet.workbook.layouts import LAYOUTS
 from lofsheet.workbook.model import Model
-from lofsheet.workbook.plan import Plan, defined_name
-from lofsheet.workbook.steps import health, lesson
+from lofsheet.workbook.plan import Plan
+from lofsheet.workbook.reading import BadInput, DeletedCells, InputCells
+from lofsheet.workbook.steps import health, lof
+from lofsheet.workbook.versions import LAYOUT_CELL, format_1_layout, read_names
+from lofsheet.xlsx.formula_cells import FormulaCells
+from lofsheet.xlsx.names import Names
+from lofsheet.xlsx.values import Stored, Values, as_numbers
 
 ENGINE_TITLES = {"ironcalc": "IronCalc", "libreoffice": "LibreOffice"}
-REQUIRED_NAMES = ("points", "k", "metric", "scaling", "rule", "threshold", "status")
+REQUIRED_NAMES = ("points", "k_neighbors")
 REPORTED_STEPS = (
     *("scaled", "distance", "k_distance", "neighbor", "reach", "mean_reach", "lrd", "neighbor_lrd", "lof"),
     *("path", "isolation"),
@@ -43,6 +48,8 @@ class Verification:
     """Relative, among the cells that agree."""
     values: dict[str, Array] = field(default_factory=dict, repr=False)
     """What the engine computed, by step name, such as "distance", "k_distance", "reach", "lrd" and "lof"."""
+    outdated: int = 0
+    """How many formulas have a stored value that differs from the recalculated one."""
 
     def __bool__(self) -> bool:
         return self.ok
@@ -61,8 +68,27 @@ def verify(path: PathLike, engine: EngineName = "ironcalc") -> Verification:
             f"it has no range named {missing[0]}."
         )
     with recalculated(path, engine) as values:
-        typed = Stored(path) if engine == "libreoffice" else None
-        return judge(names, values, ENGINE_TITLES[engine], typed, FormulaCells(path))
+        typed, formulas = Stored(path) if engine == "libreoffice" else None, FormulaCells(path)
+        outcome = judge(names, values, ENGINE_TITLES[engine], typed, formulas)
+        outdated = outdated_cells(path, values, formulas) if outcome.ok else []
+    if not outdated:
+        return outcome
+    message = (
+        f"{outcome.message} But the file stores other values for {count(len(outdated), 'formula')}, such as "
+        f"{outdated[0]}. Previews and some programs show those: recalculate it (Ctrl+Alt+F9 in Excel, "
+        "Ctrl+Shift+F9 in LibreOffice) and save it."
+    )
+    return replace(outcome, message=message, outdated=len(outdated))
+
+
+def layout_of(cells: InputCells) -> Layout:
+    if name := format_1_layout(cells.names):
+        return LAYOUTS[name]
+    if (area := cells.names.find(LAYOUT_CELL)) is None:
+        raise DeletedCells(LAYOUT_CELL)
+    if (name := label(cells.read(area)[0, 0])) not in LAYOUTS:
+        raise InputError(f"The cell {area.cell()} should name the layout: one of {listing([*LAYOUTS])}.")
+    return LAYOUTS[name]
 
 
 def judge(
@@ -72,69 +98,72 @@ def judge(
     typed: Values | None = None,
     formulas: FormulaCells | None = None,
 ) -> Verification:
+    cells = InputCells(names, values, typed)
     try:
-        model = current_model(names, values, typed)
-        plan = lay_out(model, Trimmings())
-        tally = compare_steps(plan, names, values, formulas)
+        layout = layout_of(cells)
+        if layout.needs_lambda and engine != ENGINE_TITLES["ironcalc"]:
+            raise InputError(
+                f"{engine} has no LAMBDA, which this workbook is made of. Use --engine ironcalc."
+            )
+        with warnings.catch_warnings(action="ignore", category=InfiniteScoreWarning):
+            plan = layout.replan(cells)
     except BadInput as fault:
-        return judge_refusal(names, values, str(fault))
-    except KeyError as error:
-        return Verification(
-            False, f"FAILED: the cells of {error.args[0]!r} were deleted, and formulas need them."
-        )
+        return judge_refusal(layout, cells, str(fault))
+    except DeletedCells as name:
+        return Verification(False, f"FAILED: the cells named {name} were deleted, and formulas need them.")
+    model, tally = plan.model, compare_steps(plan, names, values, formulas)
     if tally.mismatch and engine == ENGINE_TITLES["ironcalc"]:
         check_resolution(model)
     if tally.mismatch:
-        cause = "An input was edited, and this layout does not follow edits. " * health.is_stale(model)
-        message = f"FAILED under {engine}. {cause}{tally.mismatch}"
+        message = " ".join(filter(None, [f"FAILED under {engine}.", model.excuse, str(tally.mismatch)]))
     else:
         message = (
-            f"OK: {engine} recalculated the {model.layout} workbook ({count(int(model.scored.sum()), 'scored row')}), "
-            f"and {tally.cells:,} cells agree with NumPy to {TOLERANCE:.0e}."
+            f"OK: {engine} recalculated the {layout.name} workbook ({count(int(model.scored.sum()), 'scored row')}), "
+            f"and {tally.cells:,} cells agree with NumPy to {TOLERANCE + model.added_error:.0e}."
         )
-    computed = {} if tally.mismatch else lesson_values(plan, names, values)
+    computed = {} if tally.mismatch else step_values(plan, names, values)
     return Verification(
         not tally.mismatch, message, tally.mismatch, tally.cells, tally.largest_error, computed
     )
 
 
-def judge_refusal(names: Names, values: Values, fault: str) -> Verification:
-    """With unusable inputs, a workbook must say so and show no scores. Then there is nothing to compare."""
-    status_area, scores_area = names.areas[None, "status"], names.find("lof_scores")
-    status = label(values.read(status_area)[0, 0])
-    if layout_of(names) != "matrix":
+def judge_refusal(layout: Layout, cells: InputCells, fault: str) -> Verification:
+    """A workbook that follows edits must say when its inputs are unusable. Then there is nothing to compare."""
+    if not layout.follows_edits:
         return Verification(False, f"FAILED: the inputs were edited and can no longer be scored: {fault}.")
-    if not status.startswith((health.OK, "#")) and scores_area and is_blank(values.read(scores_area)).all():
+    if not cells.has(health.STATUS):
+        return Verification(False, f"FAILED: the status was deleted, and should say that {fault}.")
+    status = label(cells.one(health.STATUS))
+    shows_scores = not cells.has(lof.LOF) or not is_blank(cells.column(lof.LOF)).all()
+    if not status.startswith((health.OK, "#")) and not (layout.hides_bad_scores and shows_scores):
         raise InputError(f"There are no scores to verify, because the workbook rightly says: {status}")
-    where = cell(status_area.sheet, status_area.top, status_area.left)
-    mismatch = Mismatch(
-        health.STATUS.title, where, f"is {status!r}", f"a message with no scores, because {fault}"
-    )
+    expected = f"a message{' with no scores' * layout.hides_bad_scores}, because {fault}"
+    mismatch = Mismatch(health.STATUS.title, cells.area(health.STATUS).cell(), f"is {status!r}", expected)
     return Verification(False, f"FAILED. {mismatch}", mismatch)
 
 
 def check_resolution(model: Model) -> None:
     """IronCalc takes any two numbers within about 2e-16 of each other as equal, however small they are."""
-    gaps = [np.diff(np.sort(model.points, axis=0), axis=0).ravel() / 100]
-    if model.layout == "matrix":
+    gaps = [np.diff(np.sort(model.points, axis=0), axis=0).ravel() / 100, np.array([model.finest_nudge])]
+    if model.pairs.complete:
         at = model.pairs.cells(np.flatnonzero(model.scored))
         beyond_a_tie = (
-            np.abs(lesson.distances(model)(at) - model.k_distance[at.row]) - lesson.tolerances(model)[at.row]
+            np.abs(lof.distances(model)(at) - model.k_distance[at.row]) - model.tie_tolerance[at.row]
         )
         gaps.append(beyond_a_tie)
     if any(((gap > 0) & (gap < IRONCALC_RESOLUTION)).any() for gap in gaps):
         raise InputError(TOO_FINE)
 
 
-def lesson_values(plan: Plan, names: Names, values: Values) -> dict[str, Array]:
+def step_values(plan: Plan, names: Names, values: Values) -> dict[str, Array]:
     """The engine's numbers for the filled rows and columns of each step of LOF and of the comparison."""
     model, found = plan.model, {}
     filled = ~np.isnan(model.points).all(axis=1)
     for name in REPORTED_STEPS:
         placed = plan.homes.get(name)
-        if placed is None or (model.layout != "matrix" and placed.step.shape.columns == "other"):
+        if placed is None or (not model.pairs.complete and placed.step.shape.columns == "other"):
             continue
-        if area := names.find(defined_name(placed.step)):
+        if area := plan.locate(placed, names):
             cells = values.read(area)
             numbers = np.where(cells == INFINITE, np.inf, as_numbers(cells))[: model.length][filled]
             columns = placed.step.shape.columns

@@ -1,106 +1,102 @@
 """The ready-made workbooks. `python -m lofsheet.workbook.examples FOLDER` writes them all."""
 
-import json
 import sys
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from string import ascii_uppercase
 
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
-from lofsheet.analysis.isolation import isolation_scores
 from lofsheet.analysis.scoring import analyze_table
 from lofsheet.errors import InputError
-from lofsheet.settings import Rule, Settings
+from lofsheet.settings import LayoutName, Rule, Settings
 from lofsheet.tables.table import Column, Source, Table
-from lofsheet.workbook.filling import model_of, settings_given
-from lofsheet.workbook.layouts import Trimmings, lay_out
-from lofsheet.workbook.model import Model
-from lofsheet.workbook.xlsx.package import write_plan
+from lofsheet.workbook.layout import Trimmings
+from lofsheet.workbook.layouts import LAYOUTS
+from lofsheet.workbook.layouts.matrix import Matrix
+from lofsheet.workbook.limits import choose_layout
+from lofsheet.workbook.plan import Plan
+from lofsheet.workbook.writing import write_plan
 
 BLANK, BLANK_ROWS, BLANK_COLUMNS = "blank", 100, 6
-FOREST_CACHE = Path(__file__).with_name("example_forests.json")
-"""Importing scikit-learn takes several times as long as writing an example, so its scores are kept here."""
+BLANK_REMARKS = {
+    "k": "A third of your rows, up to 20, is a good start.",
+    "scaling": "Choose none if all share a unit.",
+}
+FUNCTION = "function"
 
 
 @dataclass(frozen=True)
 class Example:
     about: str
     columns: dict[str, list[float]]
+    remarks: Mapping[str, str] = field(default_factory=dict)
+    """By the sheet that they stand on. Each names its numbers, so that it stays true after an edit."""
     rule: Rule = "distinct"
 
     def analysis(self, name: str) -> Analysis:
         points = np.array([*self.columns.values()], dtype=float).T
-        ids = Column("ID", np.array([*ascii_uppercase[: len(points)]], dtype=object))
-        table = Table(Source(name), np.arange(1, len(points) + 1), ids, tuple(self.columns), points)
-        return analyze_table(table, Settings(k=2, scale="none", rule=self.rule))
+        ids = Column("Point", np.array([*ascii_uppercase[: len(points)]], dtype=object))
+        rows = np.arange(1, len(points) + 1)
+        table = Table(Source(name), rows, ids, tuple(self.columns), points)
+        return analyze_table(table, Settings(k=2, scale="none", rule=self.rule, threshold=1.5))
 
 
 EXAMPLES = {
     "four-points": Example(
-        "1, 2, 3 and 9. Why does 2 score higher than 1 and 3? See Reachability.", {"x": [1, 2, 3, 9]}
+        "1, 2, 3 and 9. Why does 2 score higher than 1 and 3? See Reachability.",
+        {"x": [1, 2, 3, 9]},
+        {
+            "Reachability": "Why does 2 score higher than 1 and 3? With 1, 2, 3, 9 and k = 2, read along the row of 2. "
+            "Its neighbors, 1 and 3, are at the cluster's edge, so their k-distances are wide and lift both its "
+            "distances from 1 to 2. They each have 2 as a neighbor, whose narrow k-distance lifts nothing. So the "
+            "middle point has the longer mean reachability, and the lower density."
+        },
     ),
     "six-points": Example(
-        "LOF picks 7, and two other methods pick 12. See Compare.", {"x": [1, 2, 3, 7, 8, 12]}
+        "1, 2, 3, 7, 8 and 12. LOF picks 7, and two other methods pick 12. See Compare.",
+        {"x": [1, 2, 3, 7, 8, 12]},
+        {
+            "Compare": "With 1, 2, 3, 7, 8, 12 and k = 2, LOF picks 7 because one of its neighbors, 3, is in a dense "
+            "cluster. The neighbors of 12 are about as sparse as it is. Try k = 1 and k = 4."
+        },
     ),
     "ten-points": Example(
-        "Two dimensions, with ties. The rule first gives scikit-learn's scores.",
+        "Two dimensions. The rule first gives a tie to the earlier point: see Neighbors.",
         {"X": [2, 3, 4, 5, 3, 4, 6, 5, 7, 100], "Y": [3, 4, 2, 5, 3, 4, 2, 3, 4, 100]},
         rule="first",
     ),
     "far-point": Example("Three close values and one far away.", {"x": [-1.1, 0.2, 101.1, 0.3]}),
 }
+FUNCTION_DATA = Example("", {"X": [1, 2, 2, 3, 2, 3, 4, 9], "Y": [1, 1, 2, 2, 2, 4, 3, 7]})
 DESCRIPTIONS = {name: example.about for name, example in EXAMPLES.items()} | {
-    BLANK: f"Paste your own numbers: up to {BLANK_ROWS} rows and {BLANK_COLUMNS} columns."
+    BLANK: f"Paste your own numbers: up to {BLANK_ROWS} rows and {BLANK_COLUMNS} columns.",
+    FUNCTION: "=LOF(range, k) as a function of your own, for Excel 365 or 2024.",
 }
 
 
-def check_name(name: str) -> None:
+def plan_example(name: str, wanted: LayoutName = "auto") -> Plan:
     if name not in DESCRIPTIONS:
         raise InputError(f"There is no example {name!r}. Choose one of {', '.join(DESCRIPTIONS)}.")
-
-
-def write_example(name: str, path: Path) -> None:
+    if name in EXAMPLES:
+        example, analysis = EXAMPLES[name], EXAMPLES[name].analysis(name)
+        trimmings = Trimmings(f"Local Outlier Factor: {name}", {"": example.about, **example.remarks})
+        return choose_layout(analysis, "lesson" if wanted == "auto" else wanted).plan(
+            analysis, trimmings, None
+        )
+    if wanted not in ("auto", Matrix.name if name == BLANK else None):
+        raise InputError(f"The example {name} has only one layout. Leave out --layout.")
     if name == BLANK:
-        remarks = {
-            "k": "A third of your rows, up to 20, is a good start.",
-            "scaling": "Choose none if all share a unit.",
-        }
-        write_plan(lay_out(blank_model(), Trimmings(remarks=remarks)), path)
-        return
-    forest = json.loads(FOREST_CACHE.read_text("utf-8")).get(name)
-    model, _ = model_of(EXAMPLES[name].analysis(name), "matrix", isolation=forest and np.array(forest))
-    write_plan(lay_out(model, Trimmings(f"Local Outlier Factor: {name}", {"": EXAMPLES[name].about})), path)
+        return Matrix().blank(BLANK_ROWS, BLANK_COLUMNS, Trimmings(remarks=BLANK_REMARKS))
+    return LAYOUTS[FUNCTION].plan(FUNCTION_DATA.analysis(name), Trimmings(), None)
 
 
-def blank_model() -> Model:
-    nothing, no_points = np.full(BLANK_ROWS, None), np.full((BLANK_ROWS, BLANK_COLUMNS), np.nan)
-    given = settings_given(Settings(k=3, scale="z-score"))
-    given |= dict.fromkeys(["points", "original"], no_points)
-    given |= dict.fromkeys(["ids", "excuse", "stored_reason"], nothing)
-    given |= dict.fromkeys(["pick", "chart_across", "chart_up"])
-    given |= {
-        "id_heading": "ID",
-        "headers": np.full(BLANK_COLUMNS, None),
-        "stored_isolation": no_points[:, 0],
-    }
-    return Model("matrix", given)
-
-
-def forests() -> dict[str, list[float]]:
-    several = {name: example for name, example in EXAMPLES.items() if len(example.columns) > 1}
-    return {
-        name: isolation_scores(each.analysis(name).table.points).tolist() for name, each in several.items()
-    }
-
-
-def regenerate(folder: Path) -> None:
-    FOREST_CACHE.write_text(json.dumps(forests(), indent=1) + "\n", "utf-8")
-    folder.mkdir(exist_ok=True)
-    for name in DESCRIPTIONS:
-        write_example(name, folder / f"{name}.xlsx")
+def write_example(name: str, path: Path, layout: LayoutName = "auto") -> None:
+    write_plan(plan_example(name, layout), path)
 
 
 if __name__ == "__main__":
-    regenerate(Path(sys.argv[1]))
+    for each in DESCRIPTIONS:
+        write_example(each, Path(sys.argv[1], f"{each}.xlsx"))

@@ -1,99 +1,128 @@
-"""Filling a workbook's given cells from an analysis."""
+"""Filling a workbook's input cells from an analysis."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
-from lofsheet.analysis.groups import split
-from lofsheet.analysis.isolation import isolation_scores
+from lofsheet.analysis.groups import Group, split
 from lofsheet.analysis.reasons import reasons, telling_columns
 from lofsheet.arrays import Array, Floats, Ints
-from lofsheet.settings import Settings
+from lofsheet.core import ranking
+from lofsheet.tables.table import Column
 from lofsheet.wording import label
-from lofsheet.workbook import limits
-from lofsheet.workbook.model import AUTO_K, TOP_PLACES, Layout, Model, pick
-from lofsheet.workbook.steps import explain, health, inputs
-from lofsheet.workbook.xlsx.cells import LARGEST_EXACT_INTEGER
-
-SPARE_COLUMNS = 2
+from lofsheet.workbook.model import Grouping, Inputs, pick
+from lofsheet.workbook.ranked import SummaryInputs, WorkedInputs, setting_cells
+from lofsheet.workbook.steps import explain
+from lofsheet.xlsx.cells import LARGEST_EXACT_INTEGER
 
 
-def arrange(analysis: Analysis, layout: Layout, spare_rows: int | None) -> dict[str | None, Floats]:
-    """Each group's lines: the 1-based position of the table's row there, or NaN for a spare line."""
+@dataclass(frozen=True, eq=False)
+class Arrangement:
+    """An analysis's rows on the lines of a workbook."""
+
+    analysis: Analysis
+    spare_rows: int = 0
+    """For each group."""
+    spare_columns: int = 0
+    by_group: bool = True
+    """Whether each group's rows stand together. Otherwise they keep the table's order."""
+
+    @cached_property
+    def bands(self) -> dict[str | None, Floats]:
+        """Each group's lines: the 1-based position of the table's row there, or NaN for a spare line."""
+        spare = np.full(self.spare_rows, np.nan)
+        return {name: np.concatenate([rows + 1, spare]) for name, rows in group_rows(self.analysis).items()}
+
+    @cached_property
+    def lines(self) -> Floats:
+        return (
+            np.concatenate([*self.bands.values()])
+            if self.by_group
+            else np.arange(1.0, len(self.analysis) + 1)
+        )
+
+    @cached_property
+    def line_of_row(self) -> Ints:
+        return np.argsort(self.lines)[: len(self.analysis)]
+
+    def on_lines(self, values: Array) -> Array:
+        return pick(values, self.lines)
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        analysis, table, settings = self.analysis, self.analysis.table, self.analysis.settings
+        grouping = None
+        if table.groups:
+            names, sizes = np.array([*self.bands], dtype=object), np.array([*map(len, self.bands.values())])
+            labels = np.where(
+                np.isnan(self.lines), np.repeat(names, sizes), self.on_lines(table.groups.values)
+            )
+            grouping = Grouping(labels, names, sizes)
+        return Inputs(
+            np.pad(self.on_lines(table.points), ((0, 0), (0, self.spare_columns)), constant_values=np.nan),
+            np.array([*table.measured, *[None] * self.spare_columns], dtype=object),
+            self.on_lines(as_labels(table.ids.values)),
+            table.ids.name,
+            None if table.groups and settings.k is None else analysis.groups[0].fit.ks[0],
+            settings.metric,
+            analysis.scale,
+            settings.rule,
+            settings.threshold,
+            grouping,
+        )
+
+    @property
+    def groups(self) -> list[Group]:
+        return [replace(group, members=self.line_of_row[group.members]) for group in self.analysis.groups]
+
+    @cached_property
+    def order(self) -> Ints:
+        """The lines from the highest score down."""
+        return ranking.order(self.on_lines(self.analysis.scores))
+
+    def summary(self, most_reasons: int | None = None) -> SummaryInputs:
+        analysis, measured = self.analysis, self.analysis.table.measured
+        rows = self.lines[self.order[:most_reasons]].astype(np.intp) - 1
+        across, up = (
+            [measured[each] for each in telling_columns(analysis)] if len(measured) > 2 else (None, None)
+        )
+        return SummaryInputs(setting_cells(self.inputs), reasons(analysis, rows)[rows], (across, up))
+
+    def worked(self) -> WorkedInputs:
+        inputs, table, top = self.inputs, self.analysis.table, self.order[0]
+        return WorkedInputs(
+            inputs.points,
+            inputs.grouping.labels if inputs.grouping else np.full(len(self.lines), None),
+            self.on_lines(by_row({**table.filled, **table.gaps}, len(self.analysis))),
+            explain.entry(top + 1, label(inputs.ids[top]) or f"#{top + 1}"),
+        )
+
+
+def group_rows(analysis: Analysis) -> dict[str | None, Ints]:
+    """Every row under its group. Those without one stand with the last."""
     labels = analysis.table.groups.values if analysis.table.groups else None
     groups = split(labels, np.ones(len(analysis), dtype=bool))
     if labels is not None and None in groups:
         ungrouped, last = groups.pop(None), next(reversed(groups))
         groups[last] = np.concatenate([groups[last], ungrouped])
-    spare = np.full(limits.spare_rows(len(analysis), len(groups), layout, spare_rows), np.nan)
-    return {name: np.concatenate([rows + 1, spare]) for name, rows in groups.items()}
+    return groups
 
 
-def model_of(
-    analysis: Analysis, layout: Layout, spare_rows: int | None = None, isolation: Floats | None = None
-) -> tuple[Model, Floats]:
-    """The workbook's model, and which row of the table is on each of its lines."""
-    table, bands = analysis.table, arrange(analysis, layout, spare_rows)
-    lines = np.arange(1.0, len(analysis) + 1) if layout == "values" else np.concatenate([*bands.values()])
-    line_of = line_of_each_row(lines)
-    spare_columns = SPARE_COLUMNS if layout == "matrix" else 0
-    only_k = analysis.groups[0].fit.ks[0]
-    settings = replace(analysis.settings, k=None if table.groups and analysis.settings.k is None else only_k)
-    given = settings_given(replace(settings, scale=analysis.scale)) | {
-        "points": np.pad(pick(table.points, lines), ((0, 0), (0, spare_columns)), constant_values=np.nan),
-        "headers": np.array([*table.measured, *[None] * spare_columns], dtype=object),
-        "id_heading": table.ids.name,
-        "ids": pick(as_labels(table.ids.values), lines),
-        "excuse": pick(by_row({**table.filled, **table.gaps}, len(analysis)), lines),
-        "record_number": line_of + 1.0,
-    }
-    if table.groups:
-        sizes = [len(band) for band in bands.values()]
-        names = np.array([*bands], dtype=object)
-        labels = np.where(np.isnan(lines), np.repeat(names, sizes), pick(table.groups.values, lines))
-        given |= {
-            "group": labels,
-            "original_group": labels,
-            "group_name": names,
-            "group_lines": np.array(sizes),
-        }
-    if layout == "matrix":
-        del given["record_number"]
-        if isolation is None and len(table.measured) > 1:
-            isolation = analysis.gather(lambda group: isolation_scores(group.fit.points))
-        given["stored_isolation"] = (
-            np.full(len(lines), np.nan) if isolation is None else pick(isolation, lines)
-        )
-    charted = (
-        [table.measured[column] for column in telling_columns(analysis)] if len(table.measured) > 2 else []
-    )
-    given["chart_across"], given["chart_up"] = charted or (None, None)
-    given |= health.fingerprint(table.points) if layout == "values" else {"original": given["points"]}
-    model = Model(
-        layout, given, [replace(group, members=line_of[group.members]) for group in analysis.groups]
-    )
-    ranked_rows = pick(lines, model.ranked_points)
-    told = ranked_rows[: None if layout == "matrix" else TOP_PLACES]
-    given["stored_reason"] = pick(reasons(analysis, told[~np.isnan(told)].astype(np.intp) - 1), ranked_rows)
-    given["pick"] = explain.entry(model.ranked_points[0], model.labels[model.order[0]])
-    return model, lines
+def carried_columns(analysis: Analysis) -> list[Column]:
+    """The user's other columns and what else is known of each row, to stand beside the scores."""
+    table, columns = analysis.table, list(analysis.table.others)
+    if np.nanmax(analysis.copies) > 1:
+        columns.append(Column("Identical rows in the source", analysis.copies))
+    if not np.array_equal(table.ids.values, table.rows):
+        columns.append(Column("Source row", table.rows))
+    return columns
 
 
-def settings_given(settings: Settings) -> dict[str, Any]:
-    values = (settings.k or AUTO_K, settings.metric, settings.scale, settings.rule)
-    given = {step.name: value for step, value in zip(inputs.SCORING_SETTINGS, values, strict=True)}
-    return (
-        given
-        | {f"original_{name}": value for name, value in given.items()}
-        | {"threshold": settings.threshold}
-    )
-
-
-def line_of_each_row(lines: Floats) -> Ints:
-    return np.argsort(lines)[: np.count_nonzero(~np.isnan(lines))]
+def why_column(analysis: Analysis) -> Column:
+    return Column("Why", reasons(analysis, np.flatnonzero(analysis.flags)))
 
 
 def as_labels(ids: Array) -> Array:

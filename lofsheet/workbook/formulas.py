@@ -1,6 +1,5 @@
 """Turning the names in a step's formula into addresses, for many cells at once."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -8,17 +7,15 @@ from itertools import groupby
 import numpy as np
 
 from lofsheet.arrays import Array, Ints
-from lofsheet.workbook.addresses import column_letters, letter, prefix, row_numbers
-from lofsheet.workbook.plan import Plan, defined_name
+from lofsheet.workbook.plan import REFERENCE, Plan, defined_name
+from lofsheet.workbook.shapes import At, Shape
 from lofsheet.workbook.sheet import Placed
-from lofsheet.workbook.step import At, Choice, Shape
+from lofsheet.xlsx.addresses import column_letters, letter, prefix, row_numbers
 
 Piece = str | Callable[[At], Array]
 """Part of a formula: the same text in every cell, or a text for each."""
 Position = int | Callable[[At], Ints]
 """A row or column within a block."""
-
-REFERENCE = re.compile(r"\{([a-z_]+(?::[a-z_]+)?)\}")
 
 
 @dataclass(frozen=True)
@@ -38,56 +35,42 @@ class Formula:
 
 def formula_of(plan: Plan, placed: Placed) -> Formula | None:
     """A block's formula, or None if its values are stored."""
-    step = placed.step
-    template, options = settle(plan, step.formula)
-    array = step.array if isinstance(step.array, bool) else bool(step.array & options)
-    needs = step.needs
-    if placed.echo and (template or step.values is None):
-        # An array formula alone would not pass an edit on: see `checks.INPUTS_OK`.
-        template, needs, array = f"{{{step.name}}}", needs[:1] if array else (), False
+    template = plan.template(placed)
     if template is None:
         return None
-    if needs and not plan.is_sparse(step):
-        blanks = ",".join(f'{{{name}}}=""' for name in needs)
-        template = f'IF({blanks if len(needs) == 1 else f"OR({blanks})"},"",{template})'
-    return resolve(plan, placed, template, array=array)
+    return resolve(plan, placed, template, array=plan.version(placed.step).array and not placed.echo)
 
 
-def settle(plan: Plan, formula: str | Choice | None) -> tuple[str | None, set[str]]:
-    """A formula's text under the plan's fixed settings, and the options that went into it."""
-    if not isinstance(formula, Choice):
-        return formula, set()
-    if formula.setting in plan.fixed:
-        option = plan.fixed[formula.setting]
-        text, options = settle(plan, formula.options.get(option))
-        return text, options | {option}
-    *cases, (_, otherwise) = formula.options.items()
-    tests = "".join(f'IF({{{formula.setting}}}="{option}",{settle(plan, each)[0]},' for option, each in cases)
-    return f"{tests}{settle(plan, otherwise)[0]}{')' * len(cases)}", set(formula.options)
-
-
-def resolve(plan: Plan, user: Placed, template: str, *, array: bool = False) -> Formula:
+def resolve(plan: Plan, user: Placed, template: str, *, array: bool = False, wide: bool = False) -> Formula:
+    """`wide` says that the formula also serves columns beyond the block's own."""
     pieces: list[Piece] = []
     reads = []
+    # A strip along a row cannot be filled from a column, so it needs no $.
+    fills_across = wide or (plan.size(user)[1] > 1 and user.step.shape is not Shape.ACROSS)
     for index, text in enumerate(REFERENCE.split(template)):
         if index % 2 == 0:
             pieces.append(text)
             continue
-        name, _, mode = text.partition(":")
-        name, _, alias_mode = plan.aliases.get(name, name).partition(":")
-        named = mode == "all" or plan.homes[name].step.shape is Shape.ONE
-        target = plan.homes[name] if named else plan.nearest(name, user)
-        pieces += [whole(plan, target)] if named else reference(plan, user, target, mode or alias_mode)
+        name, mode = plan.referent(text)
+        if mode in ("all", "cells") or plan.homes[name].step.shape is Shape.ONE:
+            target = plan.homes[name]
+            pieces.append(whole(plan, user, target, by_name=mode != "cells"))
+        else:
+            target = plan.nearest(name, user)
+            pieces += reference(plan, user, target, mode, fills_across=fills_across)
         reads.append(target)
     return Formula(tuple(join_texts(pieces)), array, tuple(reads))
 
 
-def whole(plan: Plan, placed: Placed) -> str:
-    """A block by name. IronCalc does not take the name of a single cell where it wants a range."""
-    if placed.step.shape is Shape.ONE or plan.size(placed) != (1, 1):
-        return defined_name(placed.step)
-    address = plan.address(placed)
-    return f"{address}:{address.rpartition('!')[2]}"
+def whole(plan: Plan, user: Placed, target: Placed, *, by_name: bool) -> str:
+    """A whole block. IronCalc does not take the name of a single cell where it wants a range."""
+    area = plan.area(target)
+    if target.step.shape is not Shape.ONE and plan.size(target) == (1, 1):
+        return f"{area.address}:{area.local('$')}"
+    if by_name and plan.is_named(target):
+        return defined_name(target.step)
+    anchor = "$" * (plan.size(user) != (1, 1) and not user.step.spills)
+    return prefix(area.sheet) * (area.sheet != user.sheet) + area.local(anchor)
 
 
 def join_texts(pieces: list[Piece]) -> Iterator[Piece]:
@@ -96,14 +79,15 @@ def join_texts(pieces: list[Piece]) -> Iterator[Piece]:
         yield from ["".join(map(str, alike))] if is_text else alike
 
 
-def reference(plan: Plan, user: Placed, target: Placed, mode: str) -> list[Piece]:
+def reference(plan: Plan, user: Placed, target: Placed, mode: str, *, fills_across: bool) -> list[Piece]:
     """An address, with a $ wherever a person would put one to fill the formula across the block."""
-    rows, columns = target_rows(plan, user, target, mode), target_columns(plan, user, target, mode)
+    rows, columns = target_rows(plan, user, target, mode), target_columns(plan, target, mode)
+    fills_down = plan.size(user)[0] > 1
     pieces: list[Piece] = ["" if target.sheet == user.sheet else prefix(target.sheet)]
     for corner in range(max(len(rows), len(columns))):
         (row_anchor, row), (column_anchor, column) = rows[-corner], columns[-corner]
-        pieces += [":" * corner, column_anchor, column_piece(target.left, column)]
-        pieces += [row_anchor, row_piece(target.top, row)]
+        pieces += [":" * corner, column_anchor * fills_across, column_piece(target.left, column)]
+        pieces += [row_anchor * fills_down, row_piece(target.top, row)]
     return pieces
 
 
@@ -128,7 +112,7 @@ def target_rows(plan: Plan, user: Placed, target: Placed, mode: str) -> list[tup
     if mode.startswith("other"):
         return [("$", lambda at: at.other)]
     if mode == "group" and model.grouped and user.step.shape.rows != "one":
-        last = model.group_start + model.group_lines - 1
+        last = model.group_start + model.grouping.lines - 1
         return [("$", lambda at: model.group_start[group(at)]), ("$", lambda at: last[group(at)])]
     if mode == "group":
         return [("$", 0), ("$", plan.size(target)[0] - 1)]
@@ -137,13 +121,13 @@ def target_rows(plan: Plan, user: Placed, target: Placed, mode: str) -> list[tup
     return [("$", 0) if rows in ("one", "group") else own]
 
 
-def target_columns(plan: Plan, user: Placed, target: Placed, mode: str) -> list[tuple[str, Position]]:
+def target_columns(plan: Plan, target: Placed, mode: str) -> list[tuple[str, Position]]:
     columns = target.step.shape.columns
-    if columns == "one":
-        return [("$", 0)]
+    if columns == "one" or mode.isdigit():
+        return [("$", int(mode) if mode.isdigit() else 0)]
     if not mode.endswith("row"):
         return [("", lambda at: at.column)]
-    if columns == "feature" or (plan.model.layout == "matrix" and not plan.model.grouped):
+    if columns != "other" or (plan.model.pairs.complete and not plan.model.grouped):
         return [("$", 0), ("$", plan.size(target)[1] - 1)]
     first = plan.model.pairs.first
     last = first + np.maximum(plan.model.pairs.count, 1) - 1

@@ -1,96 +1,149 @@
 """What a workbook should show, given what is in its input cells.
 
-Writing and verification share this: one fills the given cells from a table, the other reads them back.
+Writing and verification share this: one fills the inputs from a table, the other reads them back.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeVar, cast
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from lofsheet.analysis.groups import Group, Members, gather, score_groups
 from lofsheet.arrays import Array, Bools, Floats, Ints, is_blank
-from lofsheet.core import ranking
+from lofsheet.core import ranking, ties
 from lofsheet.core.fit import Steps
 from lofsheet.core.scaling import Scaling, fit_scaling
 from lofsheet.settings import Metric, Rule, Scale, Settings
-from lofsheet.workbook.pairs import AllPairs, ListedPairs, Pairs
-from lofsheet.workbook.step import Rows
+from lofsheet.workbook.pairs import AllPairs, Pairs, ScoredGroups
+from lofsheet.workbook.shapes import Columns, Rows
 
-Layout = Literal["matrix", "neighbors", "values"]
 T = TypeVar("T")
-AUTO_K = "auto"
-TOP_PLACES = 200
-SAMPLED_PLACES = 1000
+SomeModel = TypeVar("SomeModel", bound="Model")
 
 
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    labels: Array
+    """The group that each line says it is in."""
+    names: Array
+    lines: Ints
+    """How many lines each group has. They follow each other in the order of `names`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """What every layout has cells for. Arrays have a row for each line, spare lines included."""
+
+    points: Floats
+    """NaN where a cell is blank."""
+    headers: Array
+    ids: Array
+    id_heading: object
+    k: int | None
+    """None leaves it to each group's size."""
+    metric: Metric
+    scale: Scale
+    rule: Rule
+    threshold: float
+    grouping: Grouping | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Model:
-    """Arrays have a row for each line of `points`, spare lines included, and NaN where a cell is blank.
+    """Arrays have a row for each line of the inputs, and NaN where a cell is blank."""
 
-    `given` holds the values of the given steps, by name. `groups` saves scoring the same data twice.
-    """
+    inputs: Inputs
+    fitted: Sequence[Group] | None
+    """The groups, if they have been scored already."""
 
-    def __init__(
-        self, layout: Layout, given: Mapping[str, Any], groups: Sequence[Group] | None = None
-    ) -> None:
-        self.layout = layout
-        self.given = given
-        self.points: Floats = given["points"]
-        self.length, self.width = len(self.points), len(self.points.T)
-        self.grouped = "group" in given
-        self.k = None if given["k"] == AUTO_K else int(given["k"])
-        self.metric = cast(Metric, given["metric"])
-        self.scale = cast(Scale, given["scaling"])
-        self.rule = cast(Rule, given["rule"])
-        self.threshold = float(given["threshold"])
-        self.group_names: list[str | None] = list(given["group_name"]) if self.grouped else [None]
-        self.group_lines = np.asarray(given["group_lines"] if self.grouped else [self.length], dtype=np.intp)
-        self.group_start = np.cumsum(self.group_lines) - self.group_lines
-        self.group_of = np.resize(np.repeat(np.arange(len(self.group_lines)), self.group_lines), self.length)
-        self.features: Bools = ~np.isnan(self.points).all(axis=0)
-        self.groups = self._score() if groups is None else groups
+    @property
+    def points(self) -> Floats:
+        return self.inputs.points
 
-    def _score(self) -> Sequence[Group]:
-        members = {name: rows for name, rows in self.members.items() if len(rows)}
-        settings = Settings(self.k, self.metric, self.scale, self.rule)
-        return score_groups(self.points[:, self.features], members, settings, self.scale)[0]
+    @property
+    def length(self) -> int:
+        return len(self.points)
+
+    @property
+    def width(self) -> int:
+        return len(self.points.T)
+
+    @property
+    def grouped(self) -> bool:
+        return self.inputs.grouping is not None
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        """A table without groups is one group, named None."""
+        whole = Grouping(np.full(self.length, None), np.array([None]), np.array([self.length]))
+        return self.inputs.grouping or whole
+
+    @cached_property
+    def group_start(self) -> Ints:
+        return np.cumsum(self.grouping.lines) - self.grouping.lines
+
+    @cached_property
+    def group_of(self) -> Ints:
+        """The group that each line belongs to by its position."""
+        lines = self.grouping.lines
+        return np.resize(np.repeat(np.arange(len(lines)), lines), self.length)
+
+    @cached_property
+    def labelled_group(self) -> Ints:
+        """The group that each line belongs to by its label, or -1."""
+        number = {name: index for index, name in enumerate(self.grouping.names.tolist())}
+        return np.array([number.get(name, -1) for name in self.grouping.labels.tolist()], dtype=np.intp)
+
+    @cached_property
+    def in_place(self) -> Bools:
+        """The lines that stand among their own group's, where the formulas look for them."""
+        return np.asarray(self.labelled_group == self.group_of)
+
+    @cached_property
+    def features(self) -> Bools:
+        """The columns that hold numbers."""
+        return np.asarray(~np.isnan(self.points).all(axis=0))
 
     @cached_property
     def members(self) -> Members:
-        """The complete rows of each group. Only the `values` layout may be sorted out of its groups' order."""
+        """The complete rows of each group."""
         complete = ~np.isnan(self.points[:, self.features]).any(axis=1) & self.features.any()
-        if not self.grouped:
-            return {None: np.flatnonzero(complete)}
-        number = {name: index for index, name in enumerate(self.group_names)}
-        labelled = np.array([number.get(name, -1) for name in self.given["group"].tolist()])
-        rows = np.flatnonzero(complete & ((labelled == self.group_of) | (self.layout == "values")))
-        rows = rows[np.argsort(labelled[rows], kind="stable")]
-        edges = np.searchsorted(labelled[rows], np.arange(len(number) + 1))
-        return {name: rows[edges[index] : edges[index + 1]] for name, index in number.items()}
+        rows = np.flatnonzero(complete & self.in_place)
+        rows = rows[np.argsort(self.labelled_group[rows], kind="stable")]
+        names = self.grouping.names.tolist()
+        edges = np.searchsorted(self.labelled_group[rows], np.arange(len(names) + 1))
+        return {name: rows[edges[index] : edges[index + 1]] for index, name in enumerate(names)}
 
     @cached_property
-    def used(self) -> Bools:
-        """The rows that get distances. Only live formulas go on with a group that is too small for its k."""
-        if self.layout != "matrix":
-            return self.scored
-        return np.isin(np.arange(self.length), np.concatenate([*self.members.values()]))
+    def groups(self) -> Sequence[Group]:
+        if self.fitted is not None:
+            return self.fitted
+        inputs, members = self.inputs, {name: rows for name, rows in self.members.items() if len(rows)}
+        settings = Settings(inputs.k, inputs.metric, inputs.scale, inputs.rule)
+        return score_groups(self.points[:, self.features], members, settings, inputs.scale)[0]
 
     @cached_property
     def scored(self) -> Bools:
         return ~np.isnan(self.scores)
 
+    @cached_property
+    def used(self) -> Bools:
+        """The rows that get distances."""
+        return self.scored
+
     def by_group(self, values: Callable[[Floats], Array]) -> Floats:
         """A statistic of each group's used rows: (groups, columns)."""
-        found = np.full((len(self.group_names), self.width), np.nan)
+        found = np.full((len(self.members), self.width), np.nan)
         for index, rows in enumerate(self.members.values()):
             if self.used[rows].any():
                 found[index, self.features] = values(self.points[rows][:, self.features])
         return found
 
     def scaling(self, points: Floats) -> Scaling:
-        return fit_scaling(points, self.scale)
+        return fit_scaling(points, self.inputs.scale)
 
     def by_member(self, values: Callable[[Floats], Array], *, wide: bool = False) -> Floats:
         """Something worked out from each group's used rows, for each of them. A spare column holds 0."""
@@ -112,6 +165,15 @@ class Model:
     def size(self) -> Floats:
         return self.by_member(lambda points: self.scaling(points).size(points))
 
+    @property
+    def noise(self) -> Floats:
+        """How far rounding alone can move each point."""
+        return ties.OF_SIZE * self.size
+
+    @property
+    def tie_tolerance(self) -> Floats:
+        return ties.tolerance(self.k_distance, self.size)
+
     def steps(self, group: Group) -> Steps:
         return group.fit.at(group.fit.ks[0])
 
@@ -132,7 +194,7 @@ class Model:
 
     @cached_property
     def flags(self) -> Bools:
-        return ranking.flagged(self.scores, self.threshold)
+        return ranking.flagged(self.scores, self.inputs.threshold)
 
     @cached_property
     def order(self) -> Ints:
@@ -140,40 +202,30 @@ class Model:
 
     @cached_property
     def labels(self) -> Array:
-        labels = np.array(self.given["ids"], dtype=object)
+        labels = np.array(self.inputs.ids, dtype=object)
         for row in np.flatnonzero(is_blank(labels)).tolist():
             labels[row] = f"#{row + 1}"
         return np.where(self.used, labels, np.array(None))
 
+    @property
+    def scored_groups(self) -> ScoredGroups:
+        return [(group.members, self.steps(group)) for group in self.groups]
+
     @cached_property
     def pairs(self) -> Pairs:
-        scored = [(group.members, self.steps(group)) for group in self.groups]
-        if self.layout == "matrix":
-            return AllPairs(self.group_start[self.group_of], self.group_lines[self.group_of], scored)
-        pairs = ListedPairs(self.length, scored)
-        if "neighbor_number" in self.given:
-            pairs.follow(self.given["neighbor_number"])
-        return pairs
+        return AllPairs(
+            self.group_start[self.group_of], self.grouping.lines[self.group_of], self.scored_groups
+        )
 
-    @cached_property
-    def ranked_places(self) -> Ints:
-        """The places in the ranking that get a line. A large table has its top and a sample of the rest."""
-        if self.layout == "matrix":
-            return np.arange(1, self.length + 1)
-        scored = len(self.order)
-        sample = np.linspace(1, scored, SAMPLED_PLACES).round().astype(np.intp)
-        return np.union1d(np.arange(1, min(scored, TOP_PLACES) + 1), sample)
-
-    @cached_property
-    def ranked_points(self) -> Floats:
-        return padded(self.order + 1, self.length)[self.ranked_places - 1]
-
-    def height(self, rows: Rows) -> int:
+    def row_count(self, rows: Rows) -> int:
         if rows == "line":
             return int(self.pairs.count.max())
-        if rows == "rank":
-            return len(self.ranked_places)
-        return {"one": 1, "group": len(self.group_lines), "point": self.length}[rows]
+        return {"one": 1, "group": len(self.grouping.lines), "point": self.length, "rank": self.length}[rows]
+
+    def column_count(self, columns: Columns) -> int:
+        if columns == "other":
+            return int((self.pairs.first + self.pairs.count).max())
+        return {"one": 1, "feature": self.width, "gap": self.length - 1}[columns]
 
     def has_data(self, values: Array) -> Array:
         """`values` with a blank for each row that is not used."""
@@ -182,10 +234,36 @@ class Model:
     def has_score(self, values: Array) -> Array:
         return np.where(self.scored, values, np.nan if values.dtype.kind in "fiub" else np.array(None))
 
+    # What `verify` may expect of the cells.
 
-def remembered(function: Callable[[Model], T]) -> Callable[[Model], T]:
+    @property
+    def is_stale(self) -> bool:
+        """Whether an edit has outrun something that Python stored."""
+        return False
+
+    @property
+    def excuse(self) -> str:
+        """Why the formulas may differ from NumPy on these inputs, if there is a known reason."""
+        return "An input was edited, and this layout does not follow edits." * self.is_stale
+
+    @property
+    def added_error(self) -> float:
+        """The relative error that this layout's formulas may have beyond the usual."""
+        return 0.0
+
+    @property
+    def finest_nudge(self) -> float:
+        """The smallest difference that the formulas themselves make between two tied numbers."""
+        return np.inf
+
+    def settled(self, rows: Rows) -> Bools:
+        """Which rows of a block have one right value, whatever the user has sorted."""
+        return np.ones(self.row_count(rows), dtype=bool)
+
+
+def remembered(function: Callable[[SomeModel], T]) -> Callable[[SomeModel], T]:
     """Work a value out once for each model, however many steps ask for it."""
-    known: WeakKeyDictionary[Model, T] = WeakKeyDictionary()
+    known: WeakKeyDictionary[SomeModel, T] = WeakKeyDictionary()
     return lambda m: known[m] if m in known else known.setdefault(m, function(m))
 
 
@@ -197,5 +275,9 @@ def pick(values: Array, positions: Array | float) -> Array:
     return np.where(mask, picked, np.array(None) if values.dtype.kind in "OU" else np.nan)
 
 
-def padded(values: Array, length: int) -> Floats:
-    return np.concatenate([values[:length], np.full(max(0, length - len(values)), np.nan)])
+def padded(values: Array, length: int) -> Array:
+    """`values` cut to `length`, or made up to it with blanks."""
+    blank = None if values.dtype.kind in "OU" else np.nan
+    return np.concatenate(
+        [values[:length], np.full((max(0, length - len(values)), *values.shape[1:]), blank)]
+    )

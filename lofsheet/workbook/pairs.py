@@ -7,9 +7,9 @@ import numpy as np
 
 from lofsheet.arrays import Floats, Ints
 from lofsheet.core.fit import Steps
-from lofsheet.workbook.step import At
+from lofsheet.workbook.shapes import At
 
-Scored = Sequence[tuple[Ints, Steps]]
+ScoredGroups = Sequence[tuple[Ints, Steps]]
 """Each scored group's lines in the workbook, with its steps."""
 
 
@@ -24,6 +24,10 @@ class Pairs(ABC):
     """The column where each point's run of cells starts."""
     count: Ints
     """How many cells it has."""
+    complete: bool
+    """Whether every pair has a cell, so that the formulas choose the neighbors."""
+    has_copies = False
+    """Whether some cell stands for several identical rows."""
 
     @abstractmethod
     def other(self, row: Ints, column: Ints) -> Ints:
@@ -45,7 +49,9 @@ class Pairs(ABC):
 class AllPairs(Pairs):
     """Every point against every point of its group, so that formulas can choose the neighbors."""
 
-    def __init__(self, first: Ints, count: Ints, scored: Scored) -> None:
+    complete = True
+
+    def __init__(self, first: Ints, count: Ints, scored: ScoredGroups) -> None:
         self.first, self.count = first, count
         self._is_neighbor = np.zeros((len(first), len(first)), dtype=bool)
         for lines, steps in scored:
@@ -62,7 +68,9 @@ class AllPairs(Pairs):
 class ListedPairs(Pairs):
     """Each point's neighbors, nearest first. Identical rows share a cell, so a pile of them costs no more."""
 
-    def __init__(self, length: int, scored: Scored) -> None:
+    complete = False
+
+    def __init__(self, length: int, scored: ScoredGroups) -> None:
         self.first = np.zeros(length, dtype=np.intp)
         self.count = np.zeros(length, dtype=np.intp)
         others, weights = [], []
@@ -74,6 +82,7 @@ class ListedPairs(Pairs):
         self._start = np.cumsum(self.count) - self.count
         self._others = np.concatenate(others)
         self._weights = np.concatenate(weights).astype(float)
+        self.has_copies = bool((self._weights > 1).any())
 
     def follow(self, listed: Floats) -> None:
         """Take the order of a workbook's lists of numbers, if they name the same points.

@@ -1,44 +1,51 @@
 """A whole workbook as a description: its sheets, and where each step can be found."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lofsheet.arrays import Array, Ints
-from lofsheet.workbook.addresses import area
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.pairs import runs
+from lofsheet.workbook.shapes import At, Shape
 from lofsheet.workbook.sheet import Placed, Sheet
-from lofsheet.workbook.step import At, Shape, Step
+from lofsheet.workbook.step import AnyStep
+from lofsheet.xlsx.addresses import Area
+from lofsheet.xlsx.names import Names
 
-FORMAT_VERSION = 1
-FORMAT_PROPERTY = "lofsheet format"
-PUBLIC_NAMES = {"points": "points", "lof": "lof_scores"}
+REFERENCE = re.compile(r"\{([a-z_0-9]+(?::[a-z_0-9]+)?)\}")
+# Excel in some languages reserves single letters, k among them, for rows and columns.
+PUBLIC_NAMES = {"points": "points", "lof": "lof_scores", "k": "k_neighbors"}
 
 
-def defined_name(step: Step, *, echo: bool = False) -> str:
-    """Every block has a name, so it can still be found after rows or columns are inserted."""
+def defined_name(step: AnyStep, *, echo: bool = False) -> str:
+    """By its name, a block can still be found after rows or columns are inserted."""
     if echo:
         return f"shown_{step.name}"
-    return step.name if step.shape is Shape.ONE else PUBLIC_NAMES.get(step.name, f"all_{step.name}")
+    return PUBLIC_NAMES.get(step.name, step.name if step.shape is Shape.ONE else f"all_{step.name}")
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Plan:
     model: Model
     sheets: Sequence[Sheet]
-    fixed: Mapping[str, str]
-    """The settings that are settled when the workbook is written, for `Choice`."""
+    catalog: Mapping[str, AnyStep] = field(default_factory=dict)
+    """The layout's own version of each step that it shares with others, by name."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     """Steps that this layout does without, and the reference to use in place of each."""
-    areas: Mapping[str, str] = field(default_factory=dict)
+    areas: Mapping[str, Area] = field(default_factory=dict)
     """Defined names for ranges that are not one step's block."""
+    functions: Mapping[str, str] = field(default_factory=dict)
+    """Defined names for formulas."""
     properties: Mapping[str, str] = field(default_factory=dict)
-    number_formats: Mapping[str, str] = field(default_factory=dict)
-    """Replacements for some of the theme's."""
+    named: Collection[str] | None = None
+    """The only steps to get a defined name, if not all. Every sheet needs one."""
+    fixed_rows: bool = False
+    """Whether the rows are settled for good. One without a score then has no cells, and needs no guards."""
 
     @cached_property
     def placed(self) -> list[Placed]:
@@ -48,6 +55,39 @@ class Plan:
     def homes(self) -> dict[str, Placed]:
         return {placed.step.name: placed for placed in self.placed if not placed.echo}
 
+    def version(self, step: AnyStep) -> AnyStep:
+        return self.catalog.get(step.name, step)
+
+    def template(self, placed: Placed) -> str | None:
+        """A block's formula with names for addresses, or None if its values are stored."""
+        step = self.version(placed.step)
+        template = step.template(self.model)
+        needs = step.needs
+        if placed.echo and (template or step.is_input):
+            # An array formula alone would not pass an edit on: see `matrix.checks.INPUTS_OK`.
+            template, needs = f"{{{step.name}}}", needs[:1] if step.array else ()
+        if template is None or not needs or self.is_sparse(step):
+            return template
+        blanks = ",".join(f'{{{name}}}=""' for name in needs)
+        return f'IF({blanks if len(needs) == 1 else f"OR({blanks})"},"",{template})'
+
+    def referent(self, reference: str) -> tuple[str, str]:
+        """The step and the mode that a reference such as "distance:row" stands for."""
+        name, _, mode = reference.partition(":")
+        name, _, alias_mode = self.aliases.get(name, name).partition(":")
+        return name, mode or alias_mode
+
+    def missing(self) -> list[AnyStep]:
+        """The steps that some formula, chart or rule reads, and that have no cells yet."""
+        wanted = {placed.step.name for placed in self.placed}
+        texts = [self.template(placed) or "" for placed in self.placed]
+        for sheet in self.sheets:
+            texts += [highlight.condition for highlight in sheet.highlights]
+            wanted |= {each.source.name for each in sheet.validations if each.source}
+            wanted |= {step.name for chart in sheet.charts for step in chart.steps}
+        wanted |= {self.referent(each)[0] for text in texts for each in REFERENCE.findall(text)}
+        return [self.catalog[name] for name in sorted(wanted - self.homes.keys())]
+
     def nearest(self, name: str, user: Placed) -> Placed:
         """Where a formula should read a step: on its own sheet if it is shown there, so the reader sees it."""
         if user.echo and name == user.step.name:
@@ -56,25 +96,39 @@ class Plan:
         return next(shown, None) or self.homes[name]
 
     def size(self, placed: Placed) -> tuple[int, int]:
-        shape, model = placed.step.shape, self.model
-        height = min(model.height(shape.rows), placed.height or model.height(shape.rows))
-        if shape.columns == "other":
-            return height, int((model.pairs.first + model.pairs.count).max())
-        return height, model.width if shape.columns == "feature" else 1
+        shape = placed.step.shape
+        height = self.model.row_count(shape.rows)
+        return min(height, placed.height or height), self.model.column_count(shape.columns)
 
-    def address(self, placed: Placed) -> str:
-        return area(placed.sheet, placed.top, placed.left, *self.size(placed))
+    def area(self, placed: Placed) -> Area:
+        return Area(placed.sheet, placed.top, placed.left, *self.size(placed))
 
-    def names(self) -> Iterator[tuple[str | None, str, str]]:
-        """Each defined name's sheet (None for the whole workbook), name and range."""
-        for placed in self.placed:
-            yield (
-                placed.sheet if placed.echo else None,
-                defined_name(placed.step, echo=placed.echo),
-                self.address(placed),
-            )
-        for name, address in self.areas.items():
-            yield None, name, address
+    def is_named(self, placed: Placed) -> bool:
+        return self.named is None or (placed.step.name in self.named and not placed.echo)
+
+    def name_of(self, placed: Placed) -> tuple[str | None, str]:
+        """The sheet that a block's name belongs to (None for the whole workbook), and the name."""
+        return placed.sheet if placed.echo else None, defined_name(placed.step, echo=placed.echo)
+
+    def names(self) -> dict[tuple[str | None, str], Area | str]:
+        return {
+            **{self.name_of(placed): self.area(placed) for placed in self.placed if self.is_named(placed)},
+            **{(None, name): area for name, area in self.areas.items()},
+            **{(None, name): formula for name, formula in self.functions.items()},
+        }
+
+    def locate(self, placed: Placed, names: Names) -> Area | None:
+        """Where a block is in a saved file. One without a name has moved as far as the nearest that has one."""
+        if self.is_named(placed):
+            return names.areas.get(self.name_of(placed))
+        beside = (each for each in self.placed if each.sheet == placed.sheet and self.is_named(each))
+        anchor = min(beside, key=lambda each: (abs(each.top - placed.top), abs(each.left - placed.left)))
+        if (found := self.locate(anchor, names)) is None:
+            return None
+        top, left = placed.top + found.top - anchor.top, placed.left + found.left - anchor.left
+        return (
+            replace(self.area(placed), sheet=found.sheet, top=top, left=left) if min(top, left) >= 0 else None
+        )
 
     def cells(self, placed: Placed, rows: Ints) -> At:
         """The cells of some rows of a block, row by row."""
@@ -83,15 +137,14 @@ class Plan:
         row, column = runs(rows, np.zeros_like(rows), np.full_like(rows, self.size(placed)[1]))
         return At(row, column, column)
 
-    def is_sparse(self, step: Step) -> bool:
-        """Where the rows are fixed, one without a score has no cells, so no formula needs to test for it."""
-        return self.fixed["layout"] != "matrix" and step.shape.rows in ("point", "group")
+    def is_sparse(self, step: AnyStep) -> bool:
+        return self.fixed_rows and step.shape.rows in ("point", "group")
 
-    def values(self, step: Step) -> Callable[[At], Array]:
-        return lookup(step, step.values(self.model) if step.values else self.model.given[step.name])
+    def values(self, step: AnyStep) -> Callable[[At], Array]:
+        return lookup(step, self.version(step).values(self.model))
 
 
-def lookup(step: Step, values: Any) -> Callable[[At], Array]:
+def lookup(step: AnyStep, values: Any) -> Callable[[At], Array]:
     """Turn a step's values into a function from cells to their values."""
     if callable(values):
         return values  # type: ignore[no-any-return]

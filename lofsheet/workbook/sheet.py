@@ -1,20 +1,17 @@
 """A sheet as a description: which step sits where, and how it looks. Rows and columns count from 0."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
-from lofsheet.arrays import Array
-from lofsheet.workbook.step import Step
+from lofsheet.workbook.step import AnyStep, Step
+from lofsheet.xlsx.book import Page
 
 
 @dataclass(frozen=True)
 class Placed:
     """A step's block of cells."""
 
-    step: Step
+    step: AnyStep
     sheet: str
     top: int
     left: int
@@ -25,16 +22,6 @@ class Placed:
     """Whether it only repeats a step that is worked out on another sheet."""
     worked: int | None = None
     """Write only this many rows. The rest still belong to the block, and are the reader's to fill in."""
-
-
-@dataclass(frozen=True)
-class Constants:
-    """A rectangle of plain values."""
-
-    top: int
-    left: int
-    values: Array
-    style: str
 
 
 @dataclass(frozen=True)
@@ -52,16 +39,27 @@ class Highlight:
 class Validation:
     placed: Placed
     options: dict[str, Any]
-    source: Step | None = None
+    source: AnyStep | None = None
     """The step that holds a drop-down's entries."""
 
 
 @dataclass(frozen=True)
 class Series:
     name: str
-    x: Step
-    y: Step
+    x: AnyStep
+    y: AnyStep
     style: str
+
+
+@dataclass(frozen=True)
+class Dot:
+    """One point of a chart, as a series of its own, which any spreadsheet program can label from a cell."""
+
+    label: AnyStep
+    row: int
+    x: tuple[AnyStep, int]
+    """A step, and a column of its block."""
+    y: tuple[AnyStep, int]
 
 
 @dataclass(frozen=True)
@@ -71,53 +69,34 @@ class Chart:
     row: int
     column: int
     title: str
-    series: tuple[Series, ...]
-    x_title: str | Step
-    y_title: str | Step | None
+    series: tuple[Series | Dot, ...]
+    x_title: str | AnyStep
+    y_title: str | AnyStep | None
     height: int = 280
     below: int = 0
     """How many pixels under its cell the chart starts."""
     x_options: dict[str, Any] = field(default_factory=dict)
     y_options: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def steps(self) -> list[AnyStep]:
+        """Those that its whole series and its titles read."""
+        plotted = [step for each in self.series if isinstance(each, Series) for step in (each.x, each.y)]
+        return [*plotted, *(title for title in (self.x_title, self.y_title) if isinstance(title, Step))]
+
 
 @dataclass
-class Sheet:
-    name: str
-    hidden: bool = False
-    grid: bool = True
+class Sheet(Page):
     placed: list[Placed] = field(default_factory=list)
-    constants: list[Constants] = field(default_factory=list)
-    widths: dict[int, float] = field(default_factory=dict)
-    heights: dict[int, float] = field(default_factory=dict)
-    merged: dict[tuple[int, int], int] = field(default_factory=dict)
-    """The last column that each (row, column) stretches to."""
     highlights: list[Highlight] = field(default_factory=list)
     validations: list[Validation] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
-    frozen: tuple[int, int] = (0, 0)
-    filters: tuple[int, int, int, int] | None = None
-    header_row: int | None = None
-    """The row to repeat on every printed page."""
-    print_to: tuple[int, int] | None = None
-    """The last row and column worth printing."""
-    wraps: bool = False
-    """Whether rows grow to fit wrapped text. Fixed heights spare a large sheet a long wait on opening."""
-
-    def write(self, row: int, column: int, value: object, style: str = "text") -> None:
-        self.write_rows(row, column, [[value]], style)
-
-    def write_rows(self, top: int, left: int, rows: Iterable[Iterable[object]], style: str = "text") -> None:
-        self.constants.append(
-            Constants(top, left, np.array([list(row) for row in rows], dtype=object), style)
-        )
-
-    def write_column(self, top: int, column: int, values: Array, style: str = "text") -> None:
-        self.constants.append(Constants(top, column, values[:, None], style))
+    elastic: bool = False
+    """Whether its lists may have gained or lost rows since it was written, and still be right."""
 
     def place(
         self,
-        step: Step,
+        step: AnyStep,
         top: int,
         left: int,
         height: int | None = None,
@@ -128,9 +107,5 @@ class Sheet:
         self.placed.append(Placed(step, self.name, top, left, style or step.style, height, echo))
         return self.placed[-1]
 
-    def block(self, step: Step) -> Placed:
+    def block(self, step: AnyStep) -> Placed:
         return next(placed for placed in self.placed if placed.step.name == step.name)
-
-    def widen(self, column: int, width: float, count: int = 1) -> None:
-        for each in range(column, column + count):
-            self.widths[each] = max(width, self.widths.get(each, 0))

@@ -1,105 +1,108 @@
 """The description of one step: its name, caption, formula and values, with no address in it.
 
-A formula names other steps in braces, and the layout turns each name into an address:
+A formula names other steps in braces, and the plan turns each name into an address:
 
     {x}            x for this point, column or pair
+    {x:2}          x for this point, in the third column of its block
     {x:row}        this point's whole row of x
     {x:group}      x for every point of this point's group
     {x:above}      x from the first line down to this one
     {x:other}      x for the other point of this pair
     {x:other_row}  the other point's whole row of x
-    {x:all}        all of x, by its defined name
+    {x:all}        all of x, by its defined name if it has one
+    {x:cells}      all of x, by its address
 """
 
-from __future__ import annotations
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, replace
+from types import ModuleType
+from typing import Any, Generic, Self
 
-from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
-from enum import Enum
-from typing import TYPE_CHECKING, Any, Literal
+from typing_extensions import TypeVar
 
-from lofsheet.arrays import Bools, Ints
+from lofsheet.workbook.model import Model
+from lofsheet.workbook.shapes import Shape
 
-if TYPE_CHECKING:
-    from lofsheet.workbook.model import Model
-
-Rows = Literal["one", "group", "point", "rank", "line"]
-"""What a step has a row for: `rank` counts down the ranking, and `line` down one point's neighbors."""
-Columns = Literal["one", "feature", "other"]
-"""What a step has a column for: `feature` is a column of the data, and `other` the second point of a pair."""
-
-
-class Shape(Enum):
-    ONE = ("one", "one")
-    FEATURE = ("one", "feature")
-    ACROSS = ("one", "other")
-    GROUP = ("group", "one")
-    GROUP_FEATURE = ("group", "feature")
-    POINT = ("point", "one")
-    POINT_FEATURE = ("point", "feature")
-    PAIR = ("point", "other")
-    RANK = ("rank", "one")
-    LINE = ("line", "one")
-    LINE_FEATURE = ("line", "feature")
-
-    def __init__(self, rows: Rows, columns: Columns) -> None:
-        self.rows = rows
-        self.columns = columns
-
-
-@dataclass(frozen=True)
-class At:
-    """Some cells of a step: 0-based positions in its block, and the other point where there is one."""
-
-    row: Ints
-    column: Ints
-    other: Ints
-
-    def where(self, keep: Bools) -> At:
-        return At(self.row[keep], self.column[keep], self.other[keep])
-
-
-@dataclass(frozen=True)
-class Choice:
-    """A formula that depends on a setting.
-
-    Where the layout fixes the setting, only that option is written, and a missing option means a stored value.
-    Where the user can change it, the options become nested IFs, with the last as the final else.
-    """
-
-    setting: str
-    options: Mapping[str, str | Choice]
+M = TypeVar("M", bound=Model, default=Model, contravariant=True)
+"""The kind of model that a step takes its values from."""
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class Step(Generic[M]):
     name: str
     title: str
     shape: Shape
-    formula: str | Choice | None
-    values: Callable[[Model], Any] | None
+    formula: str | Callable[[M], str] | None
+    """None where the values are stored. A function where the formula depends on the workbook's inputs."""
+    values: Callable[[M], Any]
     """The true values from NumPy: an array of the step's shape, or a function of `At` where that would be huge.
-    NaN, None and "" are blank. A step without values is *given*: an input, or something that Python stored."""
+    NaN, None and "" are blank."""
     _: KW_ONLY
     caption: str = ""
     needs: tuple[str, ...] = ()
     """Steps that are blank where there is nothing to compute, such as on a spare row. This one then is too."""
-    array: bool | frozenset[str] = False
-    """Whether Excel needs it stored as an array formula: always, never, or only under these options."""
+    array: bool = False
+    """Whether Excel needs it stored as an array formula."""
+    spills: bool = False
+    """Whether one formula, in the first cell, fills the whole block."""
+    is_input: bool = False
+    """An input, or something that Python stored beside one. `verify` reads it, and does not judge it."""
     style: str = "number"
     width: float = 13
-    for_chart: bool = False
-    """A chart plots a blank as 0 but skips #N/A, so that is this step's blank."""
-    slack: Callable[[Model], Any] | None = None
+    blank: str = ""
+    """What its formula gives for a blank. A chart plots "" as 0, for one, but skips #N/A."""
+    slack: Callable[[M], Any] | None = None
     """Absolute rounding error to allow, for values that can be noise around zero. Shaped like `values`."""
+
+    def template(self, m: M) -> str | None:
+        """The formula, with names in braces."""
+        return self.formula(m) if callable(self.formula) else self.formula
+
+    def written(self, formula: str | Callable[[M], str] | None, *needs: str, array: bool = False) -> Self:
+        """The same step as one layout writes it."""
+        return replace(self, formula=formula, needs=needs, array=array)
+
+
+AnyStep = Step[Any]
 
 
 def given(
-    name: str, title: str, shape: Shape, style: str = "text", width: float = 13, caption: str = ""
-) -> Step:
-    return Step(name, title, shape, None, None, style=style, width=width, caption=caption)
+    name: str,
+    title: str,
+    shape: Shape,
+    values: Callable[[M], Any],
+    style: str = "text",
+    width: float = 13,
+    caption: str = "",
+) -> Step[M]:
+    return Step(name, title, shape, None, values, is_input=True, style=style, width=width, caption=caption)
 
 
-def live_only(formula: str | Choice) -> Choice:
-    """A formula in the `matrix` layout, and a stored value in the larger ones."""
-    return Choice("layout", {"matrix": formula})
+def across(step: Step[M], title: str, style: str | None = None) -> Step[M]:
+    """A column of values laid along a row, where each pair's formula can reach the other point's."""
+    return Step(
+        f"{step.name}_across", title, Shape.ACROSS, f"{{{step.name}:other}}", step.values,
+        style=style or step.style, slack=step.slack,
+    )  # fmt: skip
+
+
+def first_of(cases: Mapping[str, str], otherwise: str) -> str:
+    """Nested IFs that give the result of the first condition that holds."""
+    tests = "".join(f"IF({condition},{result}," for condition, result in cases.items())
+    return tests + otherwise + ")" * len(cases)
+
+
+def catalog(*sources: ModuleType | tuple[AnyStep, ...]) -> dict[str, AnyStep]:
+    """The steps in some modules and tuples, by name. A later version replaces an earlier one."""
+
+    def steps_in(things: Iterable[object]) -> Iterator[AnyStep]:
+        for thing in things:
+            if isinstance(thing, Step):
+                yield thing
+            elif isinstance(thing, tuple):
+                yield from steps_in(thing)
+
+    # A step that a later module only mentions again keeps its first place.
+    things = (each if isinstance(each, tuple) else tuple(vars(each).values()) for each in sources)
+    steps = dict.fromkeys(steps_in(things))
+    return {step.name: step for step in steps}

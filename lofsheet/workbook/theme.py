@@ -1,9 +1,8 @@
-"""How things look. The colors are from Okabe and Ito's color-blind-safe set, and never the only cue."""
+"""How cells and charts look."""
 
 from typing import Any
 
-NAVY, BLUE, SKY, ORANGE, RED, GREEN = "#1F3A5F", "#0072B2", "#56B4E9", "#E69F00", "#D52B00", "#009E73"
-GREY, RULE, PALE_BLUE, PALE_RED, PALE_YELLOW = "#5F6B76", "#D0D5DA", "#D6EAF8", "#FBE3D8", "#FFF9DB"
+from lofsheet.colors import BLUE, GREY, NAVY, ORANGE, PALE_BLUE, PALE_GREY, PALE_RED, PALE_YELLOW, RED, RULE
 
 # Fixed decimals line up, but would show 0.000 or #### in extreme units. A format has room for one extreme.
 DISTANCE = "[=0]0;[<0.01]0.00E+00;0.000"
@@ -13,6 +12,7 @@ SCORE = "[<100000]0.0000;0.000E+00"
 
 _INPUT = {"bg_color": PALE_YELLOW, "font_color": "#0000C0", "border": 1, "border_color": RULE}
 _HEADER = {"bold": True, "font_color": "white", "bg_color": NAVY, "text_wrap": True, "valign": "vcenter"}
+_SOFT = {"bold": True, "valign": "vcenter", "font_color": NAVY, "bg_color": PALE_GREY}
 _RIGHT = {"align": "right"}
 _PROSE = {"text_wrap": True}
 
@@ -31,6 +31,7 @@ CELLS: dict[str, dict[str, Any]] = {
     "side_note": {**_PROSE, "font_color": GREY, "align": "left", "indent": 1},
     "text": {"align": "left"},
     "label": {"align": "left", "indent": 1},
+    "label_bold": {"align": "left", "indent": 1, "bold": True},
     "prose": {**_PROSE, "align": "left", "indent": 1},
     "cell": {},
     "number": _RIGHT,
@@ -41,8 +42,6 @@ CELLS: dict[str, dict[str, Any]] = {
     "density_result": {**_RIGHT, "num_format": DENSITY, "bold": True},
     "score": {**_RIGHT, "num_format": SCORE},
     "score_result": {**_RIGHT, "num_format": SCORE, "bold": True},
-    "tiny": {**_RIGHT, "num_format": "0.0E+00", "font_color": GREY},
-    "aside": {**_RIGHT, "num_format": DISTANCE, "font_color": GREY},
     "percent": {**_RIGHT, "num_format": "0%"},
     "date": {**_RIGHT, "num_format": "yyyy-mm-dd"},
     "datetime": {**_RIGHT, "num_format": "yyyy-mm-dd hh:mm:ss"},
@@ -60,15 +59,31 @@ CELLS: dict[str, dict[str, Any]] = {
     },
     "answer": {**_RIGHT, "num_format": "0.000"},
     "instruction": _PROSE,
+    "formula": {"font_name": "Consolas", "font_size": 10, "font_color": NAVY},
+    "formula_aside": {"font_name": "Consolas", "font_size": 10, "font_color": GREY},
+    "signed": {**_RIGHT, "num_format": "0.000"},
+    "signed_soft": {**_RIGHT, **_SOFT, "num_format": "0.000"},
+    "formula_lines": {"font_name": "Consolas", "font_size": 10, "font_color": NAVY, **_PROSE},
+    "header_soft": {**_RIGHT, **_SOFT},
+    "label_soft": {"align": "left", "indent": 1, **_SOFT},
     "verdict": {"align": "center", "bold": True},
     "header_filtered": {**_HEADER, **_RIGHT, "indent": 2},  # clear of the filter's button
     "header_verdict": {**_HEADER, "align": "center", "bg_color": GREY},
 }
 
+
+def cell_styles(*, far_apart: bool = False) -> dict[str, dict[str, Any]]:
+    """`far_apart` makes room for long distances, at the cost of tiny ones."""
+    longer = {"num_format": LONG_DISTANCE} if far_apart else {}
+    return {
+        name: {"valign": "top", **look, **(longer if look.get("num_format") == DISTANCE else {})}
+        for name, look in CELLS.items()
+    }
+
+
 HIGHLIGHTS: dict[str, dict[str, Any]] = {
     "neighbor": {"bg_color": PALE_BLUE},
     "raised": {"bg_color": "#FCD994", "bold": True},
-    "raised_elsewhere": {"font_color": "#9A6400", "italic": True},
     "faint": {"font_color": "#A9B1B8"},
     "unseen": {"font_color": "white"},
     "outlier": {"bg_color": PALE_RED, "font_color": "#A82200", "bold": True},
@@ -93,6 +108,17 @@ SERIES: dict[str, dict[str, Any]] = {
     "isolation": _marker("triangle", BLUE, 6),
 }
 
+DOT = {
+    **_marker("circle", BLUE, 6),
+    "data_labels": {
+        "series_name": True,
+        "value": False,
+        "position": "above",
+        "font": {"size": 9, "color": NAVY},
+    },
+}
+
+CHART_AREA = {"border": {"color": RULE}}
 CHART_WIDTH = 480
 CHART_TITLE = {"size": 11, "bold": True, "color": NAVY}
 AXIS = {
@@ -101,5 +127,5 @@ AXIS = {
     "num_format": "General",
     "label_position": "low",
     "line": {"color": RULE},
-    "major_gridlines": {"visible": True, "line": {"color": "#ECEFF1"}},
+    "major_gridlines": {"visible": True, "line": {"color": PALE_GREY}},
 }

@@ -67,7 +67,9 @@ def answers(points, k=2, metric="euclidean", mistakes=(), keep=lambda number: nu
 
 
 def answers_for(book, **how):
-    return answers(values(book, "points"), values(book, "k")[0][0], values(book, "metric")[0][0], **how)
+    return answers(
+        values(book, "points"), values(book, "k_neighbors")[0][0], values(book, "metric")[0][0], **how
+    )
 
 
 def type_in(book, work, show=lambda number: number):

@@ -7,8 +7,9 @@ import pytest
 from openxml_audit import OpenXmlValidator
 
 from lofsheet.classroom import gradebook
-from lofsheet.verification.engines import IronCalc, Stored, resave_with_libreoffice
-from lofsheet.verification.names import read_names
+from lofsheet.verification.engines import IronCalc, resave_with_libreoffice
+from lofsheet.workbook.versions import read_names
+from lofsheet.xlsx.values import Stored
 from tests.classroom.students import NAMES, answers_for, cells, filled_down, make_set, typed, values
 from tests.workbook.lint import workbook_faults
 
@@ -130,13 +131,13 @@ def test_the_worked_formulas_are_plain(issued):
     book = openpyxl.load_workbook(issued["euclidean"])
     assert {step: values(book, name)[0][-1] for step, name in NAMES.items()} == {
         "distance": "=SQRT(SUMXMY2(Data!$B9:$C9,Data!$B$16:$C$16))",
-        "k_distance": "=SMALL(Distances!$B9:$I9,k+1)",
+        "k_distance": "=SMALL(Distances!B9:I9,k_neighbors+1)",
         "neighbor": "=IF(AND($A9<>I$8,Distances!I9<='k-Distance'!$B9),1,0)",
         "reach": '=IF(COUNT(all_k_distance)<8,"waiting",MAX(Distances!I9,I$7))',
-        "mean_reach": '=IF(COUNT(all_k_distance)<8,"waiting",AVERAGEIF(Neighbors!$B9:$I9,1,Reachability!$B9:$I9))',
-        "lrd": '=IF(COUNT(all_k_distance)<8,"waiting",1/$B9)',
-        "neighbor_lrd": '=IF(COUNT(all_lrd)<8,"waiting",AVERAGEIF(Neighbors!$B9:$I9,1,$B$19:$I$19))',
-        "lof": '=IF(COUNT(all_lrd)<8,"waiting",$B9/LRD!$C9)',
+        "mean_reach": '=IF(COUNT(all_k_distance)<8,"waiting",SUMPRODUCT(Neighbors!B9:I9,B9:I9)/SUM(Neighbors!B9:I9))',
+        "lrd": '=IF(COUNT(all_k_distance)<8,"waiting",1/Reachability!J9)',
+        "neighbor_lrd": '=IF(COUNT(all_lrd)<8,"waiting",SUMPRODUCT(Neighbors!B9:I9,B$19:I$19)/SUM(Neighbors!B9:I9))',
+        "lof": '=IF(COUNT(all_lrd)<8,"waiting",B9/LRD!B9)',
     }
 
 

@@ -36,7 +36,7 @@ def test_two_students_never_share_data(tmp_path, monkeypatch):
 def test_the_key_holds_the_seed_and_everybodys_answers(tmp_path):
     files = make_set(tmp_path, 2, seed="007")
     key = openpyxl.load_workbook(tmp_path / "key.xlsx")
-    assert key.custom_doc_props["lofsheet class format"].value == "1"
+    assert key.custom_doc_props["lofsheet class format"].value == "2"
     assert ["Seed", "007"] in values(key, "key_settings")
     header, *rows = key["Answers"].iter_rows(min_row=4, values_only=True)
     for file in files:
@@ -66,7 +66,7 @@ def test_a_sorted_key_still_reads_and_an_emptied_one_is_refused(tmp_path):
 def test_a_key_from_a_later_release_is_refused(tmp_path):
     make_set(tmp_path, 1)
     key = openpyxl.load_workbook(tmp_path / "key.xlsx")
-    key.custom_doc_props["lofsheet class format"].value = "2"
+    key.custom_doc_props["lofsheet class format"].value = "3"
     key.save(tmp_path / "key.xlsx")
     with pytest.raises(InputError, match="later lofsheet"):
         read_key(tmp_path / "key.xlsx")

@@ -32,7 +32,6 @@ ATTEMPTS = {
     "invert": (lambda path: typed(path, mistakes=["invert"]), 90, "forgot to invert the mean"),
     "ratio": (lambda path: typed(path, mistakes=["ratio"]), 90, "the ratio upside down"),
 }
-SAVED = Path(__file__).with_name("format_1")
 
 
 @pytest.fixture(scope="module")
@@ -132,7 +131,9 @@ def test_a_deleted_sheet_loses_its_own_marks(issued, tmp_path, marked):
     assert "Deleted from the workbook" in line["feedback"]
 
 
-@pytest.mark.parametrize(("name", "value", "lost"), [("points", 40, "distance"), ("k", 3, "k_distance")])
+@pytest.mark.parametrize(
+    ("name", "value", "lost"), [("points", 40, "distance"), ("k_neighbors", 3, "k_distance")]
+)
 def test_changed_inputs_are_marked_against_the_key(issued, tmp_path, marked, name, value, lost):
     book = filled_down(issued[0])
     cells(book, name)[-1][0].value = value
@@ -333,8 +334,14 @@ def test_a_gradebook_replaces_only_a_gradebook_and_only_by_force(tmp_path):
     assert len(gradebook.mark([tmp_path], key, marks, force=True)) == 3
 
 
-def test_a_set_in_the_first_format_is_still_marked(tmp_path):
-    """These two files are never written again: they stand for the sets that lecturers already have."""
-    filled_down(SAVED / "student-001.xlsx").save(tmp_path / "work.xlsx")
-    [line] = mark([tmp_path / "work.xlsx"], SAVED / "key.xlsx", tmp_path / "marks.csv")
+@pytest.mark.parametrize(("version", "k_cell"), [("format_1", "k"), ("format_2", "k_neighbors")])
+def test_the_files_of_each_format_are_still_marked(tmp_path, version, k_cell):
+    saved = Path(__file__).with_name(version)
+    book = filled_down(saved / "student-001.xlsx")
+    book.save(tmp_path / "work.xlsx")
+    [line] = mark([tmp_path / "work.xlsx"], saved / "key.xlsx", tmp_path / "marks.csv")
     assert outcome(line) == ("student-001", 100, "marked")
+    cells(book, k_cell)[0][0].value = 3
+    book.save(tmp_path / "work.xlsx")
+    [line] = mark([tmp_path / "work.xlsx"], saved / "key.xlsx", tmp_path / "again.csv")
+    assert line["status"] == "changed inputs"

@@ -119,10 +119,13 @@ def test_plot(run):
 
 def test_example_lists_and_writes(run):
     assert [line.split()[0] for line in run("example").out.splitlines()] == [
-        *("four-points", "six-points", "ten-points", "far-point", "blank")
+        *("four-points", "six-points", "ten-points", "far-point", "blank", "function")
     ]
     assert run("example", "far-point").status == 0
-    assert run("verify", "far-point.xlsx").out.startswith("OK")
+    assert run("verify", "far-point.xlsx").out.startswith("OK: IronCalc recalculated the lesson")
+    assert run("example", "far-point", "--layout", "matrix", "--force").status == 0
+    assert run("verify", "far-point.xlsx").out.startswith("OK: IronCalc recalculated the matrix")
+    assert run("example", "blank", "--layout", "lesson").status == 2
 
 
 def test_build_then_break_then_verify(run):

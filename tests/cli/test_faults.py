@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from lofsheet.workbook.xlsx.cells import CellWriter
+from lofsheet.xlsx.cells import CellWriter
 from tests.cli.conftest import TABLES
 
 LEDGER = TABLES / "ledger.csv"

@@ -1,4 +1,4 @@
-"""What Excel would reject or misread, and the other engines would let pass."""
+"""What Excel, Google Sheets or ONLYOFFICE would reject or misread, and our engines would let pass."""
 
 import re
 
@@ -10,25 +10,17 @@ from openpyxl.utils.formulas import FORMULAE as EXCEL_2007
 from openpyxl.worksheet.formula import ArrayFormula
 
 VOLATILE = {"INDIRECT", "OFFSET", "NOW", "TODAY", "RAND", "RANDBETWEEN", "CELL", "INFO"}
-TAKE_RANGES = {
-    "SUM",
-    "SUMPRODUCT",
-    "SUMXMY2",
-    "MIN",
-    "MAX",
-    "SMALL",
-    "COUNT",
-    "COUNTIF",
-    "COUNTIFS",
-    "AVERAGE",
-}
-TAKE_RANGES |= {"AVERAGEIF", "COUNTA", "RANK", "MATCH", "INDEX", "ROWS", "COLUMNS"}
+# ONLYOFFICE lets these read stale cells after an edit.
+BY_CRITERION = {"AVERAGEIF", "AVERAGEIFS", "COUNTIF", "COUNTIFS", "SUMIF", "SUMIFS"}
+TAKE_RANGES = {"SUM", "SUMPRODUCT", "SUMXMY2", "MIN", "MAX", "SMALL", "COUNT", "AVERAGE"}
+TAKE_RANGES |= {"COUNTA", "RANK", "MATCH", "INDEX", "ROWS", "COLUMNS"}
 LOOKS_LIKE_A_CELL = re.compile(r"[A-Z]{1,3}\d+|[RC]|R\d*C\d*|[RC]\d+|TRUE|FALSE", re.IGNORECASE)
 CELL = re.compile(r"\$?[A-Z]{1,3}\$?\d+(:\$?[A-Z]{1,3}\$?\d+)?")
 
 
 def name_faults(name):
-    if not re.fullmatch(r"[A-Za-z_][\w.]{0,254}", name) or LOOKS_LIKE_A_CELL.fullmatch(name):
+    """A single letter may be the word for a row or a column in some language of Excel."""
+    if not re.fullmatch(r"[A-Za-z_][\w.]{1,254}", name) or LOOKS_LIKE_A_CELL.fullmatch(name):
         yield f"illegal name {name}"
 
 
@@ -45,7 +37,7 @@ def formula_faults(formula, *, array, names, sheets):
     for index, token in enumerate(tokens):
         if token.type == Token.FUNC and token.subtype == Token.OPEN:
             calls.append(token.value[:-1])
-            if calls[-1] not in EXCEL_2007 or calls[-1] in VOLATILE:
+            if calls[-1] not in EXCEL_2007 or calls[-1] in VOLATILE | BY_CRITERION:
                 yield f"function {calls[-1]}"
             if len(calls) > 64:
                 yield "nested too deeply"
@@ -53,8 +45,6 @@ def formula_faults(formula, *, array, names, sheets):
             calls.pop()
         elif token.subtype == Token.TEXT and len(token.value) > 257:
             yield "text longer than 255 characters"
-        elif token.subtype == Token.TEXT and re.fullmatch(r'"[<>=]+"', token.value):
-            yield "a criterion built from a number, which rounds it"
         elif token.subtype == Token.RANGE:
             address = names.get(token.value, token.value)
             sheet, _, cells = address.rpartition("!")
@@ -73,6 +63,12 @@ def is_safe_range(tokens, index, calls):
     return in_sumproduct or (bool(calls) and calls[-1] in TAKE_RANGES and not operated_on)
 
 
+def sheets_read(rule, names):
+    ranges = [token.value for token in Tokenizer(f"={rule}").items if token.subtype == Token.RANGE]
+    addresses = [names.get(each, each) for each in ranges]
+    return {address.rpartition("!")[0].strip("'") for address in addresses if "!" in address}
+
+
 def workbook_faults(path):
     book = openpyxl.load_workbook(path)
     names = {name: defined.value for name, defined in book.defined_names.items()}
@@ -82,7 +78,11 @@ def workbook_faults(path):
         rules = [
             text for each in sheet.conditional_formatting for rule in each.rules for text in rule.formula
         ]
-        faults += [f"a conditional format reads another sheet: {rule}" for rule in rules if "!" in rule]
+        faults += [
+            f"a conditional format reads another sheet: {rule}"
+            for rule in rules
+            if sheets_read(rule, names) - {sheet.title}
+        ]
         for rule in rules:
             faults += formula_faults(f"={rule}", array=False, **context)
         for cell in (cell for row in sheet.iter_rows() for cell in row if cell.data_type == "f"):

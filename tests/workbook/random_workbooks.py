@@ -14,10 +14,11 @@ import numpy as np
 import pandas as pd
 
 import lofsheet
-from lofsheet.verification.engines import IronCalc, Stored, resave_with_libreoffice
-from lofsheet.verification.names import read_names
+from lofsheet.verification.engines import IronCalc, resave_with_libreoffice
 from lofsheet.verification.verify import TOO_FINE, judge
-from tests.spreadsheets import Editor
+from lofsheet.workbook.versions import read_names
+from lofsheet.xlsx.values import Stored
+from tests.spreadsheets import Editor, as_cells
 
 CHOICES = {
     "metric": ["euclidean", "manhattan", "chebyshev"],
@@ -113,7 +114,7 @@ def edit(case, rng, draw):
         elif kind == "settings":
             case.settings = random_settings(rng)
     editor = Editor(case.path).paste(np.where(np.isnan(points), None, points))
-    settings = {"scaling" if name == "scale" else name: value for name, value in case.settings.items()}
+    settings = as_cells(case.settings)
     editor.set(**settings, threshold=float(rng.choice([1, 1.1, 1.5, 3])), pick=str(rng.integers(12))).save()
 
 

@@ -5,12 +5,12 @@ import pytest
 
 import lofsheet
 from lofsheet.arrays import is_blank
-from lofsheet.verification.engines import Stored
-from lofsheet.verification.names import read_names
 from lofsheet.verification.verify import judge
 from lofsheet.workbook.build import plan_workbook
 from lofsheet.workbook.formulas import formula_of
 from lofsheet.workbook.steps import inputs
+from lofsheet.workbook.versions import read_names
+from lofsheet.xlsx.values import Stored
 from tests.workbook.conftest import CLAIMS, POINTS
 from tests.workbook.test_templates import TEMPLATES
 
@@ -18,7 +18,7 @@ EDITS = {
     "a number": ("matrix", [["type", "points", 9, 0, 12]]),
     "a new row": ("matrix", [["type", "points", 10, 0, -9], ["type", "points", 10, 1, 4]]),
     "a new column": ("matrix", [["type", "points", row, 2, row**2] for row in range(10)]),
-    "k": ("matrix", [["type", "k", 0, 0, 5]]),
+    "k": ("matrix", [["type", "k_neighbors", 0, 0, 5]]),
     "the metric": ("matrix", [["type", "metric", 0, 0, "chebyshev"]]),
     "the scaling": ("matrix", [["type", "scaling", 0, 0, "z-score"]]),
     "the rule": ("matrix", [["type", "rule", 0, 0, "first"]]),
@@ -26,16 +26,19 @@ EDITS = {
     "an id": ("matrix", [["type", "all_ids", 9, 0, "Zed"]]),
     "a header": ("matrix", [["type", "all_headers", 0, 0, "width"]]),
     "the pick": ("matrix", [["type", "pick", 0, 0, "C"]]),
-    "the pick and then k": ("matrix", [["type", "pick", 0, 0, "C"], ["type", "k", 0, 0, 2]]),
+    "the pick and then k": ("matrix", [["type", "pick", 0, 0, "C"], ["type", "k_neighbors", 0, 0, 2]]),
     "a deleted row": ("matrix", [["delete", "points", 0, 0, None]]),
     "an inserted row": (
         "matrix",
         [["insert", "points", 3, 0, None], *(["type", "points", 3, c, 9] for c in (0, 1))],
     ),
-    "one column": ("six-points", [["type", "points", 3, 0, 2]]),
+    "one column": ("one-column", [["type", "points", 3, 0, 2]]),
+    "a lesson's number": ("six-points", [["type", "points", 3, 0, 2]]),
+    "a lesson's k and pick": ("ten-points", [["type", "k_neighbors", 0, 0, 4], ["type", "pick", 0, 0, "C"]]),
+    "a row above a lesson": ("four-points", [["insert", "status", 0, 0, None], ["type", "points", 3, 0, 20]]),
     "a first paste": ("blank", [["type", "points", row, 0, row**2] for row in range(6)]),
     "a group": ("grouped-matrix", [["type", "points", 4, 0, 15]]),
-    "a group's k": ("grouped-matrix", [["type", "k", 0, 0, 3]]),
+    "a group's k": ("grouped-matrix", [["type", "k_neighbors", 0, 0, 3]]),
     "a listed pick": ("neighbors", [["type", "pick", 0, 0, "C"]]),
     "a listed threshold": ("neighbors", [["type", "threshold", 0, 0, 1]]),
     "a stored threshold": ("values", [["type", "threshold", 0, 0, 1]]),
@@ -65,7 +68,7 @@ def test_every_cell_follows(edited, name):
     "result", [lofsheet.lof(POINTS), lofsheet.lof([1, 2, 3, 9]), lofsheet.analyze(CLAIMS, group_by="kind")]
 )
 def test_no_formula_hears_of_an_edit_only_through_arrays_and_blanks(result):
-    plan = plan_workbook(result.analysis)
+    _, plan = plan_workbook(result.analysis)
     formulas = {placed: formula for placed in plan.placed if (formula := formula_of(plan, placed))}
 
     def is_stored(placed):

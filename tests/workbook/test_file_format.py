@@ -6,15 +6,15 @@ import openpyxl
 import pandas as pd
 import pytest
 import xlsxwriter
+from openpyxl.formatting.rule import FormulaRule
 from openxml_audit import OpenXmlValidator
 from python_calamine import CalamineWorkbook
 
 import lofsheet
-from lofsheet.verification.current import is_number
-from lofsheet.verification.engines import Stored
-from lofsheet.verification.names import read_names
 from lofsheet.verification.verify import judge
-from tests.spreadsheets import Shown
+from lofsheet.workbook.versions import read_names
+from lofsheet.xlsx.values import Stored, is_number
+from tests.spreadsheets import Editor, Shown
 from tests.workbook.conftest import KINDS, POINTS
 from tests.workbook.lint import formula_faults, name_faults, workbook_faults
 
@@ -53,7 +53,8 @@ def test_the_other_metrics_pass_the_lint(tmp_path, metric):
         "=MAX(block*2)",
         "=MAXIFS(A1:A9,B1:B9,1)",
         '=INDIRECT("A1")',
-        '=COUNTIF(A1:A9,"<="&B1)',
+        "=COUNTIF(A1:A9,1)",
+        "=AVERAGEIF(A1:A9,1,B1:B9)",
         "=missing+1",
         "=Elsewhere!A1",
         "=" + "1+" * 5000 + "1",
@@ -64,7 +65,14 @@ def test_the_lint_catches_bad_formulas(formula):
     assert list(formula_faults(formula, array=False, names={"block": "Data!$A$1:$A$9"}, sheets=["Data"]))
 
 
-@pytest.mark.parametrize("name", ["LOF1", "k1", "R", "C", "R1C1", "two words"])
+@pytest.mark.parametrize("rule", ["Data!A1=1", "INDEX(all_neighbor,1,1)=1"])
+def test_the_lint_catches_a_conditional_format_that_reads_another_sheet(book, rule):
+    editor = Editor(book())
+    editor.book["LOF"].conditional_formatting.add("A1", FormulaRule(formula=[rule]))
+    assert list(workbook_faults(editor.save())) == [f"LOF: a conditional format reads another sheet: {rule}"]
+
+
+@pytest.mark.parametrize("name", ["k", "LOF1", "k1", "R", "C", "R1C1", "two words"])
 def test_the_lint_catches_bad_names(name):
     assert list(name_faults(name))
 
@@ -97,10 +105,18 @@ def test_the_sheets_names_and_version_of_the_contract(originals):
         "Compare",
     ]
     assert book.sheetnames == ["Summary", "Data", *steps, "Source", "Workings"]
-    assert {"k", "metric", "scaling", "rule", "threshold", "status", "points", "lof_scores"} <= set(
-        book.defined_names
-    )
-    assert book.custom_doc_props["lofsheet format"].value == 1
+    assert {
+        "k_neighbors",
+        "layout",
+        "metric",
+        "scaling",
+        "rule",
+        "threshold",
+        "status",
+        "points",
+        "lof_scores",
+    } <= set(book.defined_names)
+    assert book.custom_doc_props["lofsheet format"].value == 2
     assert all(book[name]["A1"].value and book[name]["A2"].value.endswith(".") for name in book.sheetnames)
     lists = [rule.formula1 for rule in book["Summary"].data_validations.dataValidation if rule.type == "list"]
     assert lists == ['"euclidean,manhattan,chebyshev"', '"none,z-score,min-max"', '"distinct,ties,first"']

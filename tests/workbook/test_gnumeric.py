@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
-from lofsheet.verification.engines import Stored
-from lofsheet.verification.names import read_names
 from lofsheet.verification.verify import judge
-from lofsheet.workbook.examples import DESCRIPTIONS
+from lofsheet.workbook.examples import BLANK, EXAMPLES
+from lofsheet.workbook.versions import read_names
+from lofsheet.xlsx.values import Stored
 from tests.spreadsheets import Editor, poison
 from tests.workbook.conftest import KINDS
 from tests.workbook.test_templates import TEMPLATES
@@ -23,7 +23,7 @@ def assert_gnumeric_agrees(path):
     assert outcome.ok, outcome.message
 
 
-@pytest.mark.parametrize("name", DESCRIPTIONS)
+@pytest.mark.parametrize("name", [*EXAMPLES, BLANK])
 def test_the_templates(name, tmp_path):
     assert_gnumeric_agrees(shutil.copyfile(TEMPLATES / f"{name}.xlsx", tmp_path / "a.xlsx"))
 

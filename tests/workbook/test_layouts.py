@@ -8,17 +8,18 @@ import pandas as pd
 import pytest
 
 import lofsheet
-from lofsheet.verification.names import read_names
 from lofsheet.workbook.limits import choose_layout
+from lofsheet.workbook.versions import read_names
 from tests.spreadsheets import Editor, Shown
 from tests.workbook.conftest import CLAIMS, POINTS
 
 CASES = Path(__file__).parents[1] / "cases"
+EXACT_CASES = json.loads((CASES / "lof.json").read_text())
 
 
 @pytest.mark.filterwarnings("ignore::lofsheet.InfiniteScoreWarning")
 @pytest.mark.parametrize("layout", ["matrix", "neighbors"])
-@pytest.mark.parametrize("case", json.loads((CASES / "lof.json").read_text()), ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", EXACT_CASES, ids=lambda case: case["name"])
 def test_formulas_give_the_exact_cases(tmp_path, case, layout):
     result = lofsheet.lof(case["points"], **{name: case[name] for name in ("k", "rule", "metric", "scale")})
     outcome = lofsheet.verify(result.to_excel(tmp_path / "a.xlsx", layout=layout, spare_rows=0))
@@ -31,7 +32,10 @@ def test_formulas_give_the_exact_cases(tmp_path, case, layout):
     ("rows", "layout"), [(250, "matrix"), (251, "neighbors"), (10_000, "neighbors"), (10_001, "values")]
 )
 def test_auto_goes_by_the_number_of_rows(rows, layout):
-    assert choose_layout(lofsheet.lof(np.random.default_rng(0).random((rows, 2))).analysis, "auto") == layout
+    assert (
+        choose_layout(lofsheet.lof(np.random.default_rng(0).random((rows, 2))).analysis, "auto").name
+        == layout
+    )
 
 
 @pytest.mark.parametrize(
@@ -59,7 +63,7 @@ def test_a_pile_of_duplicates_takes_one_cell(tmp_path):
 
 
 def test_ties_between_all_pairs_fall_back_to_values():
-    assert choose_layout(lofsheet.lof(np.eye(720)).analysis, "auto") == "values"
+    assert choose_layout(lofsheet.lof(np.eye(720)).analysis, "auto").name == "values"
 
 
 @pytest.mark.parametrize("layout", ["matrix", "neighbors", "values"])
@@ -97,7 +101,7 @@ def test_a_row_under_another_groups_name_stops_the_calculation(book):
         lambda editor: editor.put(4, 0, 3.001),
         lambda editor: editor.put(4, 0, None),
         lambda editor: editor.paste([[1, 2]], top=10),
-        lambda editor: editor.set(k=4),
+        lambda editor: editor.set(k_neighbors=4),
         lambda editor: editor.set(metric="manhattan"),
     ],
 )
@@ -146,7 +150,7 @@ def test_other_columns_and_provenance_are_kept(tmp_path, layout, sheet):
 def test_a_range_of_k_says_which_k_it_shows(tmp_path):
     result = lofsheet.lof(POINTS, k=range(2, 6))
     path = result.to_excel(tmp_path / "a.xlsx")
-    assert Shown(path)["k"] == result.best_k[9]
+    assert Shown(path)["k_neighbors"] == result.best_k[9]
     highest = pd.read_excel(path, "k Range", header=3, engine="openpyxl")["Highest LOF"]
     assert highest.tolist() == pytest.approx(sorted(result.scores, reverse=True))
     assert lofsheet.verify(path).ok

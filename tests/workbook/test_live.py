@@ -5,7 +5,7 @@ import pytest
 
 import lofsheet
 from lofsheet.workbook.examples import write_example
-from tests.spreadsheets import Editor, Shown
+from tests.spreadsheets import Editor, Shown, as_cells
 from tests.workbook.conftest import POINTS
 from tests.workbook.random_workbooks import run
 
@@ -54,8 +54,7 @@ def test_a_cleared_column(book):
     ids=str,
 )  # fmt: skip
 def test_a_setting(book, settings):
-    cells = {name.replace("scale", "scaling"): value for name, value in settings.items()}
-    assert_shows(Editor(book()).set(**cells).save(), "ironcalc", POINTS, **settings)
+    assert_shows(Editor(book()).set(**as_cells(settings)).save(), "ironcalc", POINTS, **settings)
 
 
 def test_the_blank_template_takes_pasted_data(tmp_path):
@@ -80,11 +79,11 @@ def test_rounding_noise_in_a_typed_formula_is_a_repeat(book, engine):
         (lambda editor: editor.put(3, 0, 1e200), "B8 on Data is not a usable number"),
         (lambda editor: editor.paste([[1, 2]], top=20), "do not fit"),
         (lambda editor: editor.paste([[1, 1]] * 10), "at least two different rows"),
-        (lambda editor: editor.set(k=10), "from 1 to 9"),
-        (lambda editor: editor.set(k=0), "from 1 to 9"),
-        (lambda editor: editor.set(k=2.5), "from 1 to 9"),
-        (lambda editor: editor.set(k="two"), "from 1 to 9"),
-        (lambda editor: editor.set(k=None), "from 1 to 9"),
+        (lambda editor: editor.set(k_neighbors=10), "from 1 to 9"),
+        (lambda editor: editor.set(k_neighbors=0), "from 1 to 9"),
+        (lambda editor: editor.set(k_neighbors=2.5), "from 1 to 9"),
+        (lambda editor: editor.set(k_neighbors="two"), "from 1 to 9"),
+        (lambda editor: editor.set(k_neighbors=None), "from 1 to 9"),
         (lambda editor: editor.set(metric="cosine"), "Metric must be one of"),
         (lambda editor: editor.set(threshold="high"), "threshold must be a number"),
     ],

@@ -1,13 +1,13 @@
-import json
 import re
 import zipfile
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 
 import lofsheet
-from lofsheet.workbook.examples import DESCRIPTIONS, FOREST_CACHE, forests, write_example
+from lofsheet.workbook.examples import DESCRIPTIONS, write_example
 from tests.spreadsheets import Editor, Shown
 
 TEMPLATES = Path(__file__).parents[2] / "templates"
@@ -42,11 +42,6 @@ def test_the_templates_have_not_drifted(tmp_path, name):
     assert [part for part in now | committed if now.get(part) != committed.get(part)] == [], REGENERATE
 
 
-def test_the_cached_forest_is_scikit_learns():
-    cached = json.loads(FOREST_CACHE.read_text())
-    assert cached == {name: pytest.approx(scores) for name, scores in forests().items()}, REGENERATE
-
-
 def test_writing_twice_gives_the_same_bytes(tmp_path):
     for name in ("a.xlsx", "b.xlsx"):
         write_example("ten-points", tmp_path / name)
@@ -54,9 +49,12 @@ def test_writing_twice_gives_the_same_bytes(tmp_path):
 
 
 @pytest.mark.parametrize("name", TUTORIAL)
-def test_the_examples_show_the_lessons_numbers(name):
-    outcome = lofsheet.verify(TEMPLATES / f"{name}.xlsx")
-    assert outcome.ok
+@pytest.mark.parametrize("layout", ["lesson", "matrix"])
+def test_the_examples_show_the_lessons_numbers(tmp_path, name, layout, engine):
+    write_example(name, tmp_path / "a.xlsx", layout)
+    outcome = lofsheet.verify(tmp_path / "a.xlsx", engine)
+    assert (outcome.ok, outcome.outdated) == (True, 0)
+    assert f"the {layout} workbook" in outcome.message
     assert outcome.values["lof"] == pytest.approx(TUTORIAL[name], abs=5e-5)
 
 
@@ -67,8 +65,13 @@ def test_the_examples_show_the_lessons_numbers(name):
         ("six-points", [12, 7, 12], [1235 / 462, 101 / 30, 283 / 90, 19 / 6, 653 / 210, 1817 / 990]),
     ],
 )
-def test_compare_shows_who_each_method_picks(name, picks, paths, engine):
-    shown = Shown(TEMPLATES / f"{name}.xlsx", engine)
+def test_compare_shows_who_each_method_picks(name, picks, paths, engine, tmp_path):
+    lesson = TEMPLATES / f"{name}.xlsx"
+    assert lofsheet.verify(lesson, engine).values["path"] == pytest.approx(paths, rel=1e-12)
+    rows = openpyxl.load_workbook(lesson, data_only=True)["Compare"].iter_rows(values_only=True)
+    assert next(list(row[2:5]) for row in rows if row[1] == "Picks") == picks
+    write_example(name, tmp_path / "a.xlsx", "matrix")
+    shown = Shown(tmp_path / "a.xlsx", engine)
     assert [shown[f"{method}_top_value"] for method in ("k_distance", "lof", "isolation")] == picks
     assert shown.filled("all_path") == pytest.approx(paths, rel=1e-12)
     assert ("disagree" in shown["verdict"]) == (len(set(picks)) > 1)
@@ -76,14 +79,14 @@ def test_compare_shows_who_each_method_picks(name, picks, paths, engine):
 
 def test_the_exact_forest_is_live_for_unsorted_and_repeated_values(tmp_path):
     values = np.array([8, 1, 3, 3, -12, 3, 8, 2.5])
-    write_example("four-points", path := tmp_path / "a.xlsx")
+    write_example("four-points", path := tmp_path / "a.xlsx", "matrix")
     outcome = lofsheet.verify(Editor(path).paste(values[:, None]).save())
     assert outcome.values["isolation"] == pytest.approx(lofsheet.compare(values, k=2)["isolation"])
 
 
 def test_a_stored_forest_is_marked_stale_by_an_edit_to_the_data(tmp_path):
-    write_example("ten-points", path := tmp_path / "a.xlsx")
-    assert len(Shown(Editor(path).set(k=3).save(), "ironcalc").filled("all_isolation")) == 10
+    write_example("ten-points", path := tmp_path / "a.xlsx", "matrix")
+    assert len(Shown(Editor(path).set(k_neighbors=3).save(), "ironcalc").filled("all_isolation")) == 10
     shown = Shown(Editor(path).put(0, 0, 0).save(), "ironcalc")
     assert shown["isolation_note"].startswith("STALE")
     assert shown.filled("all_isolation") == []

@@ -1,5 +1,6 @@
 import datetime as dt
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,10 @@ import lofsheet
 from lofsheet.core.fit import Steps
 from lofsheet.verification import engines
 from lofsheet.verification.engines import resave_with_libreoffice
-from tests.spreadsheets import Editor, Shown, poison
+from lofsheet.workbook.examples import write_example
+from lofsheet.workbook.layouts import matrix
+from lofsheet.workbook.versions import FORMAT_VERSION
+from tests.spreadsheets import Editor, Shown, poison, rewrite_sheets
 from tests.workbook.conftest import KINDS, POINTS
 
 
@@ -21,12 +25,51 @@ def test_both_engines_really_recalculate(book, engine):
     outcome = lofsheet.verify(path, engine)
     assert outcome.ok
     assert outcome.values["lof"] == pytest.approx(lofsheet.lof(POINTS, k=3).scores, rel=1e-12)
+    assert outcome.outdated > 500
+    assert "the file stores other values" in outcome.message
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_true_stored_values_and_missing_ones_go_unremarked(book, kind):
+    for path in (book(kind), Editor(book(kind)).save()):
+        outcome = lofsheet.verify(path)
+        assert (outcome.ok, outcome.outdated) == (True, 0)
+        assert "stores" not in outcome.message
+
+
+def test_an_input_changed_under_the_stored_values_is_told(tmp_path):
+    write_example("four-points", path := tmp_path / "a.xlsx")
+    rewrite_sheets(path, lambda xml: re.sub(r'(<c r="B10" s="\d+">)<v>9</v>', r"\1<v>20</v>", xml))
+    outcome = lofsheet.verify(path)
+    assert outcome.values["lof"][3] == pytest.approx(10.2083, abs=1e-4)
+    assert "Data!C10 (3.7916" in outcome.message
+
+
+@pytest.mark.parametrize("kind", ["matrix", "neighbors", "values"])
+def test_the_layout_is_read_from_its_cell(book, kind):
+    editor = Editor(book(kind))
+    editor.book.custom_doc_props.props.clear()
+    assert f"the {kind} workbook" in lofsheet.verify(editor.save()).message
+    with pytest.raises(lofsheet.InputError, match="should name the layout"):
+        lofsheet.verify(editor.set(layout="grid").save())
+
+
+def test_deleted_inputs_are_named(book):
+    editor = Editor(book())
+    del editor.book.defined_names["all_ids"]
+    assert "the cells named all_ids were deleted" in lofsheet.verify(editor.save()).message
+
+
+def test_a_fault_of_our_own_is_not_taken_for_deleted_cells(book, monkeypatch):
+    monkeypatch.delitem(matrix.CATALOG, "radius")
+    with pytest.raises(KeyError, match="radius"):
+        lofsheet.verify(book())
 
 
 @pytest.mark.parametrize(
     ("kind", "name", "formula", "step", "cell"),
     [
-        ("matrix", "all_distance", "=2.24", "Distance", "Distances!C9"),
+        ("matrix", "all_distance", "=2.24", "Distance", "Distances!C8"),
         ("matrix", "all_k_distance", "=Distances!D9+0.000001", "k-distance", "'k-Distance'!C7"),
         ("matrix", "all_neighbor", "=1", "Neighbors", "Neighbors!C8"),
         ("matrix", "all_reach", "=1/0", "Reachability", "Reachability!C9"),
@@ -96,7 +139,7 @@ def test_a_foreign_workbook_is_refused(tmp_path):
 
 def test_a_later_format_is_refused(book):
     editor = Editor(book())
-    editor.book.custom_doc_props["lofsheet format"].value = 2
+    editor.book.custom_doc_props["lofsheet format"].value = FORMAT_VERSION + 1
     with pytest.raises(lofsheet.InputError, match="Upgrade"):
         lofsheet.verify(editor.save())
 
@@ -173,11 +216,3 @@ def test_tied_neighbors_may_be_listed_in_either_order(tmp_path, monkeypatch):
         path = lofsheet.lof([1, 2, 3, 3, 4, 9], k=2).to_excel(tmp_path / "a.xlsx", layout="neighbors")
     assert Shown(path).cells["all_neighbor_number"][1, :2].tolist() == [3, 1]
     assert lofsheet.verify(path).ok
-
-
-@pytest.mark.parametrize("layout", ["matrix", "neighbors", "values"])
-def test_workbooks_of_format_1_still_verify_and_read(layout):
-    path = Path(__file__).with_name("format_1") / f"{layout}.xlsx"
-    outcome = lofsheet.verify(path)
-    assert outcome.ok, outcome.message
-    assert len(lofsheet.analyze(path)) == (10 if layout == "matrix" else 12)

@@ -1,6 +1,6 @@
 """The Explain sheet: pick a point and read its calculation."""
 
-from lofsheet.workbook.model import Model
+from lofsheet.workbook.ranked import WorkedModel
 from lofsheet.workbook.sheet import Highlight, Sheet, Validation
 from lofsheet.workbook.sheets import parts
 from lofsheet.workbook.sheets.parts import FIRST_ROW
@@ -13,12 +13,12 @@ VALUE_COLUMN = 2
 PRINTED_LINES = 30
 
 
-def explain_sheet(m: Model, *, with_copies: bool) -> Sheet:
+def explain_sheet(m: WorkedModel) -> Sheet:
     sheet = Sheet("Explain", grid=False)
     first_total = FIRST_ROW + 3
     top = first_total + len(explain.TOTALS) + 1
     lines = [explain.LINE_POINT, explain.LINE_LABEL, *explain.LINES]
-    end = parts.table(sheet, top, 0, [*lines, explain.LINE_COPIES] if with_copies else lines)
+    end = parts.table(sheet, top, 0, [*lines, explain.LINE_COPIES] if m.pairs.has_copies else lines)
     sheet.widen(1, parts.label_width(m))
     reach, decider = sheet.block(explain.LINE_REACH), sheet.block(explain.LINE_DECIDER)
     sheet.highlights.append(
@@ -42,5 +42,5 @@ def explain_sheet(m: Model, *, with_copies: bool) -> Sheet:
     parts.feature_header(sheet, m, top, end + 1)
     sheet.place(explain.LINE_VALUE, top + 1, end + 1)
     sheet.header_row = top
-    last_row = top + min(m.height("line"), max(PRINTED_LINES, len(explain.neighbors(m).row)))
+    last_row = top + min(m.row_count("line"), max(PRINTED_LINES, len(explain.neighbors(m).row)))
     return parts.finish(sheet, "One point, spelled out", CAPTION, last_row, end + int(m.features.sum()))

@@ -9,26 +9,22 @@ import numpy as np
 from lofsheet.wording import label
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.sheet import Highlight, Placed, Sheet
-from lofsheet.workbook.step import Step
-from lofsheet.workbook.steps import checks, health, inputs
+from lofsheet.workbook.step import AnyStep
+from lofsheet.workbook.steps import health, inputs, labels
 
 BANNER_ROW, FIRST_ROW = 2, 3
 LINE_HEIGHT, MOST_LINES = 15, 8
 DEFAULT_WIDTH, CAPTION_WIDTH = 9, 100
 PRINTED_SPARE_ROWS = 10
-POINT_COLUMNS = (inputs.NUMBER, checks.LABEL)
-LEFT_ALIGNED = ("label", "prose", "text", "note", "input_text")
+POINT_COLUMNS = (inputs.NUMBER, labels.LABEL)
+LEFT_ALIGNED = ("label", "label_soft", "prose", "text", "note", "input_text")
 
 
 def finish(
     sheet: Sheet, title: str, caption: str, last_row: int, last_column: int, *, banner: bool = True
 ) -> Sheet:
     """Add the title, the sentence under it and the status line, now that the widths are known."""
-    sheet.write(0, 0, title, "title")
-    sheet.heights[0] = 24
-    sheet.write(1, 0, caption, "caption")
-    end = caption_end(sheet)
-    stretch(sheet, 1, 0, len(caption), end)
+    end = entitle(sheet, title, caption)
     if banner:
         sheet.place(health.BANNER, BANNER_ROW, 0, echo=True)
         sheet.merged[BANNER_ROW, 0] = end
@@ -36,10 +32,30 @@ def finish(
     return sheet
 
 
+def entitle(sheet: Sheet, title: str, caption: str, width: int = CAPTION_WIDTH) -> int:
+    """The title and the sentence under it. Returns the column that the sentence stretches to."""
+    sheet.write(0, 0, title, "title")
+    sheet.heights[0] = 24
+    return say(sheet, 1, caption, "caption", width)
+
+
+def say(sheet: Sheet, row: int, text: str, style: str, width: int = CAPTION_WIDTH, column: int = 0) -> int:
+    """A paragraph, once the columns have their widths. Returns the column that it stretches to."""
+    end = max(column + 1, caption_end(sheet, width))
+    sheet.write(row, column, text, style)
+    stretch(sheet, row, column, len(text), end)
+    return end
+
+
 def stretch(sheet: Sheet, row: int, column: int, characters: int, through: int) -> None:
     """Merge cells to the right, and make the row tall enough for its text."""
     sheet.merged[row, column] = through
     sheet.heights[row] = text_height(characters, width_of(sheet, column, through))
+
+
+def free_column(sheet: Sheet) -> int:
+    """The first column to the right of everything so far."""
+    return max(sheet.widths) + 1
 
 
 def width_of(sheet: Sheet, first: int, last: int) -> float:
@@ -60,11 +76,11 @@ def fitting_width(values: Iterable[object], least: float, most: float = 40) -> f
 
 
 def label_width(m: Model) -> float:
-    return fitting_width(m.given["ids"][:2000], 8, 45)
+    return fitting_width(m.inputs.ids[:2000], 8, 45)
 
 
 def feature_width(m: Model) -> float:
-    words = [word for header in m.given["headers"] for word in label(header).split()]
+    words = [word for header in m.inputs.headers for word in label(header).split()]
     return fitting_width(words, 12, 24)
 
 
@@ -86,8 +102,8 @@ def table(
     sheet: Sheet,
     row: int,
     column: int,
-    steps: Iterable[Step],
-    echoes: Collection[Step] = (),
+    steps: Iterable[AnyStep],
+    echoes: Collection[AnyStep] = (),
     height: int | None = None,
 ) -> int:
     """Steps side by side under their titles. Returns the next free column."""
@@ -107,27 +123,26 @@ def table(
 
 
 def point_table(
-    sheet: Sheet, m: Model, row: int, steps: Iterable[Step] = (), echoes: Collection[Step] = ()
+    sheet: Sheet, m: Model, row: int, steps: Iterable[AnyStep] = (), echoes: Collection[AnyStep] = ()
 ) -> int:
     """A table with a line for each point, whose number and label stay in view."""
     column = table(sheet, row, 0, [*POINT_COLUMNS, *steps], [*POINT_COLUMNS, *echoes])
     sheet.widths[1] = max(label_width(m), 8)
     sheet.frozen, sheet.header_row = (row + 1, len(POINT_COLUMNS)), row
-    if m.layout == "matrix":
-        sheet.highlights.append(Highlight(sheet.block(inputs.NUMBER), '{label}=""', "faint"))
+    sheet.highlights.append(Highlight(sheet.block(inputs.NUMBER), '{label}=""', "faint"))
     return column
 
 
-def strip(sheet: Sheet, row: int, column: int, step: Step, *, echo: bool = False) -> Placed:
+def strip(sheet: Sheet, row: int, column: int, step: AnyStep, *, echo: bool = False) -> Placed:
     """A step laid along a row, with its title to the left."""
     sheet.write(row, column - 1, step.title, "strip_title")
     return sheet.place(step, row, column, echo=echo)
 
 
 def feature_header(sheet: Sheet, m: Model, row: int, column: int) -> None:
-    sheet.place(checks.COLUMN_NAME, row, column, echo=True)
+    sheet.place(labels.COLUMN_NAME, row, column, echo=True)
     sheet.widen(column, feature_width(m), m.width)
-    sheet.heights[row] = max(sheet.heights.get(row, 0), header_height(m.given["headers"], feature_width(m)))
+    sheet.heights[row] = max(sheet.heights.get(row, 0), header_height(m.inputs.headers, feature_width(m)))
 
 
 def printed_lines(m: Model, spare: int = PRINTED_SPARE_ROWS) -> int:
@@ -141,7 +156,17 @@ def rank_axis(m: Model) -> dict[str, int]:
     return {"min": 0, "major_unit": 1} if m.length <= 20 else {"min": 0}
 
 
-def highlight_outliers(sheet: Sheet, flag: Step, first: Step, last: Step) -> None:
+def highlight_outliers(sheet: Sheet, flag: AnyStep, first: AnyStep, last: AnyStep) -> None:
     sheet.highlights.append(
         Highlight(sheet.block(first), f'{{{flag.name}}}="yes"', "outlier", sheet.block(last))
     )
+
+
+def whole_k_rule(m: Model) -> dict[str, object]:
+    return {
+        "validate": "integer",
+        "criteria": "between",
+        "minimum": 1,
+        "maximum": m.length - 1,
+        "error_message": "Type a whole number, from 1 up to one less than the number of rows.",
+    }

@@ -9,10 +9,10 @@ from lofsheet.analysis.notes import k_note, row_span
 from lofsheet.analysis.reasons import reasons
 from lofsheet.version import __version__
 from lofsheet.wording import k_text, label
-from lofsheet.workbook.addresses import MOST_ROWS
 from lofsheet.workbook.sheet import Sheet
 from lofsheet.workbook.sheets import parts
 from lofsheet.workbook.sheets.parts import FIRST_ROW
+from lofsheet.xlsx.addresses import MOST_ROWS
 
 Rows = Sequence[Sequence[object]]
 

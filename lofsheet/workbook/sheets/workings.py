@@ -1,26 +1,28 @@
-"""The hidden sheet: checks, sorting and chart data, none of which is part of LOF."""
+"""The hidden sheet: whatever the other sheets' formulas read and no reader needs to see."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
+from dataclasses import replace
 
-from lofsheet.workbook.model import Model
+from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.sheet import Sheet
 from lofsheet.workbook.sheets.parts import FIRST_ROW
-from lofsheet.workbook.step import Step
+from lofsheet.workbook.step import AnyStep
 
-CAPTION = "Input checks, sorting and chart data. No step of LOF is here. The #N/A cells keep spare rows off the charts."
+CAPTION = "Input checks, ties, sorting and chart data. The #N/A cells keep spare rows off the charts."
 
 
-def workings_sheet(m: Model, steps: Iterable[Step], elsewhere: Collection[str]) -> Sheet:
-    """Each of `steps` that has no home `elsewhere`, side by side."""
+def with_workings(plan: Plan, kept: Iterable[AnyStep]) -> Plan:
+    """Add a sheet with every step that is still missing. `kept` are those that only `verify` may read."""
     sheet = Sheet("Workings", hidden=True)
     sheet.write(0, 0, "Workings", "title")
     sheet.write(1, 0, CAPTION)
-    column = 0
-    for step in steps:
-        if step.name not in elsewhere:
+    column, sheets = 0, [*plan.sheets, sheet]
+    wanted = [step for step in kept if step.name not in plan.homes]
+    while wanted:
+        for step in wanted:
             sheet.write(FIRST_ROW, column, step.title, "header")
-            sheet.place(step, FIRST_ROW + 1, column, style="cell")
-            column += m.width if step.shape.columns == "feature" else 1
+            column += plan.size(sheet.place(step, FIRST_ROW + 1, column, style="cell"))[1]
+        wanted = (plan := replace(plan, sheets=sheets)).missing()
     sheet.widen(0, 14, column)
     sheet.heights.update({0: 24, FIRST_ROW: 48})
-    return sheet
+    return plan

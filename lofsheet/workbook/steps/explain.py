@@ -10,11 +10,14 @@ import numpy as np
 from lofsheet.arrays import Array, Floats
 from lofsheet.core.steps import outlier_factor, reachability
 from lofsheet.wording import label
-from lofsheet.workbook.model import Model, pick, remembered
-from lofsheet.workbook.step import At, Choice, Shape, Step, live_only
-from lofsheet.workbook.steps import lesson
-from lofsheet.workbook.steps.ranking import places
+from lofsheet.workbook.model import padded, pick, remembered
+from lofsheet.workbook.ranked import WorkedModel
+from lofsheet.workbook.shapes import At, Shape
+from lofsheet.workbook.step import Step
+from lofsheet.workbook.steps import infinite, lof
 
+WorkedStep = Step[WorkedModel]
+Template = str | Callable[[WorkedModel], str] | None
 DIGITS = 9
 BY_K_DISTANCE, BY_DISTANCE = "o's k-distance", "the distance"
 NOT_FOUND = "That is not a scored point, so this is the highest one: "
@@ -25,13 +28,13 @@ def entry(number: float, name: object) -> str:
     return "" if math.isnan(number) else f"No. {number:.0f}: {label(name)}"
 
 
-def entries(m: Model) -> Array:
+def entries(m: WorkedModel) -> Array:
     return np.array(list(map(entry, m.ranked_points.tolist(), pick(m.labels, m.ranked_points))), dtype=object)
 
 
 @remembered
-def picked(m: Model) -> float:
-    wanted = label(m.given["pick"]).casefold()
+def picked(m: WorkedModel) -> float:
+    wanted = label(m.worked.pick).casefold()
     listed = (
         number for number, text in zip(m.ranked_points, entries(m), strict=True) if text.casefold() == wanted
     )
@@ -40,96 +43,69 @@ def picked(m: Model) -> float:
     return float(number) if number and m.scored[int(number) - 1] else np.nan
 
 
-def chosen(m: Model) -> float:
+def chosen(m: WorkedModel) -> float:
     return float(m.ranked_points[0] if np.isnan(number := picked(m)) else number)
 
 
-def showing(m: Model) -> str:
+def showing(m: WorkedModel) -> str:
     if np.isnan(number := chosen(m)):
         return ""
-    unknown = np.isnan(picked(m)) and label(m.given["pick"])
+    unknown = np.isnan(picked(m)) and label(m.worked.pick)
     return (NOT_FOUND if unknown else "The calculation for ") + label(m.labels[int(number) - 1])
 
 
-def neighbors(m: Model) -> At:
+def neighbors(m: WorkedModel) -> At:
     """The chosen point's pairs with its neighbors, nearest first."""
     rows = np.flatnonzero(np.arange(1, m.length + 1) == chosen(m))
     at = m.pairs.neighbors_of(rows)
-    order = np.argsort(nearness(m, at), kind="stable") if m.layout == "matrix" else np.arange(len(at.row))
+    order = np.argsort(nearness(m, at), kind="stable") if m.pairs.complete else np.arange(len(at.row))
     return At(at.row[order], at.column[order], at.other[order])
 
 
-def nearness(m: Model, at: At) -> Floats:
+def nearness(m: WorkedModel, at: At) -> Floats:
     radius = m.k_distance[at.row]
-    return np.round(lesson.distances(m)(at) / np.where(radius > 0, radius, np.inf), DIGITS)
-
-
-def nearness_keys(m: Model) -> Floats:
-    keys, at = np.full(m.length, np.nan), neighbors(m)
-    keys[at.other] = nearness(m, at)
-    return keys
+    return np.round(lof.distances(m)(at) / np.where(radius > 0, radius, np.inf), DIGITS)
 
 
 def line(
-    name: str, title: str, formula: str | Choice, values: Callable[[Model, At], Array], style: str
-) -> Step:
-    def on_every_line(m: Model) -> Array:
-        found = values(m, neighbors(m))
-        blank = None if found.dtype.kind in "OU" else np.nan
-        return np.concatenate([found, np.full((m.height("line") - len(found), *found.shape[1:]), blank)])
+    name: str, title: str, formula: Template, values: Callable[[WorkedModel, At], Array], style: str
+) -> WorkedStep:
+    def on_every_line(m: WorkedModel) -> Array:
+        return padded(values(m, neighbors(m)), m.row_count("line"))
 
-    needs = ("chosen",) if name == "slot" else ("line_slot",)
-    return Step(f"line_{name}", title, Shape.LINE, formula, on_every_line, needs=needs, style=style, width=17)
-
-
-def reaches(m: Model, at: At) -> Floats:
-    return reachability(lesson.distances(m)(at), m.k_distance[at.other])
-
-
-def deciders(m: Model, at: At) -> Array:
-    return np.where(
-        lesson.distances(m)(at) < reaches(m, at) * (1 - 10.0**-DIGITS), BY_K_DISTANCE, BY_DISTANCE
+    return Step(
+        f"line_{name}", title, Shape.LINE, formula, on_every_line, needs=("line_slot",), style=style, width=17
     )
 
 
-def over_lines(name: str) -> dict[str, str]:
-    plain = f"AVERAGE({{line_{name}:all}})"
-    counted = f"SUMPRODUCT({{line_copies:all}},{{line_{name}:all}})/{{chosen_neighbor_count}}"
-    return {"marked": plain, "listed": plain, "counted": counted}
+def reaches(m: WorkedModel, at: At) -> Floats:
+    return reachability(lof.distances(m)(at), m.k_distance[at.other])
 
 
-def unless_infinite(name: str) -> Choice:
-    guard = f'IF(COUNTIF({{line_{name}:all}},"infinite")>0,"infinite",%s)'
-    return Choice("neighbors", {kind: guard % mean for kind, mean in over_lines(name).items()})
+def deciders(m: WorkedModel, at: At) -> Array:
+    return np.where(lof.distances(m)(at) < reaches(m, at) * (1 - 10.0**-DIGITS), BY_K_DISTANCE, BY_DISTANCE)
 
 
-def of_chosen(step: Step, caption: str, formula: str | Choice | None = None) -> Step:
-    def values(m: Model) -> Array:
-        assert step.values is not None
-        return pick(step.values(m), chosen(m))
+def over_lines(m: WorkedModel, name: str) -> str:
+    if m.pairs.has_copies:
+        return f"SUMPRODUCT({{line_copies:all}},{{line_{name}:all}})/{{chosen_neighbor_count}}"
+    return f"AVERAGE({{line_{name}:all}})"
 
-    return replace(
-        step,
-        name=f"chosen_{step.name}",
-        shape=Shape.ONE,
-        formula=formula or f"INDEX({{{step.name}:all}},{{chosen}})",
-        values=values,
+
+def of_chosen(step: Step, caption: str, formula: Template = None) -> WorkedStep:
+    return WorkedStep(
+        f"chosen_{step.name}",
+        step.title,
+        Shape.ONE,
+        formula or f"INDEX({{{step.name}:all}},{{chosen}})",
+        lambda m: pick(step.values(m), chosen(m)),
         caption=caption,
         needs=("chosen",),
-        array=False,
-        slack=None,
+        style=step.style,
     )
 
 
-ENTRY = Step(
-    "entry",
-    "Drop-down entry",
-    Shape.RANK,
-    live_only('"No. "&{ranked_point}&": "&{ranked_label}'),
-    entries,
-    needs=("ranked_point",),
-    style="text",
-)
+ENTRY = Step("entry", "Drop-down entry", Shape.RANK, None, entries, style="text")
 _BY_ENTRY = 'INDEX({ranked_point:all},MATCH(1,IF({entry:all}={pick}&"",1,0),0))'
 _BY_ID = 'MATCH(1,IF({label:all}&""={pick}&"",1,0),0)'
 PICKED = Step(
@@ -157,51 +133,12 @@ SHOWING = Step(
     style="heading",
 )
 
-NEARNESS = Step(
-    "nearness",
-    "Neighbor's distance, in k-distances",
-    Shape.POINT,
-    "IF(INDEX({neighbor:all},{chosen},{number})=1,"
-    f'IFERROR(ROUND(INDEX({{distance:all}},{{chosen}},{{number}})/{{chosen_k_distance}},{DIGITS}),0),"")',
-    nearness_keys,
-    needs=("chosen",),
-    slack=lambda m: np.full(m.length, 2 * 10.0**-DIGITS),
-)
-NEAR_PLACE = Step(
-    "near_place",
-    "Neighbor's line on Explain",
-    Shape.POINT,
-    "RANK({nearness},{nearness:all},1)+COUNTIF({nearness:above},{nearness})-1",
-    lambda m: places(neighbors(m).other, m.length),
-    needs=("nearness",),
-)
-
-LINE_NUMBER = Step("line_number", "Line", Shape.LINE, None, lambda m: np.arange(1, m.height("line") + 1))
-LINE_SLOT = line(
-    "slot",
-    "Column in the blocks of pairs",
-    Choice(
-        "layout",
-        {
-            "matrix": 'IFERROR(MATCH({line_number},{near_place:all},0),"")',
-            "neighbors": 'IF(INDEX({neighbor_number:all},{chosen},{line_number})="","",{line_number})',
-        },
-    ),
-    lambda m, at: at.column + 1,
-    "index",
-)
+LINE_NUMBER = Step("line_number", "Line", Shape.LINE, None, lambda m: np.arange(1, m.row_count("line") + 1))
+# A layout writes these two, since it decides which pairs have cells.
+LINE_SLOT = line("slot", "Column in the blocks of pairs", None, lambda m, at: at.column + 1, "index")
+LINE_POINT = replace(line("point", "No.", None, lambda m, at: at.other + 1, "index"), width=6)
 _PAIR = "INDEX({%s:all},{chosen},{line_slot})"
 _NEIGHBOR = "INDEX({%s:all},{line_point})"
-LINE_POINT = replace(
-    line(
-        "point",
-        "No.",
-        Choice("layout", {"matrix": "{line_slot}", "neighbors": _PAIR % "neighbor_number"}),
-        lambda m, at: at.other + 1,
-        "index",
-    ),
-    width=6,
-)
 LINE_COPIES = line("copies", "Identical rows", _PAIR % "neighbor", lambda m, at: m.pairs.weight(at), "number")
 LINE_LABEL = line("label", "Neighbor o", _NEIGHBOR % "label", lambda m, at: m.labels[at.other], "label")
 LINE_REACH = line(
@@ -215,7 +152,7 @@ LINE_DECIDER = line(
     "label",
 )
 LINES = (
-    line("distance", "Distance to o", _PAIR % "distance", lambda m, at: lesson.distances(m)(at), "distance"),
+    line("distance", "Distance to o", _PAIR % "distance", lambda m, at: lof.distances(m)(at), "distance"),
     line(
         "k_distance",
         "k-distance of o",
@@ -229,32 +166,30 @@ LINES = (
     line(
         "ratio",
         "Ratio to own LRD",
-        lesson.density_ratio("{line_lrd}", "{chosen_lrd}"),
+        infinite.density_ratio("{line_lrd}", "{chosen_lrd}"),
         lambda m, at: outlier_factor(m.lrd[at.other], m.lrd[at.row]),
         "score_result",
     ),
 )
 
 TOTALS = (
-    of_chosen(lesson.K_DISTANCE, "The distance to its k-th nearest neighbor."),
-    of_chosen(lesson.NEIGHBOR_COUNT, "The points within that distance. They are listed below."),
+    of_chosen(lof.K_DISTANCE, "The radius of its neighborhood."),
+    of_chosen(lof.NEIGHBOR_COUNT, "How many neighbors it has. They are listed below."),
+    of_chosen(lof.MEAN_REACH, "The average reachability of its neighbors.", lambda m: over_lines(m, "reach")),
     of_chosen(
-        lesson.MEAN_REACH, "The average of the Reachability column.", Choice("neighbors", over_lines("reach"))
-    ),
-    of_chosen(
-        lesson.LRD,
+        lof.LRD,
         "Its own density: 1 / mean reachability.",
-        lesson.density("{chosen_mean_reach}", "INDEX({noise:all},{chosen})"),
+        infinite.density("{chosen_mean_reach}", "INDEX({noise:all},{chosen})"),
     ),
     of_chosen(
-        lesson.LOF,
+        lof.LOF,
         "The average of the ratios: how many times denser its neighbors are.",
-        unless_infinite("ratio"),
+        lambda m: infinite.unless_infinite("{line_ratio:all}", over_lines(m, "ratio")),
     ),
 )
 
 _VALUE = 'IF({column_name}="","",INDEX({value:all},%s,{column_number}))'
-CHOSEN_VALUE = Step(
+CHOSEN_VALUE = WorkedStep(
     "chosen_value",
     "This point",
     Shape.FEATURE,
@@ -268,8 +203,8 @@ LINE_VALUE = replace(
 )
 
 
-def neighbors_extreme(name: str, function: str, reduce: np.ufunc) -> Step:
-    return Step(
+def neighbors_extreme(name: str, function: str, reduce: np.ufunc) -> WorkedStep:
+    return WorkedStep(
         f"neighbors_{name}",
         f"Neighbors' {name}",
         Shape.FEATURE,

@@ -3,70 +3,86 @@
 import numpy as np
 
 from lofsheet.core import ties
-from lofsheet.workbook.step import Shape, Step, given
+from lofsheet.workbook.model import Model, padded
+from lofsheet.workbook.ranked import AUTO_K, RankedModel, WorkedModel
+from lofsheet.workbook.shapes import Shape
+from lofsheet.workbook.step import Step, given
+from lofsheet.workbook.versions import LAYOUT_CELL
 
-K = given("k", "k", Shape.ONE, "input", caption="How many neighbors each point is compared with.")
-METRIC = given(
-    "metric", "Metric", Shape.ONE, "input", caption="How the distance between two points is measured."
-)
-SCALING = given(
-    "scaling", "Scaling", Shape.ONE, "input", caption="Puts columns with unlike units on one scale."
-)
-RULE = given("rule", "Rule", Shape.ONE, "input", caption="Who is a neighbor when rows tie or repeat.")
-THRESHOLD = given(
-    "threshold", "Threshold", Shape.ONE, "input", caption="A row is flagged when its LOF is above this."
-)
+
+def setting(name: str, title: str, field: str, caption: str) -> Step:
+    return given(name, title, Shape.ONE, lambda m: getattr(m.inputs, field), "input", caption=caption)
+
+
+K = given(
+    "k", "k", Shape.ONE, lambda m: m.inputs.k or AUTO_K, "input",
+    caption="How many neighbors each point is compared with.",
+)  # fmt: skip
+METRIC = setting("metric", "Metric", "metric", "How the distance between two points is measured.")
+SCALING = setting("scaling", "Scaling", "scale", "Puts columns with unlike units on one scale.")
+RULE = setting("rule", "Rule", "rule", "Who is a neighbor when rows tie or repeat.")
+THRESHOLD = setting("threshold", "Threshold", "threshold", "A row is flagged when its LOF is above this.")
 SCORING_SETTINGS = (K, METRIC, SCALING, RULE)
 
-POINTS = given("points", "Data", Shape.POINT_FEATURE, "input")
-HEADERS = given("headers", "Columns", Shape.FEATURE, "header_input")
-ID_HEADING = given("id_heading", "ID", Shape.ONE, "header_left")
-IDS = given("ids", "ID", Shape.POINT, "input_text", 14)
-GROUP = given("group", "Group", Shape.POINT, "label", 14)
-EXCUSE = given("excuse", "Note", Shape.POINT, "note", 8)
+POINTS = given("points", "Data", Shape.POINT_FEATURE, lambda m: m.points, "input")
+HEADERS = given("headers", "Columns", Shape.FEATURE, lambda m: m.inputs.headers, "header_input")
+ID_HEADING = given("id_heading", "ID", Shape.ONE, lambda m: m.inputs.id_heading, "header_left")
+IDS = given("ids", "ID", Shape.POINT, lambda m: m.inputs.ids, "input_text", 14)
+GROUP = given("group", "Group", Shape.POINT, lambda m: m.grouping.labels, "label", 14)
+GROUP_NAME = given("group_name", "Group", Shape.GROUP, lambda m: m.grouping.names, "label", 18)
+GROUP_LINES = given("group_lines", "Lines on Data", Shape.GROUP, lambda m: m.grouping.lines, "number")
 
-GROUP_NAME = given("group_name", "Group", Shape.GROUP, "label", 18)
-GROUP_LINES = given("group_lines", "Lines on Data", Shape.GROUP, "number")
+EXCUSE: Step[WorkedModel] = given("excuse", "Note", Shape.POINT, lambda m: m.worked.notes, "note", 8)
+PICK: Step[WorkedModel] = given("pick", "Point to explain", Shape.ONE, lambda m: m.worked.pick, "input_text")
 
-PICK = given("pick", "Point to explain", Shape.ONE, "input_text")
-CHART_ACROSS = given(
-    "chart_across", "Chart across", Shape.ONE, "input_choice", caption="The column on the x axis."
-)
-CHART_UP = given("chart_up", "Chart up", Shape.ONE, "input_choice", caption="The column on the y axis.")
+
+def chart_choice(axis: int, name: str, caption: str) -> Step[RankedModel]:
+    return given(
+        f"chart_{name}", f"Chart {name}", Shape.ONE, lambda m: m.summary.chart_columns[axis], "input_choice",
+        caption=caption,
+    )  # fmt: skip
+
+
+CHART_ACROSS = chart_choice(0, "across", "The column on the x axis.")
+CHART_UP = chart_choice(1, "up", "The column on the y axis.")
+
 
 # What the inputs were when the workbook was written, to tell when stored results have gone stale.
-ORIGINAL = given("original", "As written", Shape.POINT_FEATURE, "number")
-ORIGINAL_GROUP = given("original_group", "Group as written", Shape.POINT)
-FINGERPRINT = (
-    given("original_count", "Numbers as written", Shape.ONE),
-    given("original_sum", "Their sum", Shape.ONE),
-    given("sum_noise", "Rounding error in that sum", Shape.ONE),
+def original_setting(index: int, step: Step) -> Step[RankedModel]:
+    name, title = f"original_{step.name}", f"{step.title} as written"
+    return given(name, title, Shape.ONE, lambda m: m.summary.original_settings[index])
+
+
+ORIGINAL_SETTINGS = tuple(original_setting(*each) for each in enumerate(SCORING_SETTINGS))
+ORIGINAL: Step[WorkedModel] = given(
+    "original", "As written", Shape.POINT_FEATURE, lambda m: m.worked.original_points, "number"
 )
-"""In place of a copy, for a table that is large and may be sorted."""
-ORIGINAL_SETTINGS = tuple(
-    given(f"original_{setting.name}", f"{setting.title} as written", Shape.ONE)
-    for setting in SCORING_SETTINGS
+ORIGINAL_GROUP: Step[WorkedModel] = given(
+    "original_group", "Group as written", Shape.POINT, lambda m: m.worked.original_groups
+)
+STORED_REASON: Step[RankedModel] = given(
+    "stored_reason",
+    "Reason, as written",
+    Shape.RANK,
+    lambda m: padded(m.summary.reasons, m.row_count("rank")),
 )
 
-NUMBER = Step(
-    "number", "No.", Shape.POINT, None, lambda m: np.arange(1, m.length + 1), style="index", width=6
-)
-NUMBER_ACROSS = Step(
-    "number_across", "No.", Shape.ACROSS, None, lambda m: np.arange(1, m.length + 1), style="index"
-)
+
+def layout_cell(name: str) -> Step:
+    return given(LAYOUT_CELL, "Layout", Shape.ONE, lambda _: name)
+
+
+def numbers(m: Model) -> object:
+    return np.arange(1, m.length + 1)
+
+
+NUMBER = Step("number", "No.", Shape.POINT, None, numbers, style="index", width=6)
+NUMBER_ACROSS = Step("number_across", "No.", Shape.ACROSS, None, numbers, style="index")
 COLUMN_NUMBER = Step("column_number", "Column", Shape.FEATURE, None, lambda m: np.arange(1, m.width + 1))
-
 TIE_OF_DISTANCE = Step(
-    "tie_of_distance",
-    "Rounding error, per unit of distance",
-    Shape.ONE,
-    None,
-    lambda m: ties.OF_DISTANCE,
-    style="tiny",
+    "tie_of_distance", "Rounding error, per unit of distance", Shape.ONE, None, lambda _: ties.OF_DISTANCE
 )
-TIE_OF_SIZE = Step(
-    "tie_of_size", "Rounding error, per unit of size", Shape.ONE, None, lambda m: ties.OF_SIZE, style="tiny"
-)
+TIE_OF_SIZE = Step("tie_of_size", "Rounding error, per unit of size", Shape.ONE, None, lambda _: ties.OF_SIZE)
 
 DATA_AREA = "data_area"
 """The name of `points` together with the cells around it that an oversized paste would spill into."""

@@ -1,38 +1,19 @@
-"""The scores beside the user's own columns."""
+"""The scores beside the user's own columns. They look their point up by number, so those rows can be sorted."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
-
-from lofsheet.arrays import Array
-from lofsheet.core import ranking
-from lofsheet.workbook.model import Model, padded, pick
-from lofsheet.workbook.step import Choice, Shape, Step, given
-from lofsheet.workbook.steps import lesson
-from lofsheet.workbook.steps.ranking import FLAG, RANK, flags
-
-# They look their point up by number, so those rows can be sorted.
-RECORD_NUMBER = given("record_number", "No.", Shape.POINT, "index", 8)
+from lofsheet.arrays import Floats
+from lofsheet.workbook.model import pick
+from lofsheet.workbook.step import M, Step
+from lofsheet.workbook.steps import lof, ranking
 
 
-def recorded(step: Step, values: Callable[[Model], Array]) -> Step:
-    lookup = f"INDEX({{{step.name}:all}},%s)"
-    formula = {
-        "matrix": f'IFERROR({lookup % "ROW()-ROW({id_heading})"},"")',
-        "neighbors": lookup % "{record_number}",
-    }
+def records(lookup: str, numbers: Callable[[M], Floats]) -> tuple[Step[M], ...]:
+    """The LOF, rank and flag of the points with these `numbers`. `lookup` has a %s for the block to look in."""
 
-    def in_listed_order(m: Model) -> Array:
-        return pick(values(m), padded(m.given.get("record_number", np.arange(1, m.length + 1)), m.length))
+    def record(step: Step) -> Step[M]:
+        shown: Step[M] = step.written(lookup % f"{{{step.name}:all}}")
+        return replace(shown, name=f"record_{step.name}", values=lambda m: pick(step.values(m), numbers(m)))
 
-    return replace(
-        step, name=f"record_{step.name}", formula=Choice("layout", formula), values=in_listed_order, needs=()
-    )
-
-
-RECORDS = (
-    recorded(lesson.LOF, lambda m: m.scores),
-    recorded(RANK, lambda m: ranking.ranks(m.scores)),
-    recorded(FLAG, flags),
-)
+    return tuple(map(record, (lof.LOF, ranking.RANK, ranking.FLAG)))

@@ -5,14 +5,10 @@ import numpy as np
 from lofsheet.arrays import Floats
 from lofsheet.core import ties
 from lofsheet.workbook.model import Model
-from lofsheet.workbook.step import Choice, Shape, Step
+from lofsheet.workbook.shapes import Shape
+from lofsheet.workbook.step import Step
 
 IN_USE = ("column_name", "group_size")
-
-
-def noise(m: Model) -> Floats:
-    """How far rounding alone can move each point."""
-    return ties.OF_SIZE * m.size
 
 
 def column_noise(m: Model) -> Floats:
@@ -82,28 +78,27 @@ SPREAD = Step(
     lambda m: m.by_group(lambda points: m.scaling(points).spread),
     needs=IN_USE,
 )
-STATISTICS = (LOWEST, HIGHEST, MEAN, DEVIATION, VARIES, ORIGIN, SPREAD)
+STATISTICS = (LOWEST, HIGHEST, MEAN, DEVIATION, ORIGIN, SPREAD)
 
-_RESCALED = "({value}-{origin})/{spread}"
+RESCALED = "({value}-{origin})/{spread}"
 SCALED = Step(
     "scaled",
     "Scaled",
     Shape.POINT_FEATURE,
-    Choice("layout", {"matrix": f'IF({{spread}}="",0,{_RESCALED})', "neighbors": _RESCALED}),
+    RESCALED,
     lambda m: m.scaled,
-    caption="Each column is divided by its standard deviation (z-score) or its range (min-max), so that none "
-    "dominates by its units alone. A shift changes no distance, so a column is only slid toward 0: subtracting "
-    "its mean, as a textbook z-score does, would give the same LOF and could cost digits.",
+    caption="Each column is divided by its standard deviation (z-score), its range (min-max) or 1 (none). Scaling "
+    "keeps a column from dominating by its units alone. A scaled column is also slid toward 0, which changes no "
+    "distance: subtracting its mean, as a textbook z-score does, would give the same LOF and could cost digits.",
     needs=("label",),
-    slack=lambda m: np.repeat(noise(m)[:, None], m.width, axis=1),
+    slack=lambda m: np.repeat(m.noise[:, None], m.width, axis=1),
 )
 NOISE = Step(
     "noise",
     "Rounding noise",
     Shape.POINT,
     "{tie_of_size}*SQRT(SUM(IF({varies:row}=1,({value:row}/{spread:row})^2,0)))",
-    noise,
+    lambda m: m.noise,
     needs=("label",),
     array=True,
-    style="tiny",
 )

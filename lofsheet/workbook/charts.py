@@ -1,0 +1,58 @@
+"""A chart's description in XlsxWriter's terms, with addresses for its steps."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lofsheet.arrays import Array, is_blank
+from lofsheet.workbook import theme
+from lofsheet.workbook.plan import Plan
+from lofsheet.workbook.shapes import Shape
+from lofsheet.workbook.sheet import Chart, Dot, Series
+from lofsheet.workbook.step import AnyStep
+from lofsheet.xlsx.addresses import Area
+from lofsheet.xlsx.book import Options, Scatter
+
+
+def scatter(plan: Plan, chart: Chart) -> Scatter:
+    previews: dict[Area, Array] = {}
+
+    def source(step: AnyStep, column: int = 0, row: int | None = None) -> str:
+        """A column of a step's block, or one cell of it."""
+        placed = plan.homes[step.name]
+        area = plan.area(placed)
+        at = plan.cells(placed, np.arange(area.height) if row is None else np.array([row]))
+        values = plan.values(step)(at.where(at.column == column))
+        area = replace(area, top=area.top + (row or 0), left=area.left + column, height=len(values), width=1)
+        # An empty title would read "Axis Title".
+        previews[area] = np.array([" "]) if step.shape is Shape.ONE and is_blank(values).all() else values
+        return f"={area.address}"
+
+    def series(each: Series | Dot) -> Options:
+        if isinstance(each, Series):
+            data = {"name": each.name, "categories": source(each.x), "values": source(each.y)}
+            return data | theme.SERIES[each.style]
+        name = source(each.label, row=each.row)
+        return {
+            "name": name,
+            "categories": source(*each.x, each.row),
+            "values": source(*each.y, each.row),
+            **theme.DOT,
+        }
+
+    def axis(title: str | AnyStep | None) -> Options:
+        if title is None:
+            return {"visible": False, "major_gridlines": {"visible": False}}
+        return {**theme.AXIS, "name": title if isinstance(title, str) else source(title)}
+
+    has_legend = len(chart.series) > 1 and all(isinstance(each, Series) for each in chart.series)
+    parts: dict[str, Options] = {
+        "x_axis": {**axis(chart.x_title), **chart.x_options},
+        "y_axis": {**axis(chart.y_title), **chart.y_options},
+        "title": {"name": chart.title, "name_font": theme.CHART_TITLE},
+        "legend": {"position": "bottom", "font": theme.AXIS["num_font"], "none": not has_legend},
+        "size": {"width": theme.CHART_WIDTH, "height": chart.height},
+        "chartarea": theme.CHART_AREA,
+    }
+    placement = {"object_position": 3, "description": chart.title, "y_offset": chart.below}
+    return Scatter(chart.row, chart.column, placement, [*map(series, chart.series)], parts, previews)

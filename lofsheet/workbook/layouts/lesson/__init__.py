@@ -1,0 +1,182 @@
+"""The `lesson` layout: a small table in the formulas that a teacher would type, with nothing hidden."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lofsheet import captions
+from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.reasons import telling_columns
+from lofsheet.arrays import Array
+from lofsheet.tables.table import Column, Table
+from lofsheet.wording import label
+from lofsheet.workbook.layout import Layout, Trimmings
+from lofsheet.workbook.layouts.lesson import calculation, compare, data, explain
+from lofsheet.workbook.layouts.lesson.model import USUAL_ALLOWANCE, LessonModel
+from lofsheet.workbook.layouts.lesson.page import LessonPage
+from lofsheet.workbook.model import Inputs
+from lofsheet.workbook.plan import Plan
+from lofsheet.workbook.reading import BadInput, InputCells, read_inputs
+from lofsheet.workbook.sheet import Sheet
+from lofsheet.workbook.steps import inputs, lof
+from lofsheet.workbook.steps.isolation import COMPARISON
+from lofsheet.xlsx.addresses import letter
+from lofsheet.xlsx.values import is_number
+
+PLAIN_NAME = re.compile(r"\w[\w .\-/]{0,19}")
+NAMED = (
+    *(
+        "points",
+        "id_heading",
+        "k",
+        "threshold",
+        "status",
+        "metric",
+        "scaling",
+        "rule",
+        "layout",
+        "tie_allowance",
+    ),
+    *("scaled", "distance", "k_distance", "neighbor", "reach", "lrd", "lof", "pick", "isolation"),
+)
+SCALED = "Each column is put on one scale first, so that none dominates the distances by its units alone."
+WHO_IS_A_NEIGHBOR = {
+    "ties": "They are marked 1. All that tie at the k-distance count, so a point can have more than k.",
+    "distinct": "They are marked 1. Its own copies count, and so do all that tie, so it can have more than k.",
+    "first": "Here each point gets exactly k, marked 1. Of points that tie at the k-distance, those earlier in the "
+    "list get in, and an orange 0 is one that was left out.",
+}
+SHADING = (
+    "Shaded cells are p's neighbors: orange if o's k-distance is used, and blue if the distance is longer."
+)
+
+
+class Lesson(Layout):
+    name, most_rows = "lesson", 30
+    follows_edits = True
+    remedy = "Try --layout matrix."
+
+    def table_refusal(self, table: Table) -> str | None:
+        return "shows one table, without groups" if table.groups else super().table_refusal(table)
+
+    def scores_refusal(self, analysis: Analysis, *, chosen: bool) -> str | None:
+        model = model_of(analysis)
+        if not model.k_distance.all():
+            return (
+                f"cannot divide by the k-distance of 0 that the rule {model.inputs.rule} gives identical rows"
+            )
+        if not model.with_best_allowance():
+            return "has one allowance for rounding, and these numbers differ too much in size to share one"
+        return None
+
+    def plan(self, analysis: Analysis, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+        table, rows, kept = analysis.table, analysis.groups[0].members, measured_columns(analysis)
+        model = model_of(analysis).with_best_allowance()
+        assert model is not None
+        beside = [Column(table.measured[each], table.points[:, each]) for each in np.flatnonzero(~kept)]
+        beside += table.others
+        if not has_plain_names(table.ids.values[rows]):
+            beside.insert(0, table.ids)
+        telling = [int(kept[:each].sum()) for each in telling_columns(analysis) if kept[each]]
+        charted = sorted([*dict.fromkeys([*telling, *range(model.width)])][:2])
+        return self.lay_out(
+            model, trimmings, [Column(each.name, each.values[rows]) for each in beside], charted
+        )
+
+    def replan(self, cells: InputCells) -> Plan:
+        size, worked = cells.size(inputs.POINTS), cells.size(lof.DISTANCE)[0]
+        current = read_inputs(cells.with_labels_around_points(), size)
+        allowance, names = cells.one(calculation.ALLOWANCE), {label(name).casefold() for name in current.ids}
+        if (
+            size[0] != worked
+            or np.isnan(current.points).any()
+            or cells.numbers_around_points() > size[0] * (size[1] + 1)
+        ):
+            raise BadInput("the table is no longer one number in each yellow cell")
+        # Only the status formula knows what the other formulas were written for.
+        if label(cells.one(data.STATUS)).startswith(data.OTHER_SETTINGS):
+            raise BadInput("a fixed setting was changed")
+        if current.scale != "none" and not np.ptp(current.points, axis=0).all():
+            raise BadInput("a column of equal values cannot be scaled")
+        model = LessonModel(current, None, allowance if is_number(allowance) else 0, cells.one(explain.PICK))
+        if not model.groups or not model.k_distance.all():
+            raise BadInput("there are too few different points for k")
+        if len(names - {""}) < worked or model.picked is None:
+            raise BadInput("the points' names are missing or repeated")
+        return self.lay_out(model, Trimmings(), [], [])
+
+    def lay_out(
+        self, m: LessonModel, trimmings: Trimmings, beside: Sequence[Column], charted: Sequence[int]
+    ) -> Plan:
+        first = LessonPage(m, Sheet("Data", grid=False))
+        data.data_page(first, trimmings.remarks, beside)
+        pages = [(first, trimmings.title, data.CAPTION)]
+        for name, title, caption, fill in later_pages(m):
+            page = LessonPage(
+                m, Sheet(name, grid=False), remarks=[*filter(None, [trimmings.remarks.get(name)])]
+            )
+            fill(page)
+            pages.append((page, title, caption))
+        # A print area is a defined name, and the lesson keeps those few.
+        appendices = [replace(sheet, print_to=None) for sheet in trimmings.appendices]
+        sheets = [*(page.sheet for page, _, _ in pages), *appendices]
+        aliases = {} if m.is_scaled else {"scaled": "points"}
+        plan = Plan(m, sheets, aliases=aliases, areas=data.watched_area(first), named=NAMED)
+        for page, title, caption in pages:
+            page.finish(plan, title, caption)
+        data.add_fixed_settings(first, inputs.layout_cell(self.name), trimmings.remarks)
+        if charted:
+            data.add_charts(first, charted)
+        return replace(plan)
+
+
+def later_pages(m: LessonModel) -> list[tuple[str, str, str, Callable[[LessonPage], None]]]:
+    """Each one's name, title, caption and contents."""
+    steps = [
+        ("Distances", captions.DISTANCE, "", calculation.distances),
+        ("k-Distance", captions.K_DISTANCE, "", calculation.k_distance),
+        ("Neighbors", captions.NEIGHBORS, WHO_IS_A_NEIGHBOR[m.inputs.rule], calculation.neighbors),
+        ("Reachability", captions.REACHABILITY, SHADING, calculation.reachability),
+        ("LRD", captions.LRD, "", calculation.lrd),
+        ("LOF", captions.LOF, "", calculation.outlier_factor),
+    ]
+    return [
+        *[("Scaled", "Scaled data", SCALED, calculation.scaled)] * m.is_scaled,
+        *((name, step.title, f"{step.meaning} {key}".strip(), fill) for name, step, key, fill in steps),
+        ("Explain", "One point, spelled out", explain.CAPTION, explain.explain),
+        *[("Compare", "Three definitions of an outlier", COMPARISON, compare.compare)] * (m.width == 1),
+    ]
+
+
+def has_plain_names(ids: Array) -> bool:
+    """Whether ids can name the points in formulas. Numbers would be taken for the points' values."""
+    are_plain = all(isinstance(name, str) and PLAIN_NAME.fullmatch(name) for name in ids.tolist())
+    return are_plain and len({name.casefold() for name in ids.tolist()}) == len(ids)
+
+
+def measured_columns(analysis: Analysis) -> Array:
+    """A column of equal values adds nothing to any distance, and a textbook cannot scale it."""
+    varies = np.ptp(analysis.table.points[analysis.groups[0].members], axis=0) > 0
+    return np.asarray(varies | (analysis.scale == "none"))
+
+
+def model_of(analysis: Analysis) -> LessonModel:
+    """The scored rows alone. Without identical ones, the default rule is the paper's, which is simpler to write."""
+    table, settings, (group,) = analysis.table, analysis.settings, analysis.groups
+    rows, columns = group.members, measured_columns(analysis)
+    named = has_plain_names(table.ids.values[rows])
+    ids = table.ids.values[rows] if named else np.array([*map(letter, range(len(rows)))], dtype=object)
+    chosen = Inputs(
+        table.points[rows][:, columns],
+        np.array(table.measured, dtype=object)[columns],
+        ids,
+        table.ids.name if named else "Point",
+        group.fit.ks[0],
+        settings.metric,
+        analysis.scale,
+        "ties" if settings.rule == "distinct" and np.nanmax(analysis.copies) == 1 else settings.rule,
+        settings.threshold,
+    )
+    return LessonModel(chosen, None, USUAL_ALLOWANCE, ids[np.searchsorted(rows, analysis.order[0])])

@@ -1,0 +1,219 @@
+"""The pages from Scaled to LOF. Whatever only some tables need, such as scaling, appears only for those."""
+
+import numpy as np
+
+from lofsheet.arrays import Floats
+from lofsheet.wording import amount
+from lofsheet.workbook.layouts.lesson.model import LessonModel
+from lofsheet.workbook.layouts.lesson.page import CELL_WIDTH, NAME, NO_VALUE, STRIP_ROW, LessonPage
+from lofsheet.workbook.shapes import Shape
+from lofsheet.workbook.sheet import Highlight
+from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.step import Step, across, given
+from lofsheet.workbook.steps import inputs, labels, lof
+
+LessonStep = Step[LessonModel]
+IS_DIAGONAL = "{label}={label_across}"
+
+ALLOWANCE: LessonStep = given("tie_allowance", "Allowance", Shape.ONE, lambda m: m.allowance, "input")
+ABOUT_TIES = (
+    "A computer rounds, so that 0.3 - 0.1 is not quite 0.5 - 0.3. Distances that differ by less than this share "
+    "count as equal."
+)
+ABOUT_BREAKING_TIES = (
+    "Ties are broken by stretching each later point's distance by this share more. It is far too little to see, "
+    "and more than a computer's rounding."
+)
+
+
+def statistic(name: str, title: str, formula: str, of: str) -> LessonStep:
+    def values(m: LessonModel) -> Floats:
+        return np.asarray(getattr(m.points, of)(axis=0))
+
+    def slack(m: LessonModel) -> Floats:
+        return np.asarray(1e-14 * np.abs(m.points).max(axis=0))
+
+    return Step(name, title, Shape.FEATURE, formula, values, slack=slack)
+
+
+# IronCalc's STDEVP loses digits on values that are large beside their differences.
+DEVIATION = "SQRT(SUMPRODUCT(({points:group}-{mean})^2)/ROWS({points:group}))"
+SCALINGS = {
+    "z-score": (
+        {
+            statistic("mean", "Mean", "AVERAGE({points:group})", "mean"): "Each column's mean.",
+            statistic(
+                "deviation", "Std deviation", DEVIATION, "std"
+            ): "Its standard deviation: the root of the mean squared difference from that mean.",
+        },
+        "({points}-{mean})/{deviation}",
+        "A z-score: how many standard deviations the value is above its column's mean.",
+    ),
+    "min-max": (
+        {
+            statistic("lowest", "Lowest", "MIN({points:group})", "min"): "Each column's lowest value.",
+            statistic("highest", "Highest", "MAX({points:group})", "max"): "Its highest.",
+        },
+        "({points}-{lowest})/({highest}-{lowest})",
+        "How far the value is on the way from its column's lowest (0) to its highest (1).",
+    ),
+}
+
+
+def scaled(page: LessonPage) -> None:
+    m, sheet = page.m, page.sheet
+    statistics, formula, words = SCALINGS[m.inputs.scale]
+    for row, (step, said) in enumerate(statistics.items(), page.top - len(statistics)):
+        sheet.write(row, 0, step.title, "strip_title")
+        page.put(step, row, 1, said)
+    parts.heading(sheet, page.top, 0, "Point", max(14, parts.label_width(m)), "label")
+    page.put(NAME, page.top + 1, 0, style="label_soft")
+    for column, name in enumerate(labels.column_names(m), 1):
+        parts.heading(sheet, page.top, column, name, parts.feature_width(m), "number")
+    block = LessonStep(
+        "scaled", "Scaled", Shape.POINT_FEATURE, formula, lambda m: m.textbook,
+        style="signed", slack=lambda m: np.repeat(m.noise[:, None], m.width, axis=1),
+    )  # fmt: skip
+    page.put(block, page.top + 1, 1, words)
+
+
+def distance_formula(m: LessonModel) -> tuple[str, str]:
+    """The formula, and what it does in words."""
+    metric = m.inputs.metric
+    gaps = [f"{{coordinate_{each}}}-{{coordinate_{each}_across}}" for each in m.shown_columns]
+    sizes = [f"ABS({gap})" for gap in gaps]
+    if len(gaps) == 1:
+        return sizes[0], "The distance is the difference between p and o, without its sign."
+    words = f"Use {lof.METRIC_WORDS[metric]}."
+    by_column = {
+        "euclidean": f"SQRT({'+'.join(f'({gap})^2' for gap in gaps)})",
+        "manhattan": "+".join(sizes),
+        "chebyshev": f"MAX({','.join(sizes)})",
+    }
+    if gaps and metric in by_column:
+        return by_column[metric], words
+    return lof.BETWEEN_ROWS[metric], f"{words} {lof.BETWEEN_ROWS_NOTES[metric]}"
+
+
+def distances(page: LessonPage) -> None:
+    formula, words = distance_formula(page.m)
+    page.scaled_labels = page.m.is_scaled
+    block = page.matrix(lof.DISTANCE.written(formula), words)
+    page.sheet.highlights.append(Highlight(block, IS_DIAGONAL, "faint"))
+
+
+FIRST_COPY = Step(
+    "new_place",
+    "First copy?",
+    Shape.POINT,
+    "IF(INDEX({label:group},MATCH(0,{distance:row},0))={label},1,0)",
+    lof.new_places,
+)
+TO_PLACES = Step(
+    "place_distance",
+    "Distance to a first copy",
+    Shape.PAIR,
+    f'IF({{new_place_across}}=1,{{distance}},"{NO_VALUE}")',
+    lambda m: lambda at: np.where(lof.new_places(m)[at.other] == 1, lof.distances(m)(at), np.nan),
+    style="distance",
+    blank=NO_VALUE,
+    slack=lof.pair_noise,
+)
+
+
+def k_distance(page: LessonPage) -> None:
+    page.labels_down()
+    words = (
+        "The k-th smallest distance in p's row of %s. The very smallest is the 0 from p to itself, "
+        "so SMALL goes one place further."
+    )
+    if page.m.inputs.rule != "distinct":
+        page.column(lof.K_DISTANCE, page.left, words % "Distances")
+        return
+    first = "Some points are identical, and they count as one place. 1 if the first point at distance 0 is p itself."
+    page.column(FIRST_COPY, page.left + 1, first)
+    kept = "The distance from p to o, if o is a first copy."
+    page.second_table(
+        "Distances to each different place", TO_PLACES, kept, [(across(FIRST_COPY, "First copy?"), "")]
+    )
+    page.column(
+        lof.K_DISTANCE.written("SMALL({place_distance:row},{k}+1)"), page.left, words % "the second table"
+    )
+
+
+NUDGED = LessonStep(
+    "nudged",
+    "Distance, with ties broken",
+    Shape.PAIR,
+    "{distance}*(1+{tie_allowance}*{number_across})",
+    lambda m: lambda at: lof.distances(m)(at) * (1 + m.allowance * (at.other + 1)),
+    style="distance",
+    slack=lof.pair_noise,
+)
+
+
+def neighbors(page: LessonPage) -> None:
+    m, sheet, breaks_ties = page.m, page.sheet, page.m.inputs.rule == "first"
+    if breaks_ties:
+        within = "{nudged}<=SMALL({nudged:row},{k}+1)"
+        words = "1 if o is another point, and one of the k nearest to p once ties are broken. Otherwise 0."
+    else:
+        within = "{distance}<={k_distance}*(1+{tie_allowance})"
+        words = "1 if o is another point, and no farther from p than p's k-distance. Otherwise 0."
+    block = page.matrix(lof.NEIGHBOR.written(f"IF(AND({{label}}<>{{label_across}},{within}),1,0)"), words)
+    page.column(lof.K_DISTANCE, page.left + m.length, echo=True)
+    page.column(lof.NEIGHBOR_COUNT, page.left + m.length + 1, "How many neighbors p has.")
+    sheet.highlights.append(Highlight(block, "{neighbor}=1", "neighbor"))
+    if breaks_ties:
+        stretched = "The distance from p to o, made a hair longer for each place that o is down the list."
+        page.second_table("Distances, with ties broken", NUDGED, stretched, [(inputs.NUMBER_ACROSS, "")])
+        tied = f"{{nudged}}<={{k_distance}}*(1+{{tie_allowance}}*{amount(m.length + 1)})"
+        sheet.highlights.append(
+            Highlight(block, f"AND({{neighbor}}=0,{{label}}<>{{label_across}},{tied})", "raised")
+        )
+    sheet.highlights.append(Highlight(block, "{neighbor}=0", "faint"))
+    sheet.write(STRIP_ROW - 1, 0, ALLOWANCE.title)
+    page.put(ALLOWANCE, STRIP_ROW - 1, 1)
+    sheet.widen(1, CELL_WIDTH)
+    parts.say(
+        sheet,
+        STRIP_ROW - 1,
+        ABOUT_BREAKING_TIES if breaks_ties else ABOUT_TIES,
+        "side_note",
+        page.prose_width,
+        2,
+    )
+
+
+def reachability(page: LessonPage) -> None:
+    block = page.matrix(
+        lof.REACH, "The larger of the distance from p to o and the k-distance of o, above its column."
+    )
+    page.strip(lof.K_DISTANCE_ACROSS, STRIP_ROW)
+    words = "The mean over p's neighbors: each reachability times its 1 or 0, added up, over the number of neighbors."
+    page.column(lof.MEAN_REACH, page.left + page.m.length, words)
+    marks = page.second_table("Who the neighbors are, from step 1c", lof.NEIGHBOR, echo=True)
+    page.sheet.highlights += [
+        Highlight(block, "AND({neighbor}=1,{reach}={k_distance_across})", "raised"),
+        Highlight(block, "{neighbor}=1", "neighbor"),
+        Highlight(block, IS_DIAGONAL, "faint"),
+        Highlight(marks, "{neighbor}=1", "neighbor"),
+        Highlight(marks, "{neighbor}=0", "faint"),
+    ]
+
+
+def lrd(page: LessonPage) -> None:
+    page.labels_down()
+    page.column(lof.MEAN_REACH, page.left, echo=True)
+    page.column(lof.LRD, page.left + 1, "1 divided by the mean reachability.")
+
+
+def outlier_factor(page: LessonPage) -> None:
+    page.labels_down()
+    words = "The mean over p's neighbors: each LRD times its 1 or 0, added up, over the number of neighbors."
+    page.column(lof.NEIGHBOR_LRD, page.left, words)
+    page.column(lof.LRD, page.left + 1, echo=True)
+    page.column(lof.LOF, page.left + 2, "The neighbors' mean LRD, divided by p's own.")
+    row = page.section("The same LRDs in a row, to match the rows of Neighbors")
+    page.second_header(row)
+    page.strip(lof.LRD_ACROSS, row + 1)

@@ -1,0 +1,201 @@
+"""A page of the lesson: tables whose points are labelled by their values, and under them every formula in print."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from lofsheet.workbook.formulas import formula_of
+from lofsheet.workbook.layouts.lesson.model import LessonModel
+from lofsheet.workbook.plan import Plan, defined_name
+from lofsheet.workbook.shapes import Shape
+from lofsheet.workbook.sheet import Placed, Sheet
+from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.step import AnyStep, Step, across
+from lofsheet.workbook.steps import labels
+
+LABEL_WIDTH, VALUE_WIDTH, CELL_WIDTH, COLUMN_WIDTH, PROSE_WIDTH = 12, 9, 10, 15, 100
+STRIP_ROW = 3
+FORMULAS, COPIES = (
+    "The formulas: type each in the first cell of its range, and fill the rest",
+    "Copied from other cells",
+)
+NAMES = "Names that the formulas use. Select the cells, and type the name in the box left of the formula bar."
+READ_BY_NAME = ("points", "k", "threshold", "tie_allowance", "pick")
+NO_VALUE = "\N{EN DASH}"
+NAME = labels.LABEL.written("{ids}")
+
+
+def coordinate(column: int, *, scaled: bool = False) -> Step[LessonModel]:
+    """One column of the points, to label them with and to measure between."""
+    return Step[LessonModel](
+        f"coordinate_{column}",
+        "Value",
+        Shape.POINT,
+        f"{{{'scaled' if scaled else 'points'}:{column}}}",
+        lambda m: (m.textbook if scaled else m.points)[:, column],
+        style="signed_soft" if scaled else "header_soft",
+        slack=lambda m: m.noise,
+    )
+
+
+@dataclass
+class LessonPage:
+    """A point is on the same row and in the same column of every page's first table."""
+
+    m: LessonModel
+    sheet: Sheet
+    scaled_labels: bool = False
+    prose_width: int = PROSE_WIDTH
+    words: dict[Placed, str] = field(default_factory=dict)
+    """What each formula does. One that has no words only copies cells."""
+    remarks: list[str] = field(default_factory=list)
+    bottom: int = 0
+    """The last row in use."""
+
+    @property
+    def top(self) -> int:
+        """The row of the first table's headings."""
+        return STRIP_ROW + 1 + max(1, len(self.m.shown_columns))
+
+    @property
+    def left(self) -> int:
+        """The first column after the labels."""
+        return 1 + len(self.m.shown_columns)
+
+    @property
+    def label_steps(self) -> list[tuple[str, AnyStep]]:
+        names, after = labels.column_names(self.m), ", scaled" * self.scaled_labels
+        values = [
+            (names[each] + after, coordinate(each, scaled=self.scaled_labels))
+            for each in self.m.shown_columns
+        ]
+        return [("Point", NAME), *values]
+
+    @property
+    def brief_label(self) -> AnyStep:
+        """Enough to tell the points apart in a second table."""
+        return self.label_steps[-1 if self.m.width == 1 else 0][1]
+
+    def put(
+        self,
+        step: AnyStep,
+        row: int,
+        column: int,
+        words: str = "",
+        *,
+        echo: bool = False,
+        style: str | None = None,
+    ) -> Placed:
+        placed = self.sheet.place(step, row, column, echo=echo, style=style)
+        if words:
+            self.words[placed] = words
+        self.bottom = max(self.bottom, row + self.m.row_count(step.shape.rows) - 1)
+        return placed
+
+    def labels_down(self, who: str = "p", first: int = 0) -> None:
+        for column, (title, step) in enumerate(self.label_steps, first):
+            is_name = step is NAME
+            width = (
+                max(LABEL_WIDTH, parts.label_width(self.m))
+                if is_name
+                else parts.fitting_width(title.split(), VALUE_WIDTH)
+            )
+            style = "label_soft" if is_name else step.style
+            parts.heading(self.sheet, self.top, column, f"Point {who}" if is_name else title, width, style)
+            self.put(step, self.top + 1, column, style=style)
+
+    def labels_across(self) -> None:
+        steps = self.label_steps
+        for row, (title, step) in enumerate(steps, self.top + 1 - len(steps)):
+            if row < self.top:
+                self.sheet.write(row, self.left - 1, "Point o" if step is NAME else title, "strip_title")
+            self.put(across(step, title, "header_soft" if step is NAME else None), row, self.left)
+
+    def matrix(self, step: AnyStep, words: str) -> Placed:
+        """Every point against every other, as the first table."""
+        self.labels_down()
+        self.labels_across()
+        self.sheet.widen(self.left, max(CELL_WIDTH, min(parts.label_width(self.m) - 1, 16)), self.m.length)
+        self.sheet.frozen = (self.top + 1, self.left) if self.m.length > 12 else (0, 0)
+        return self.put(step, self.top + 1, self.left, words)
+
+    def column(self, step: AnyStep, left: int, words: str = "", *, echo: bool = False) -> Placed:
+        """One more column of the first table."""
+        parts.heading(self.sheet, self.top, left, step.title, COLUMN_WIDTH, "number")
+        style = step.style.removesuffix("_result") if echo else None
+        return self.put(step, self.top + 1, left, words, echo=echo, style=style)
+
+    def strip(self, step: AnyStep, row: int, words: str = "", style: str | None = None) -> Placed:
+        self.sheet.write(row, self.left - 1, step.title, "strip_title")
+        return self.put(step, row, self.left, words, style=style)
+
+    def section(self, heading: str, style: str = "heading") -> int:
+        """Start something under what is there. Returns its first row."""
+        self.bottom += 2
+        self.sheet.write(self.bottom, 0, heading, style)
+        self.sheet.heights[self.bottom] = 18
+        return self.bottom + 1
+
+    def second_header(self, row: int) -> None:
+        self.sheet.widen(self.left, CELL_WIDTH, self.m.length)
+        self.strip(across(self.brief_label, "Point o"), row, style="header_soft")
+
+    def second_table(
+        self,
+        heading: str,
+        step: AnyStep,
+        words: str = "",
+        strips: Sequence[tuple[AnyStep, str]] = (),
+        *,
+        echo: bool = False,
+    ) -> Placed:
+        """Another block of pairs, in the same columns as the first."""
+        row = self.section(heading)
+        for each, said in strips:
+            self.strip(each, row, said)
+            row += 1
+        self.second_header(row)
+        self.put(self.brief_label, row + 1, self.left - 1, style="header_soft")
+        return self.put(step, row + 1, self.left, words, echo=echo)
+
+    def finish(self, plan: Plan, title: str, caption: str) -> None:
+        """Add the prose. The formulas are printed from the plan, so they cannot differ from the cells'."""
+        parts.entitle(self.sheet, title, caption, self.prose_width)
+        for remark in self.remarks:
+            self.bottom += 2
+            parts.say(self.sheet, self.bottom, remark, "conclusion", self.prose_width)
+        self.section(FORMULAS)
+        for placed, words in self.words.items():
+            self.print_line(plan, placed, "label_bold")
+            parts.say(self.sheet, self.bottom, words, "instruction", self.prose_width, 1)
+            self.bottom += 1
+            self.sheet.write(self.bottom, 1, as_typed(plan, placed), "formula")
+        rest = [each for each in self.sheet.placed if each not in self.words and each.style != "status"]
+        asides = {
+            COPIES: {each: as_typed(plan, each) for each in rest if plan.template(each)},
+            NAMES: {
+                each: defined_name(each.step)
+                for each in self.sheet.placed
+                if each.step.name in READ_BY_NAME and not each.echo
+            },
+        }
+        for heading, lines in asides.items():
+            if lines:
+                self.section(heading, "note")
+            for placed, text in lines.items():
+                self.print_line(plan, placed, "note")
+                self.sheet.write(self.bottom, 1, text, "formula_aside")
+
+    def print_line(self, plan: Plan, placed: Placed, style: str) -> None:
+        self.bottom += 1
+        self.sheet.write(self.bottom, 0, plan.area(placed).local(), style)
+
+
+def as_typed(plan: Plan, placed: Placed) -> str:
+    formula = formula_of(plan, placed)
+    assert formula is not None
+    if re.search(
+        ":other(_row)?}", str(plan.template(placed))
+    ):  # filling to the right cannot walk down a column
+        return f"={formula.text()} then ={formula.text(0, 1)} and so on"
+    return f"={formula.text()}"

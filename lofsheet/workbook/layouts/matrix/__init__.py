@@ -1,0 +1,96 @@
+"""The `matrix` layout: everything is live, and guarded against whatever may be pasted in."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.isolation import isolation_scores
+from lofsheet.arrays import is_blank
+from lofsheet.tables.table import Column
+from lofsheet.workbook.filling import Arrangement, carried_columns, group_rows
+from lofsheet.workbook.layout import LARGEST, Layout, Trimmings
+from lofsheet.workbook.layouts.matrix import calculation, checks, compare, listing
+from lofsheet.workbook.layouts.matrix.compare_sheet import compare_sheet
+from lofsheet.workbook.layouts.matrix.model import MatrixModel
+from lofsheet.workbook.layouts.matrix.sheets import data_sheet, settings_sheet, step_sheets
+from lofsheet.workbook.model import Inputs
+from lofsheet.workbook.plan import Plan
+from lofsheet.workbook.ranked import SummaryInputs, WorkedInputs, setting_cells
+from lofsheet.workbook.reading import BadInput, InputCells, read_summary, read_worked
+from lofsheet.workbook.sheets.calculation import groups_sheets
+from lofsheet.workbook.sheets.data import data_area
+from lofsheet.workbook.sheets.explain import explain_sheet
+from lofsheet.workbook.sheets.workings import with_workings
+from lofsheet.workbook.step import catalog
+from lofsheet.workbook.steps import explain, health, infinite, inputs, labels, lof, plotted, ranking, scaling
+from lofsheet.xlsx.values import as_numbers
+
+SPARE_COLUMNS = 2
+SHARED = (inputs, labels, scaling, lof, infinite, health, ranking, plotted, explain)
+CATALOG = catalog(*SHARED, calculation, checks, listing, compare)
+
+
+class Matrix(Layout):
+    name, most_rows = "matrix", 1_000
+    follows_edits = hides_bad_scores = True
+
+    def most_spare_rows(self, rows: int, groups: int = 1) -> int:
+        return (self.most_rows - rows) // groups
+
+    def plan(self, analysis: Analysis, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+        if spare_rows is None:
+            count, groups = len(analysis), len(group_rows(analysis))
+            usual = max(10, count // 10) if groups == 1 else max(1, 20 // groups)
+            spare_rows = min(usual, self.most_spare_rows(count, groups))
+        rows = Arrangement(analysis, spare_rows, SPARE_COLUMNS)
+        forest = np.full(len(analysis), np.nan)
+        if len(analysis.table.measured) > 1:
+            forest = analysis.gather(lambda group: isolation_scores(group.fit.points))
+        model = MatrixModel(rows.inputs, rows.groups, rows.summary(), rows.worked(), rows.on_lines(forest))
+        beside = [
+            Column(each.name, rows.on_lines(each.values.astype(object))) for each in carried_columns(analysis)
+        ]
+        return self.lay_out(model, trimmings, beside)
+
+    def blank(self, rows: int, columns: int, trimmings: Trimmings) -> Plan:
+        """A workbook to paste into."""
+        nothing, points = np.full(rows, None), np.full((rows, columns), np.nan)
+        empty = Inputs(
+            points, np.full(columns, None), nothing, "ID", 3, "euclidean", "z-score", "distinct", 1.5
+        )
+        summary = SummaryInputs(setting_cells(empty), nothing, (None, None))
+        worked = WorkedInputs(points, nothing, nothing, None)
+        return self.lay_out(MatrixModel(empty, None, summary, worked, points[:, 0]), trimmings, [])
+
+    def replan(self, cells: InputCells) -> Plan:
+        current, worked = read_worked(cells)
+        typed = cells.read(cells.area(inputs.POINTS), (len(current.points), len(current.headers)))
+        if worked.displaced:
+            raise BadInput("a row or column was inserted in front of the numbers")
+        if (~is_blank(typed) & ~(np.abs(current.points) <= LARGEST)).any():
+            raise BadInput("a cell on Data is not a usable number")
+        if worked.spilled:
+            raise BadInput("some numbers lie outside the cells that the formulas read")
+        forest = as_numbers(cells.column(compare.STORED_ISOLATION, len(typed)))
+        model = MatrixModel(current, None, read_summary(cells), worked, forest)
+        if (~np.isnan(current.points).all(axis=1) & ~model.used & is_blank(worked.notes)).any():
+            raise BadInput("a row is incomplete, or under another group's name")
+        if model.features.any() and not model.groups:
+            raise BadInput("k is too large for these rows")
+        return self.lay_out(model, Trimmings(), [])
+
+    def lay_out(self, m: MatrixModel, trimmings: Trimmings, beside: Sequence[Column]) -> Plan:
+        table = data_sheet(m, beside)
+        group_columns = [health.GROUP_SIZE, health.GROUP_K, checks.LARGEST_K, checks.READY]
+        sheets = [
+            settings_sheet(m, trimmings),
+            table,
+            *step_sheets(m),
+            explain_sheet(m),
+            compare_sheet(m),
+            *groups_sheets(m, group_columns, scaling.STATISTICS),
+            *trimmings.appendices,
+        ]
+        plan = Plan(m, sheets, CATALOG, {} if m.grouped else {"group_k": "k"}, data_area(m, table))
+        return with_workings(plan, [inputs.layout_cell(self.name)])

@@ -1,0 +1,34 @@
+"""The model of a workbook in which everything follows edits."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lofsheet.arrays import Bools, Floats, Ints
+from lofsheet.workbook.ranked import WorkedModel
+from lofsheet.workbook.steps import health
+
+NO_DATA = "There is nothing to score yet. Type or paste your numbers into the yellow cells of the Data sheet."
+SMALL_GROUPS = "OK, but some groups are too small for k and are not scored. The Groups sheet shows which."
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixModel(WorkedModel):
+    stored_isolation: Floats
+    """scikit-learn's scores, for several columns."""
+
+    @cached_property
+    def used(self) -> Bools:
+        """Live formulas go on measuring a group that is too small for its k."""
+        return np.isin(np.arange(self.length), np.concatenate([*self.members.values()]))
+
+    @cached_property
+    def ranked_places(self) -> Ints:
+        return np.arange(1, self.length + 1)
+
+    @property
+    def status(self) -> str:
+        if not self.features.any():
+            return NO_DATA
+        return SMALL_GROUPS if (self.used & ~self.scored).any() else health.OK

@@ -1,0 +1,90 @@
+"""The `neighbors` layout: every row's steps in formulas, over lists of neighbors that Python chose."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lofsheet.analysis.analysis import Analysis
+from lofsheet.tables.table import Column
+from lofsheet.workbook.filling import Arrangement, carried_columns, why_column
+from lofsheet.workbook.layout import Layout, Trimmings
+from lofsheet.workbook.layouts.neighbors import steps
+from lofsheet.workbook.layouts.neighbors.model import NeighborsModel
+from lofsheet.workbook.layouts.neighbors.sheets import results_sheet, step_sheets
+from lofsheet.workbook.plan import Plan
+from lofsheet.workbook.ranked import TOP_PLACES
+from lofsheet.workbook.reading import BadInput, InputCells, read_summary, read_worked
+from lofsheet.workbook.sheets import data, parts
+from lofsheet.workbook.sheets.calculation import groups_sheets
+from lofsheet.workbook.sheets.explain import explain_sheet
+from lofsheet.workbook.sheets.summary import summary_sheet
+from lofsheet.workbook.sheets.workings import with_workings
+from lofsheet.workbook.step import catalog
+from lofsheet.workbook.steps import explain, health, infinite, inputs, labels, lof, plotted, ranking, scaling
+from lofsheet.xlsx.values import as_numbers
+
+AUTO_PAIRS, MOST_PAIRS, LONGEST_LIST = 500_000, 2_500_000, 2_000
+CATALOG = catalog(inputs, labels, scaling, lof, infinite, health, ranking, plotted, explain, steps)
+ALIASES = {"value": "points", "k_distance_across": "k_distance:other"}
+SUMMARY = (
+    "Every step is a formula, over neighbor lists that Python chose. The yellow threshold is live. "
+    "Any other edit makes the lists stale, and the status says so."
+)
+DATA = (
+    "The numbers that were scored. Editing or sorting them makes the neighbor lists stale, "
+    "so sort and filter on Results instead."
+)
+
+
+class Neighbors(Layout):
+    name, most_rows = "neighbors", 50_000
+
+    def scores_refusal(self, analysis: Analysis, *, chosen: bool) -> str | None:
+        lengths = np.nan_to_num(analysis.step(lambda steps: steps.list_lengths))
+        if lengths.sum() > (MOST_PAIRS if chosen else AUTO_PAIRS) or lengths.max() > LONGEST_LIST:
+            return (
+                f"holds at most {MOST_PAIRS:,} neighbors, and {LONGEST_LIST:,} for one row. With this k and these "
+                f"ties there are {lengths.sum():,.0f}, and up to {lengths.max():,.0f} for one row"
+            )
+        return None
+
+    def plan(self, analysis: Analysis, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+        rows, table = Arrangement(analysis), analysis.table
+        model = NeighborsModel(
+            rows.inputs,
+            rows.groups,
+            rows.summary(TOP_PLACES),
+            rows.worked(),
+            (rows.line_of_row + 1).astype(float),
+        )
+        measured = [Column(*each) for each in zip(table.measured, table.points.T, strict=True)]
+        beside = [why_column(analysis), *filter(None, [table.groups]), *measured, *carried_columns(analysis)]
+        return self.lay_out(model, trimmings, [table.ids], beside)
+
+    def replan(self, cells: InputCells) -> Plan:
+        current, worked = read_worked(cells)
+        numbers = as_numbers(cells.column(steps.RECORD_NUMBER, len(current.points)))
+        if not np.array_equal(np.sort(numbers), np.arange(1, len(numbers) + 1)):
+            raise BadInput("the No. column on Results no longer names each row once")
+        lists = as_numbers(cells.read(cells.area(steps.NEIGHBOR_NUMBER)))
+        model = NeighborsModel(current, None, read_summary(cells), worked, numbers, lists)
+        if not model.groups:
+            raise BadInput("k is too large for these rows")
+        return self.lay_out(model, Trimmings(), [], [])
+
+    def lay_out(
+        self, m: NeighborsModel, trimmings: Trimmings, ids: Sequence[Column], beside: Sequence[Column]
+    ) -> Plan:
+        table, results = data.start_data_sheet(m), results_sheet(m, ids, beside)
+        data.add_notes(table, m)
+        sheets = [
+            summary_sheet(m, trimmings, SUMMARY, all_rows_on=results.name),
+            results,
+            data.finish_table(table, DATA, parts.printed_lines(m)),
+            *step_sheets(m),
+            explain_sheet(m),
+            *groups_sheets(m, [health.GROUP_SIZE, health.GROUP_K], scaling.STATISTICS),
+            *trimmings.appendices,
+        ]
+        plan = Plan(m, sheets, CATALOG, ALIASES, data.data_area(m, table), fixed_rows=True)
+        return with_workings(plan, [inputs.layout_cell(self.name), inputs.CHART_ACROSS, inputs.CHART_UP])

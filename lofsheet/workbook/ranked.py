@@ -1,0 +1,101 @@
+"""The models of workbooks that open on a ranked list. They keep a record of their inputs as first written."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lofsheet.arrays import Array, Floats, Ints
+from lofsheet.workbook.model import Inputs, Model, padded
+from lofsheet.workbook.shapes import Rows
+
+AUTO_K = "auto"
+TOP_PLACES = 200
+SAMPLED_PLACES = 1000
+
+
+def setting_cells(inputs: Inputs) -> tuple[object, ...]:
+    """k, the metric, the scaling and the rule, as their cells show them."""
+    return inputs.k or AUTO_K, inputs.metric, inputs.scale, inputs.rule
+
+
+@dataclass(frozen=True, eq=False)
+class SummaryInputs:
+    """What the ranked list and its charts need, beyond the calculation."""
+
+    original_settings: tuple[object, ...]
+    reasons: Array
+    """As first written, from the top of the ranking down."""
+    chart_columns: tuple[object, object]
+
+
+@dataclass(frozen=True, eq=False)
+class RankedModel(Model, ABC):
+    summary: SummaryInputs
+
+    @property
+    @abstractmethod
+    def data_edited(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def status(self) -> str: ...
+
+    @property
+    def settings_edited(self) -> bool:
+        return setting_cells(self.inputs) != self.summary.original_settings
+
+    @property
+    def edited(self) -> bool:
+        return self.data_edited or self.settings_edited
+
+    @cached_property
+    def ranked_places(self) -> Ints:
+        """The places in the ranking that get a line: the top, and a sample of the rest."""
+        scored = len(self.order)
+        sample = np.linspace(1, scored, SAMPLED_PLACES).round().astype(np.intp)
+        return np.union1d(np.arange(1, min(scored, TOP_PLACES) + 1), sample)
+
+    @cached_property
+    def ranked_points(self) -> Floats:
+        return np.asarray(padded(self.order + 1, self.length)[self.ranked_places - 1])
+
+    @property
+    def reasons(self) -> Array:
+        """Why the row in each of `ranked_places` is odd."""
+        return padded(self.summary.reasons, len(self.ranked_places))
+
+    def row_count(self, rows: Rows) -> int:
+        return len(self.ranked_places) if rows == "rank" else super().row_count(rows)
+
+
+@dataclass(frozen=True, eq=False)
+class WorkedInputs:
+    """What a workbook needs if it works every row out in formulas."""
+
+    original_points: Floats
+    original_groups: Array
+    notes: Array
+    """Why a line has a gap, or what was filled in."""
+    pick: object
+    """The point that Explain shows."""
+    displaced: bool = False
+    """Whether a row or column was inserted in front of the numbers."""
+    spilled: bool = False
+    """Whether there are numbers beyond the cells that the formulas read."""
+
+
+@dataclass(frozen=True, eq=False)
+class WorkedModel(RankedModel):
+    worked: WorkedInputs
+
+    @cached_property
+    def data_edited(self) -> bool:
+        worked = self.worked
+        return (
+            worked.spilled
+            or worked.displaced
+            or not np.array_equal(self.grouping.labels, worked.original_groups)
+            or not np.array_equal(self.points, worked.original_points, equal_nan=True)
+        )

@@ -1,0 +1,76 @@
+"""The sheets of the calculation that look the same whichever pairs of points have cells."""
+
+from collections.abc import Sequence
+
+from lofsheet import captions
+from lofsheet.workbook.model import Model
+from lofsheet.workbook.sheet import Highlight, Sheet
+from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.sheets.parts import FIRST_ROW
+from lofsheet.workbook.step import AnyStep
+from lofsheet.workbook.steps import inputs, labels, lof, ranking, scaling
+
+K_DISTANCE_CAPTION = f"{captions.K_DISTANCE.meaning} Under the rule distinct, identical rows count as one."
+
+
+def scaled_sheet(m: Model) -> Sheet:
+    sheet = Sheet("Scaled")
+    statistics = () if m.grouped else scaling.STATISTICS
+    top = FIRST_ROW + len(statistics)
+    left = parts.point_table(sheet, m, top)
+    sheet.widths[1] = max(sheet.widths[1], 14)
+    for row, step in enumerate(statistics, FIRST_ROW):
+        parts.strip(sheet, row, left, step)
+    parts.feature_header(sheet, m, top, left)
+    block = sheet.place(scaling.SCALED, top + 1, left)
+    sheet.highlights.append(Highlight(block, '{column_name}=""', "unseen"))
+    last_row = top + parts.printed_lines(m)
+    return parts.finish(sheet, "Scaled data", scaling.SCALED.caption, last_row, left + m.width - 1)
+
+
+def column_sheet(m: Model, name: str, title: str, caption: str, steps: Sequence[AnyStep]) -> Sheet:
+    sheet = Sheet(name)
+    end = parts.point_table(sheet, m, FIRST_ROW, steps)
+    return parts.finish(sheet, title, caption, FIRST_ROW + parts.printed_lines(m), end - 1)
+
+
+def k_distance_sheet(m: Model, *beside: AnyStep) -> Sheet:
+    return column_sheet(
+        m, "k-Distance", captions.K_DISTANCE.title, K_DISTANCE_CAPTION, [lof.K_DISTANCE, *beside]
+    )
+
+
+def lrd_sheet(m: Model) -> Sheet:
+    steps = [lof.NEIGHBOR_COUNT, lof.MEAN_REACH, lof.LRD]
+    return column_sheet(m, "LRD", captions.LRD.title, captions.LRD.meaning, steps)
+
+
+def lof_sheet(m: Model) -> Sheet:
+    sheet, steps = Sheet("LOF"), [lof.LRD, lof.NEIGHBOR_LRD, lof.LOF, ranking.RANK, ranking.FLAG]
+    end = parts.point_table(sheet, m, FIRST_ROW, steps, [lof.LRD])
+    parts.highlight_outliers(sheet, ranking.FLAG, labels.LABEL, ranking.FLAG)
+    last_row = FIRST_ROW + parts.printed_lines(m)
+    return parts.finish(sheet, captions.LOF.title, captions.LOF.meaning, last_row, end - 1)
+
+
+def groups_sheets(m: Model, columns: Sequence[AnyStep], statistics: Sequence[AnyStep] = ()) -> list[Sheet]:
+    """If there are groups, a sheet of each one's size, its k, and the statistics that scale it."""
+    if not m.grouped:
+        return []
+    sheet, top = Sheet("Groups"), FIRST_ROW + 1
+    left = parts.table(sheet, top, 0, [inputs.GROUP_NAME, inputs.GROUP_LINES, *columns])
+    for step in statistics:
+        sheet.write(FIRST_ROW, left, step.title, "heading")
+        sheet.write_rows(top, left, [m.inputs.headers], "header")
+        sheet.widen(left, parts.feature_width(m), m.width)
+        sheet.widen(left, (len(step.title) + 4) / m.width, m.width)
+        sheet.place(step, top + 1, left)
+        left += m.width
+    sheet.heights[top] = max(
+        sheet.heights[top], parts.header_height(m.inputs.headers, parts.feature_width(m))
+    )
+    sheet.frozen, sheet.header_row = (top + 1, 1), top
+    caption = (
+        "Each group is scaled and scored on its own, and its points have neighbors only in the same group."
+    )
+    return [parts.finish(sheet, "Groups", caption, top + len(m.grouping.names), len(columns) + 1)]
