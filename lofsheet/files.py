@@ -1,6 +1,9 @@
 """Writing a file so that it appears whole or not at all, and replaces nothing by accident."""
 
 import os
+import signal
+import sys
+import threading
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -38,13 +41,32 @@ def check_target(path: PathLike, *, force: bool, inputs: Iterable[PathLike] = ()
 
 
 @contextmanager
+def unwinding() -> Iterator[None]:
+    """Make a request to terminate leave by an exception, as Ctrl-C does, so that drafts are removed.
+
+    It lasts only as long as a draft does: a handler would have to wait for a long calculation to return.
+    """
+    is_main = threading.current_thread() is threading.main_thread()
+    requests = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    unhandled = [each for each in requests if is_main and signal.getsignal(each) == signal.SIG_DFL]
+    for each in unhandled:
+        signal.signal(each, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for each in unhandled:
+            signal.signal(each, signal.SIG_DFL)
+
+
+@contextmanager
 def replacing(path: PathLike, *, force: bool, inputs: Iterable[PathLike] = ()) -> Iterator[Path]:
     """Give a draft path to write to, which takes the place of `path` only if the block succeeds."""
     check_target(path, force=force, inputs=inputs)
     target = Path(path).resolve()
     draft = target.with_name(f".lofsheet-{uuid.uuid4().hex[:12]}{target.suffix}")
     try:
-        yield draft
+        with unwinding():
+            yield draft
         if target.exists():
             draft.chmod(target.stat().st_mode)  # a private file stays private
         draft.replace(target)

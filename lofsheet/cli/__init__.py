@@ -1,21 +1,19 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is instant."""
 
-import errno
-import io
-import os
 import sys
 import warnings
+from contextlib import redirect_stderr, redirect_stdout
 from typing import Annotated
 
 import typer
 
 from lofsheet.cli import classroom, scores, workbooks
 from lofsheet.cli.console import note
+from lofsheet.cli.streams import Stream
 from lofsheet.errors import InputError
 from lofsheet.version import __version__
 
 BAD_INPUT, INTERRUPTED = 2, 130
-CLOSED_PIPE = errno.EPIPE, errno.EINVAL  # the second on Windows
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -53,21 +51,15 @@ def lofsheet(
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Redirected results must lose no character, whatever the console's code page.
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
-    try:
-        run()
-    except InputError as error:
-        fail(str(error))
-    except MemoryError:
-        fail("There is not enough memory for this table. Use fewer rows or columns, or a smaller k.")
-    except OSError as error:
-        # Python flushes again on exit, which would fail the same way.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno not in CLOSED_PIPE or error.filename:
+    with redirect_stdout(Stream(sys.stdout)), redirect_stderr(Stream(sys.stderr)):
+        try:
+            run()
+        except InputError as error:
+            fail(str(error))
+        except MemoryError:
+            fail("There is not enough memory for this table. Use fewer rows or columns, or a smaller k.")
+        except OSError as error:
             fail(
                 f"{error.strerror or error}: {error.filename or 'the output'}. Check free space and permissions."
             )
@@ -77,11 +69,9 @@ def run() -> None:
     try:
         app(prog_name="lofsheet")
     except SystemExit as stop:
-        # Typer ends silently on Ctrl-C, and on a closed pipe with the status that means a failed check.
-        if stop.code == INTERRUPTED:
+        if stop.code == INTERRUPTED:  # Typer ends silently on Ctrl-C.
             note("Stopped. No file was left half written.")
-        if not isinstance(stop.__context__, BrokenPipeError):
-            raise
+        raise
     finally:
         sys.stdout.flush()
 
