@@ -19,6 +19,9 @@ from lofsheet.tables.numbers import LARGEST_EXACT, ColumnScan, Numbers
 from lofsheet.tables.spelling import Mark
 
 _CELLS_AT_ONCE = 400_000
+# From 3.1 on, pandas reads every float exactly, and warns if it is asked to.
+_IS_EXACT = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
+_EXACT_FLOATS: dict[str, Any] = {} if _IS_EXACT else {"float_precision": "round_trip"}
 
 
 def read_columns(
@@ -111,6 +114,7 @@ def _split(
             skipinitialspace=True,
             low_memory=False,
             chunksize=_CELLS_AT_ONCE // width + 1,
+            **_EXACT_FLOATS,
         ):
             for column, (_, cells) in zip(pieces, chunk.items(), strict=True):
                 column.append(cells.to_numpy())
