@@ -18,7 +18,7 @@ def status_unread(*arguments):
     """The exit status of a command whose output and errors go to a pipe that nobody reads."""
     reading, writing = os.pipe()
     os.close(reading)
-    with open(writing, "wb") as pipe:
+    with os.fdopen(writing, "wb") as pipe:
         return subprocess.run([*COMMAND, *arguments], stdout=pipe, stderr=pipe).returncode
 
 
