@@ -16,13 +16,13 @@ NO_STORED_VALUE = "#formula with no stored value"
 """Stands in for a formula that no spreadsheet program has calculated yet."""
 
 _MISSING = re.compile(
-    r"[-.?*_/\u2026]{1,3}|:|n\.? ?/?[adv]\.?|k\.? ?a\.?|[-+]?(nan|inf|infinity|\u221e)|nat|null|none|nil"
+    r"[-.?*_/\u2026]{1,3}|:( [a-z]{1,2})?|n\.? ?/?[adv]\.?|k\.? ?a\.?|[-+]?(nan|inf|infinity|\u221e)|nat|null|none|nil"
     r"|missing|unknown|not (available|applicable)|tb[acd]|<na>|\\n|#n/a|#nv|#[a-z/9]+[!?]|#{2,}|err:999|"
     + NO_STORED_VALUE
 )
 _MONTH = r"(jan|f[eé][bv]|m[aä][ryi]|a[pvb]r|ju[nli]|a[ugo][gûo]|se[pt]|o[ck]t|nov|d[eié][cz]|ene)\w{0,6}\.?"
 _DATE = re.compile(
-    r"(\w{2,9}\.?,? )?(9{1,4}([-/.]) ?99?\3 ?9{1,4}|9999[-/]99?(?!9)|99?/9999|99?:99|9{8}t9999|9999年"
+    r"(\w{2,9}\.?,? )?(9{1,4}([-/.]) ?99?\3 ?9{1,4}|9999[-/]99?(?!9)|99?/9999|9+:99|9+ days?,? 99?:99|9{8}t9999|9999年"
     rf"|99?(st|nd|rd|th|\.)?[-/ ]?{_MONTH}[-/ ,]+99|99?[-/ ]?{_MONTH}$|{_MONTH}[-/ ]99"
     r"|9999[- ]?[qw]9|q9[- ]?99).{0,30}"
 )

@@ -49,6 +49,11 @@ def find_header(rows: list[Row], wanted: bool | None) -> Header:
     return Header(top.at[low : high + 1], top.at[main], top.at[high] + 1)
 
 
+def _is_unit(text: str) -> bool:
+    spelling = spelling_of(f"9 {text}")
+    return bool(_UNIT.fullmatch(text.lower()) or (spelling and spelling.unit))
+
+
 class _Top:
     """The first rows that hold anything, with the kind of each cell and of each column."""
 
@@ -157,10 +162,17 @@ class _Top:
     def numbers_are_names(self, i: int, earlier: list[int]) -> bool:
         """Whether a row of numbers is a header, as with years, wavelengths or pandas' 0, 1, 2."""
         if self.has_years(i):
-            return not any(len({self.rows[k][j] for j in self.numeric} - {""}) == len(self.numeric) for k in earlier[-1:])
+            return not any(
+                len({self.rows[k][j] for j in self.numeric} - {""}) == len(self.numeric) for k in earlier[-1:]
+            )
         if earlier[-1:] and not self.after_blank(i):
             return False
-        if i == self.records[0] and not earlier and not self.is_detail(i) and self.count(i, self.dates, "text"):
+        if (
+            i == self.records[0]
+            and not earlier
+            and not self.is_detail(i)
+            and self.count(i, self.dates, "text")
+        ):
             return True
         corner = self.rows[i][self.table[0]]
         named = self.table[self.kinds[i][self.table[0]] != "number" :]
@@ -182,8 +194,10 @@ class _Top:
         is_unlabelled = bool(keys) and all(row[j] in ("", "-", self.rows[i - 1][j]) for j in keys)
         words = {row[j] for j in self.numeric if self.kinds[i][j] == "text"}
         if words:
-            units = [cell for cell in row if _UNIT.fullmatch(cell.lower()) or spelling_of(f"9 {cell}")]
-            has_units = 2 * len(words.intersection(units)) > len(words) and all(row[j] in units for j in labels)
+            units = list(filter(_is_unit, row))
+            has_units = 2 * len(words.intersection(units)) > len(words) and all(
+                row[j] in units for j in labels
+            )
             return is_unlabelled or has_units or len(words) > 2 or self.count(i, self.dates, "text") > 0
         if is_unlabelled:
             return {row[j] for j in self.numeric} - {""} == {"-"}  # Dashes for no unit.

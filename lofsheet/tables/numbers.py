@@ -46,6 +46,12 @@ class Numbers:
     has_cents: bool
     """Whether most numbers are written with two decimals, as no code is."""
 
+    @classmethod
+    def of(cls, values: Floats, unit: str) -> "Numbers":
+        """Numbers that were worked out, not spelled."""
+        found = ~np.isnan(values)
+        return cls(values, found, np.zeros_like(found), np.empty(0, np.intp), "point", unit, False, False)
+
 
 class ColumnScan:
     """The spellings in one column, gathered before its decimal mark is chosen."""
@@ -116,7 +122,7 @@ class ColumnScan:
     @staticmethod
     def _has_unit(spelling: Spelling, unit: str) -> bool:
         """A currency may be left off. Any other unit may not: 950 beside 1.2M is not 950M."""
-        if spelling.unit or not unit:
+        if spelling.unit or spelling.has_footnote or not unit:  # 50 p among pounds is not £50.
             return spelling.unit == unit
         usual = spelling_of(f"9 {unit}")
         return usual is not None and usual.is_money

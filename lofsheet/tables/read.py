@@ -97,7 +97,7 @@ def _file_table(path: str | os.PathLike[str], options: ReadOptions) -> Table:
 def _table(source: Source, body: Body, options: ReadOptions) -> Table:
     choices = find_choices(body.names, options)
     profiles = profile_columns(body, options.decimal, choices.columns)
-    is_data, notes = find_data_rows(body, profiles)
+    is_data, notes, *_ = find_data_rows(body, profiles)
     if not is_data.any() or not body.columns:
         raise InputError(f"{source.name} has no rows of data. Check that the export is complete.")
     roles = assign_roles(body, profiles, is_data, choices, source.name)

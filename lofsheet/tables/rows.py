@@ -1,37 +1,53 @@
 """Tell a body's data rows from its blank rows, repeated headers, totals, headings and footnotes."""
 
 from dataclasses import replace
+from difflib import SequenceMatcher
+from typing import NamedTuple
 
 import numpy as np
 
 from lofsheet.arrays import Bools
 from lofsheet.errors import InputError
-from lofsheet.tables import vocabulary
+from lofsheet.tables import ledgers, vocabulary
 from lofsheet.tables.cells import kind_of
 from lofsheet.tables.grid import Body, Row, cell_text, row_text
 from lofsheet.tables.names import fold
 from lofsheet.tables.profile import Profile
+from lofsheet.tables.summaries import summary_in
 from lofsheet.tables.table import RowNote
-from lofsheet.tables.totals import Totals, is_word_for_total
+from lofsheet.tables.totals import Totals
 from lofsheet.tables.wordrows import WordRows, reads_as_note
 
-_LONGEST_FOOTER = 10
+_LONGEST_MARGIN = 12
 
 
-def find_data_rows(body: Body, profiles: list[Profile]) -> tuple[Bools, list[RowNote]]:
-    """Which rows are data, and a note for each of the others."""
-    rows = _Rows(body, profiles)
-    is_file = body.left is not None  # Whatever is in a frame is data, apart from its totals.
+class DataRows(NamedTuple):
+    """Which rows are data, with a note for each of the others."""
+
+    is_data: Bools
+    notes: list[RowNote]
+    warnings: list[str]
+    balance: int | None
+    """The column that holds a running balance."""
+
+
+def find_data_rows(body: Body, profiles: list[Profile]) -> DataRows:
+    """Strike out the rows that are not data. Whatever is in a frame is data, apart from its totals."""
+    rows, is_file = _Rows(body, profiles), body.left is not None
     if is_file:
         rows.drop_repeated_headers()
-        rows.drop_repeated_years()
         rows.drop_second_table()
-        rows.drop_footer()
-    if rows.amounts:
-        rows.drop(Totals(body, profiles, rows.amounts, rows.has_amount & rows.is_data).find())
+        rows.drop_margins()
+        rows.drop_balances()
+    doubted = rows.drop_totals() if rows.amounts else []
     if is_file:
         rows.drop_rows_of_words()
-    return rows.is_data, rows.notes()
+    warnings = [
+        f"Warning: row {body.lines[row]} ({row_text(body.row(row))}) was scored, but may be a summary of the "
+        f"others. If it is, use --range 1:{body.lines[row] - 1}."
+        for row in doubted[:1]
+    ]
+    return DataRows(rows.is_data, rows.notes(), warnings, rows.balance)
 
 
 def merge_notes(notes: list[RowNote]) -> tuple[RowNote, ...]:
@@ -50,14 +66,18 @@ class _Rows:
 
     def __init__(self, body: Body, profiles: list[Profile]) -> None:
         self.body, self.profiles = body, profiles
-        self.numeric = [j for j, profile in enumerate(profiles) if profile.kind == "number"]
-        self.amounts = [j for j in self.numeric if not self._is_label(j)] or self.numeric
+        numeric = {
+            j: each.numbers for j, each in enumerate(profiles) if each.kind == "number" and each.numbers
+        }
+        measures = {j: numbers for j, numbers in numeric.items() if not self._is_label(j)} or numeric
+        self.amounts = {j: numbers.values for j, numbers in measures.items()}
+        self.balance: int | None = None
         self.filled = np.zeros(len(body.lines), dtype=np.int16)
         self.has_amount = np.zeros(len(body.lines), dtype=bool)
         for j, profile in enumerate(profiles):
             self.filled += profile.filled
-            if j in self.amounts and profile.numbers:
-                self.has_amount |= profile.numbers.found
+            if j in measures:
+                self.has_amount |= measures[j].found
         self.is_data = (self.filled > 0) | (body.left is None)
         self.is_blank = ~self.is_data
         self.reasons: dict[int, str] = {}
@@ -86,9 +106,7 @@ class _Rows:
                         f"Row {self.body.lines[row]} repeats the header with the columns in another order. "
                         "Put them in one order, or read one part with --range."
                     )
-
-    def drop_repeated_years(self) -> None:
-        """Strike out the rows that repeat a header of numbers, whichever section they name beside them."""
+        # A header of years comes again under the name of each section.
         names = {j: cell_text(cell) for header in self.body.header[:1] for j, cell in enumerate(header)}
         matches = [
             numbers.values == float(name)
@@ -122,19 +140,65 @@ class _Rows:
             is_usual or len({*cells} - {""}) > 2 <= words
         )
 
-    def drop_footer(self) -> None:
-        """Strike out closing lines that have a number, such as "Rows exported:,500"."""
-        first = np.flatnonzero(self.has_amount)[:1]
-        labels_have_colons = any(_first_text(self.body.row(row)).endswith(":") for row in first)
-        for row in reversed(np.flatnonzero(self.is_data)[-_LONGEST_FOOTER:].tolist()):
-            if not self.has_amount[row]:
-                continue
-            label = _first_text(self.body.row(row))
-            is_short = self.filled[row] < self.usual_width and self.is_blank[max(0, row - 3) : row].any()
-            is_prose = reads_as_note(label) and not is_word_for_total(label)
-            if not is_prose or not (is_short or (label.endswith(":") and not labels_have_colons)):
-                return
-            self.drop({row: "note"})
+    def drop_margins(self) -> None:
+        """Strike out details under the header and closing lines, such as "Rows exported:,500"."""
+        at = np.flatnonzero(self.is_data & self.has_amount)
+        if not len(at):
+            return
+        usual = self.body.row(at[len(at) // 2])
+        for edge in (at[:_LONGEST_MARGIN], at[::-1][:_LONGEST_MARGIN]):
+            for row in edge.tolist():
+                if not self._is_margin(row, usual):
+                    break
+                self.drop({row: "note"})
+        if self.reasons.get(at[0]) == "note":  # So is whatever stands among those details.
+            first = int((self.is_data & self.has_amount).argmax())
+            self.drop(dict.fromkeys(np.flatnonzero(self.is_data[:first]).tolist(), "note"))
+
+    def _is_margin(self, row: int, usual: Row) -> bool:
+        """Whether a row has a caption for a label, or words for a date and few of a record's other labels."""
+        cells = self.body.row(row)
+        label = _first_text(cells)
+        if summary_in(label):
+            return False
+        is_apart = self.filled[row] < self.usual_width and self.is_blank[max(0, row - 3) : row].any()
+        if (label.endswith(":") and not _first_text(usual).endswith(":")) or (
+            is_apart and reads_as_note(label)
+        ):
+            return True
+        labels = [j for j, cell in enumerate(usual) if cell != "" and j not in self.amounts]
+        keys = [j for j in labels if kind_of(usual[j]) in ("date", "number")]
+        worded = [j for j in keys if kind_of(cells[j]) == "text" and not any(map(str.isdigit, str(cells[j])))]
+        others = [cells[j] != "" for j in labels if j not in worded]
+        return bool(worded) and 2 * sum(others) < max(1, len(others))
+
+    def drop_balances(self) -> None:
+        """Strike out an account's opening and closing balances, and the turnover that stands with them."""
+        at = np.flatnonzero(self.is_data & self.has_amount)
+        self.balance = ledgers.running_balance(self.amounts, at)
+        amounts = {j: values for j, values in self.amounts.items() if j != self.balance}
+        if self.balance is not None:
+            has_none = np.all([~self.profiles[j].filled[at] for j in amounts], axis=0)
+            self.drop(dict.fromkeys(at[has_none].tolist(), "balance"))
+        pair, rows = ledgers.balance_rows(amounts, at[self.is_data[at]])
+        # A first record and a total also differ by the sum of the rest. Two balances are named alike.
+        if pair and self._are_named_alike(*pair, at[~np.isin(at, rows)][:50].tolist()):
+            self.drop(dict.fromkeys(rows, "total") | dict.fromkeys(pair, "balance"))
+
+    def _are_named_alike(self, one: int, other: int, records: list[int]) -> bool:
+        first, second, *rest = (
+            fold(" ".join(str(cell) for cell in self.body.row(row) if kind_of(cell) == "text"))
+            for row in [one, other, *records]
+        )
+        matches = SequenceMatcher(None, first, second).get_matching_blocks()
+        shared = [first[start : start + size].strip() for start, _, size in matches]
+        return any(len(word.encode()) > 4 and not any(word in label for label in rest) for word in shared)
+
+    def drop_totals(self) -> list[int]:
+        """Strike out the totals, and return the rows that may be totals too."""
+        totals = Totals(self.body, self.profiles, self.amounts, self.has_amount & self.is_data)
+        self.drop(totals.find())
+        return [row for row in totals.doubted if self.is_data[row]]
 
     def drop_rows_of_words(self) -> None:
         """Judge each row without a measurement. If it could be a record, it stays as a row with gaps."""
@@ -147,7 +211,7 @@ class _Rows:
         end = min((row for row in ends if row > last), default=len(self.is_data))
         judge = WordRows(
             kinds=[profile.kind for profile in self.profiles],
-            amounts=self.amounts,
+            amounts=list(self.amounts),
             example=self.body.row(last),
             width=self.usual_width,
             titles={note.text for note in self.body.notes if note.reason == "title"},

@@ -8,55 +8,34 @@ from lofsheet.tables.spelling import Mark
 from lofsheet.tables.vocabulary import is_usual_heading
 
 _SEPARATORS = "\t;|,"
-_QUOTED = re.compile(r'"[^"]*"')
-_COMMA_IN_A_CELL = re.compile(r"(?<=\d),(?=\d)|, ")
 _SAMPLE_LINES = 60
 
 
 def choose_separator(lines: list[str], decimal: Mark | None, spaces: bool) -> str:
     """The separator of these first lines: " " for runs of spaces, and "" for a single column."""
-    unquoted = _QUOTED.sub("q", "".join(lines)).splitlines()
-    sample = [line for line in unquoted if line.strip() and not line.startswith("#")]
-    # Titles and footnotes can outnumber the rows of a small table, but seldom have digits.
-    counted = [line for line in sample if re.search(r"\d", line)] or sample
-    found = [mark for mark in _SEPARATORS if _divides(mark, counted) or _divides(mark, sample)]
-    if len(found) > 1 and not any(
-        "," in _COMMA_IN_A_CELL.sub("", line) for line in counted[-1:] + counted[:1]
-    ):
-        found = [mark for mark in found if mark != ","]
+    lines = [line for line in lines if line.strip() and not line.startswith("# ")]
+    sample = re.sub(r'"[^"]*"', "q", "".join(lines)).splitlines()
+    found = [mark for mark in _SEPARATORS if any(mark in line for line in sample)]
     if len(found) > 1:
-        return _likeliest(lines, found)
-    if found == [","] and _is_one_column(sample, decimal):
+        import clevercsv
+
+        # Its quick first pass takes the first separator that fits, without weighing the cells.
+        dialect = clevercsv.Detector().detect("".join(lines[:_SAMPLE_LINES]), found, method="consistency")
+        found = [dialect.delimiter] if dialect and dialect.delimiter else found
+    if found[:1] not in ([], [","]):
+        return found[0]
+    # No library weighs a comma against the numbers that it may belong to.
+    if found and _is_one_column(sample, decimal):
         return ""
-    if spaces and found in ([], [","]) and _is_spaced(sample, bool(found)):
-        return " "
-    return found[0] if found else ""
-
-
-def _divides(mark: str, lines: list[str]) -> bool:
-    """Whether most lines have the mark, or a run of lines has it equally often."""
-    counts = [line.count(mark) for line in lines]
-    having = [count for count in counts if count]
-    if not having:
-        return False
-    return 2 * len(having) > len(lines) or Counter(having).most_common(1)[0][1] >= max(3, len(lines) / 4)
-
-
-def _likeliest(lines: list[str], candidates: list[str]) -> str:
-    import clevercsv
-
-    # Its quick first pass takes the first separator that fits, without weighing the cells.
-    detector = clevercsv.Detector()
-    dialect = detector.detect("".join(lines[:_SAMPLE_LINES]), delimiters=candidates, method="consistency")
-    return str(dialect.delimiter) if dialect and dialect.delimiter in candidates else candidates[0]
+    return " " if spaces and _is_spaced(sample, bool(found)) else "".join(found)
 
 
 def _is_one_column(lines: list[str], decimal: Mark | None) -> bool:
     """Whether the commas belong to the numbers of a single column, as in 1,5 or $1,200."""
     with_comma = [i for i, line in enumerate(lines) if "," in line]
     numbers = [i for i in with_comma if kind_of(lines[i].strip()) == "number"]
-    if len(numbers) < 0.7 * len(with_comma):
-        return False
+    if len(numbers) < 0.7 * len(with_comma):  # Perhaps they are all in a title.
+        return 4 * len(with_comma) < len(lines) and with_comma[-1] < 3 and " " not in lines[-1].strip()
     above = lines[: numbers[0]]
     padded = any(re.search(r",0\d", lines[i]) for i in numbers)
     undivided = any(kind_of(line.strip()) == "number" for line in lines if "," not in line)
@@ -75,7 +54,7 @@ def _is_spaced(lines: list[str], has_commas: bool) -> bool:
     usual = [i for i, row in enumerate(rows) if len(row) == width]
     if has_commas and any("," in cell and kind_of(cell) != "number" for i in usual for cell in rows[i]):
         return False
-    if has_commas and not (len(rows[0]) == width and "," not in lines[0]):
+    if has_commas and "," in lines[usual[0]]:
         return False
     if 2 * sum(kind_of(lines[i].strip()) in ("number", "date") for i in usual) > count:
         # "12 kg" is one cell. So is "1 200", unless each part has a heading.

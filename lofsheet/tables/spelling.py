@@ -12,6 +12,12 @@ _LOOKALIKES = str.maketrans(
     | dict.fromkeys("\xa0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff", " ")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
     | {"\u2019": "'", "\uffe5": "\xa5", "\uffe1": "\xa3"}
+    # The signs that stand beside numbers, as a wrongly guessed code page shows them.
+    | {
+        bytes([byte]).decode(page, "replace"): sign
+        for page in ("cp932", "cp1250", "cp1251")
+        for byte, sign in zip(b"\x80\xa0\xa3\xa5\xb0\xb5", "€ £¥°\xb5", strict=True)
+    }
 )
 # Excel's accounting format writes zero as a dash beside the currency sign. A dash alone is a missing value.
 _ACCOUNTING_ZERO = re.compile(r"([$£€]) *-(?![^\0])|(?<![^\0])- *([$£€])(?![^\0])")
@@ -24,6 +30,8 @@ _DIGITS: dict[Mark, re.Pattern[str]] = {
     "point": re.compile(r"(9*|9{1,3}([,' ])999((?:\2)999)*|99?(,99)+,999)(\.9*)?([eE].*)?"),
     "comma": re.compile(r"(9*|9{1,3}([.' ])999((?:\2)999)*)(,9+)?([eE].*)?"),
 }
+# Statistical offices mark a value as provisional, estimated and so on. A k or an m would multiply it.
+_FOOTNOTE = re.compile(r" ([a-jln-z]|[bdepu]{2,3})| ?([*†‡]{1,3}|\([A-Za-z]\)|\[[A-Za-z]\])")
 _CURRENCY_WORDS = re.compile(r"(kr|kč|zł|lei|rs|rp|rm|fr|sfr|r|euros?|円|元|руб)\.?")  # noqa: RUF001
 _UNITS = re.compile(
     r"%|‰|° ?[cf]?|[\xb5\u03bcnmck]?(m[9²³]?|g|l|s|w|wh|v|hz|pa|j|cal|mol)|[kmgt]b|[mg](wh?|hz|pa)"
@@ -47,6 +55,7 @@ class Spelling(NamedTuple):
     """Whether the text is nothing but a sign and digits with at most one mark."""
     has_plus: bool
     has_cents: bool
+    has_footnote: bool
 
 
 def plain_characters(text: str) -> str:
@@ -68,7 +77,8 @@ def spelling_of(shape: str) -> Spelling | None:
         return None
     before, digits, after = match.groups()
     marks = frozenset(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits))
-    signed = _take_sign(before, after)
+    has_footnote = bool(_FOOTNOTE.fullmatch(after)) and not is_unit(after.strip())
+    signed = _take_sign(before, "" if has_footnote else after)
     if not marks or not signed:
         return None
     negative, prefix, suffix = signed
@@ -83,7 +93,9 @@ def spelling_of(shape: str) -> Spelling | None:
     is_bare = before in ("", "-", "+") and not after and sum(map(digits.count, ".,' ")) == has_mark
     has_cents = digits.endswith((".99", ",99"))
     span = slice(*match.span(2))
-    return Spelling(span, marks, has_mark, negative, unit, is_money, is_bare, before == "+", has_cents)
+    return Spelling(
+        span, marks, has_mark, negative, unit, is_money, is_bare, before == "+", has_cents, has_footnote
+    )
 
 
 def _take_sign(before: str, after: str) -> tuple[bool, str, str] | None:

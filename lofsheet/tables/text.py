@@ -5,12 +5,13 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lofsheet.arrays import Array, Ints
+from lofsheet.tables.cells import kind_of
 from lofsheet.tables.grid import Grid, Row
 from lofsheet.tables.limits import check_size
 from lofsheet.tables.separators import choose_separator
@@ -61,9 +62,9 @@ def _offsets(data: bytes, start: int, separator: str, count: int) -> Ints:
     lines = data.count(b"\n" if b"\n" in data else b"\r", start) + (not data.endswith((b"\n", b"\r")))
     if lines == count:
         return np.arange(count)
-    reader = _reader(_lines(data[start:]), separator)
+    records = _records(list(_lines(data[start:])), separator, mend=False)
     try:
-        return np.fromiter(chain([0], (reader.line_num for _ in reader)), dtype=np.intp)[:-1]
+        return np.fromiter((line - 1 for line, _ in records), dtype=np.intp)
     except csv.Error:
         return np.arange(0)
 
@@ -94,7 +95,15 @@ def _spaced(line: str, below: str) -> str:
     return line if len(line.split()) == cells else '"' + line.replace('"', '""') + '"'
 
 
-def _records(lines: list[str], separator: str) -> Iterator[tuple[int, Row]]:
+def _are_records(lines: list[str], separator: str) -> bool:
+    """Whether lines within one pair of quotes each have as many cells, with a number in the same place."""
+    if not separator or len({line.count(separator) for line in lines}) > 1:
+        return False
+    columns = zip(*(line.split(separator) for line in lines), strict=True)
+    return any(all(kind_of(cell.strip()) == "number" for cell in column) for column in columns)
+
+
+def _records(lines: list[str], separator: str, *, mend: bool = True) -> Iterator[tuple[int, Row]]:
     """Each record with the line on which it starts. A stray quote cannot swallow the lines below it."""
     if separator == " ":
         lines = [_spaced(line.strip(), below) + "\n" for line, below in pairwise([*lines, ""])]
@@ -104,9 +113,14 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[int, Row]]:
         reader = _reader(map(lines.__getitem__, range(skipped, len(lines))), separator)
         try:
             for row in reader:
+                end = skipped + reader.line_num
+                if end > done + 1 and _are_records(lines[done:end], separator):
+                    raise csv.Error
                 yield done + 1, row
-                done = skipped + reader.line_num
+                done = end
         except csv.Error:
+            if not mend:
+                raise
             line = lines[done].rstrip("\r\n")
             if line.count('"') % 2 or len(line) > csv.field_size_limit():
                 yield done + 1, line.split(separator or "\0")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lofsheet.tables.cells import Kind, kind_of
 from lofsheet.tables.grid import Row, cell_text, row_text
-from lofsheet.tables.totals import is_word_for_total
+from lofsheet.tables.summaries import summary_in
 
 _DIVIDER = re.compile(r"[-=_*+~:| ]{3,}|```\w*")
 _COMMENT = re.compile(r"(#|//|\*+) \D.*|page \d+( of \d+)?", flags=re.IGNORECASE | re.DOTALL)
@@ -45,9 +45,9 @@ class WordRows:
             return "divider"
         if self.titles and row_text(row) in self.titles:
             return "repeated title"
-        if is_word_for_total(text) and (is_below or len(cells) < self.width):
+        if summary_in(text) in ("total", "subtotal") and (is_below or len(cells) < self.width):
             return "total"
-        if any(self._belongs(row[j], j) for j in cells):
+        if any(self._belongs(row[j], j) for j in cells) and not (is_apart and reads_as_note(text)):
             return None
         if _COMMENT.fullmatch(text) or (is_below and self._is_footnote(cells, is_apart)):
             return "note"
@@ -78,10 +78,9 @@ class WordRows:
 
     def _is_footnote(self, cells: dict[int, str], is_apart: bool) -> bool:
         first, *rest = cells.values()
-        if len(cells) < max(2, self._labels):
+        if is_apart or len(cells) < max(2, self._labels):
             return is_apart or reads_as_note(first)
         is_split_sentence = (
             " " in first and rest[-1].endswith(".") and not set(cells).isdisjoint(self.amounts)
         )
-        is_caption = reads_as_note(first) and (is_apart or first.endswith(":"))
-        return is_split_sentence or is_caption
+        return is_split_sentence or first.endswith(":")

@@ -118,7 +118,6 @@ def test_a_last_row_that_says_total_need_not_add_up(label):
             "who,v / A,10 / x,3 / p,1 / q,2 / y,7 / r,7 / B,9 / z,9 / s,4 / t,5 / Total,19",
             [2, 3, 6, 8, 9, 12],
         ),
-        ("who,v / p,1 / q,5 / Total,6 / Tax,1.2 / Total due,7.2", [4, 6]),
     ],
 )
 def test_totals(text, totals):

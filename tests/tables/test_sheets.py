@@ -95,9 +95,9 @@ def test_dates_times_booleans_and_errors():
     assert left_out(found) == {
         "a": "dates or times",
         "b": "dates or times",
-        "c": "dates or times",
         "d": "text",
     }
+    assert values(found) == [2 * 24 * 3600] * 5
     assert found.gaps == {
         1: 'v is "#DIV/0!", not a number (E3)',
         2: 'v is "2024-01-31 09:00:00", not a number (E4)',
