@@ -6,12 +6,12 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import TYPE_CHECKING, Any, Literal, cast, get_args
 
 import numpy as np
 
 from lofsheet.analysis.scoring import analyze_table
-from lofsheet.core.checks import as_points
+from lofsheet.core.checks import as_points, check_option
 from lofsheet.result import Result
 from lofsheet.settings import (
     DEFAULT_THRESHOLD,
@@ -21,6 +21,7 @@ from lofsheet.settings import (
     Rule,
     Scale,
     Settings,
+    TableRule,
     TableScale,
 )
 from lofsheet.tables.table import Column, Source, Table
@@ -59,7 +60,10 @@ def lof(
         measured=tuple(numbered) if names is None else distinct_names(names),
         points=points,
     )
-    analysis = analyze_table(table, Settings(k, cast(Metric, metric), scale, rule, threshold))
+    check_option("scale", scale, get_args(Scale))
+    check_option("rule", rule, get_args(Rule))
+    settings = Settings(k, cast(Metric, metric), scale, rule, threshold, is_textbook=True)
+    analysis = analyze_table(table, settings)
     return Result(replace(analysis, index=index, named_columns=names is not None))
 
 
@@ -79,33 +83,78 @@ def analyze(
     k: int | range | None = None,
     metric: Metric = "euclidean",
     scale: TableScale = "auto",
-    rule: Rule = "distinct",
-    threshold: float = DEFAULT_THRESHOLD,
+    rule: TableRule = "auto",
+    threshold: float | str = "auto",
     columns: str | Iterable[str] = (),
     exclude: str | Iterable[str] = (),
     id: str | None = None,
-    group_by: str | None = None,
+    group_by: str | Iterable[str] | None = None,
     sheet: str | None = None,
     range: str | None = None,
-    missing: Missing = "skip",
+    missing: Missing = "auto",
     decimal: Literal["point", "comma"] | None = None,
     header: bool | None = None,
     encoding: str | None = None,
 ) -> Result:
     """Read a table as people really keep it, from a file or a data frame, and score it.
 
-    The options are those of the command line. `Result.notes` says what was measured and what was left out.
+    From 50 rows up, the defaults prepare the table first. `Result.notes` says what was measured, what was left
+    out, and each thing that an automatic setting did. `k=20, scale="z-score", threshold=1.5, missing="skip"` is
+    textbook LOF.
 
+    Parameters
+    ----------
+    source : path, data frame, series or array
+    k : int, range or None
+        Neighbors. None means a tenth of the rows, from 25 to 120, but at most a third of them.
+        A range gives each row its highest score.
+    metric : {"euclidean", "manhattan", "chebyshev"}
+    scale : {"auto", "none", "z-score", "min-max", "robust"}
+        "auto" also takes logarithms of lopsided columns, decorrelates, and puts a floor under reachability.
+    rule : {"auto", "distinct", "ties", "first"}
+        Who is a neighbor where rows tie or repeat. "auto" is "distinct", unless rows heap on a few values.
+    threshold : float or str
+        The score above which a row is flagged, a share of the rows such as "2%", or "auto".
+    columns, exclude : str or list of str
+        The columns to measure, which may hold categories or dates, or those to leave out.
+    id : str
+        The column that names each row.
+    group_by : str or list of str
+        Score each combination of these columns' values on its own. "Date:weekday", "Date:month" and
+        "Date:year" take part of a date.
+    sheet, range : str
+        Where the table is in a file, such as "Claims" and "A3:F99".
+    missing : {"auto", "skip", "median"}
+        Fill a gap from similar rows of its group, leave its row unscored, or fill it with the group's median.
+    decimal : {"point", "comma"}; header : bool; encoding : str
+        Needed only where a file could be read in two ways.
+
+    Returns
+    -------
+    Result
+        Scores, flags, reasons and every step, with an entry for each row of data.
+
+    Examples
+    --------
     >>> import pandas as pd
     >>> claims = pd.DataFrame({"claim": ["A1", "A2", "A3", "A4"], "amount": [10, 20, 30, 90]})
     >>> analyze(claims).to_frame().loc[3, "reason"]
-    'amount is 90; its 2 neighbors have 20 to 30'
+    'amount is 90, about 3.6 times what similar rows have (20 to 30)'
     """
     from lofsheet.tables.read import read_table
 
     sheet = None if sheet is None else str(sheet)
     options = ReadOptions(
-        as_names(columns), as_names(exclude), id, group_by, sheet, range, missing, decimal, header, encoding
+        as_names(columns),
+        as_names(exclude),
+        id,
+        as_names(group_by),
+        sheet,
+        range,
+        missing,
+        decimal,
+        header,
+        encoding,
     )
     analysis = analyze_table(read_table(source, options), Settings(k, metric, scale, rule, threshold))
     if hasattr(source, "iloc") and id is None and len(source) == len(analysis):

@@ -69,6 +69,11 @@ class Result:
         return self.analysis.scale
 
     @property
+    def threshold(self) -> float:
+        """The score above which a row is flagged."""
+        return self.analysis.threshold
+
+    @property
     def k_distance(self) -> Floats:
         return self.analysis.step(lambda steps: steps.k_distance)
 
@@ -118,7 +123,7 @@ class Result:
         return group.members[group.fit.at(int(group.fit.best_k[member])).neighbors(member)]
 
     def distances(self, row: Any) -> Floats:
-        """The distance to each of `neighbors(row)`, after scaling."""
+        """The distance to each of `neighbors(row)`, after scaling and any other preparation."""
         position = self._position(row)
         return self.analysis.distances(position, self.neighbors(position))
 
@@ -148,6 +153,10 @@ class Result:
         if analysis.table.groups:
             raise InputError(
                 f"New rows need their {analysis.table.groups.name}, so pass a data frame or a file."
+            )
+        if analysis.table.levels or analysis.table.dates:
+            raise InputError(
+                "New rows need their dates and categories by name, so pass a data frame or a file."
             )
         if hasattr(new, "columns") and analysis.named_columns:
             new = new.rename(columns=str).reindex(columns=self._needed_columns(new))

@@ -1,9 +1,12 @@
 """Numbers, counts and lists as they read in a sentence."""
 
+import datetime
 import math
 from collections.abc import Sequence
 
 INFINITE = "infinite"
+DAY_ZERO = datetime.datetime(1899, 12, 30)
+"""Where a spreadsheet's day numbers start."""
 
 
 def amount(value: float, digits: int = 15) -> str:
@@ -14,6 +17,11 @@ def amount(value: float, digits: int = 15) -> str:
 def measure(value: float) -> str:
     """A computed number, to the precision that a reader can check by hand."""
     return amount(value, 6)
+
+
+def day_text(day: float) -> str:
+    """A day number as a date, with its time if it has one."""
+    return label(DAY_ZERO + datetime.timedelta(seconds=round(day * 86400)))
 
 
 def count(number: int, noun: str) -> str:

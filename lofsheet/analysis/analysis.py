@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lofsheet.analysis.choices import Choices
 from lofsheet.analysis.groups import Group, gather
 from lofsheet.arrays import Array, Bools, Floats, Ints
 from lofsheet.core import ranking
@@ -14,7 +15,7 @@ from lofsheet.core.fit import Steps
 from lofsheet.core.metrics import METRICS
 from lofsheet.core.steps import reachability
 from lofsheet.errors import InputError
-from lofsheet.settings import Scale, Settings
+from lofsheet.settings import Rule, Scale, Settings
 from lofsheet.tables.table import Table
 from lofsheet.wording import label, listing
 
@@ -25,8 +26,10 @@ class Analysis:
 
     table: Table
     settings: Settings
-    scale: Scale
-    scale_reason: str
+    """As they were asked for. `choices` and `threshold` say what each `auto` came to."""
+    choices: Choices
+    threshold: float
+    threshold_reason: str
     groups: Sequence[Group]
     unscored: Mapping[int, str]
     """Why a row has no score, by position."""
@@ -39,6 +42,18 @@ class Analysis:
 
     def __len__(self) -> int:
         return len(self.table.rows)
+
+    @property
+    def scale(self) -> Scale:
+        return self.choices.scale
+
+    @property
+    def scale_reason(self) -> str:
+        return self.choices.scale_reason
+
+    @property
+    def rule(self) -> Rule:
+        return self.choices.rule
 
     def gather(self, values: Callable[[Group], Array]) -> Floats:
         return gather(self.groups, len(self), values)
@@ -60,7 +75,7 @@ class Analysis:
 
     @cached_property
     def flags(self) -> Bools:
-        return ranking.flagged(self.scores, self.settings.threshold)
+        return ranking.flagged(self.scores, self.threshold)
 
     @cached_property
     def copies(self) -> Floats:
@@ -73,7 +88,7 @@ class Analysis:
 
     @cached_property
     def stability(self) -> Floats:
-        return self.gather(lambda group: group.fit.stability(self.settings.threshold))
+        return self.gather(lambda group: group.fit.stability(self.threshold))
 
     @property
     def k_range(self) -> range | None:
@@ -121,8 +136,8 @@ class Analysis:
 
     def reachabilities(self, row: int, others: Ints) -> Floats:
         group, member = self.locate(row)
-        k_distance = group.fit.at(int(group.fit.best_k[member])).k_distance
-        return reachability(self.distances(row, others), k_distance[np.searchsorted(group.members, others)])
+        least = group.fit.at(int(group.fit.best_k[member])).least_reach
+        return reachability(self.distances(row, others), least[np.searchsorted(group.members, others)])
 
     def find(self, wanted: str) -> int:
         """The position of the row with this id. `row:N` names a row by its line in the source."""

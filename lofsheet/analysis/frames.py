@@ -16,7 +16,14 @@ def frame_of(analysis: Analysis, results: report.Columns) -> pd.DataFrame:
     table = analysis.table
     own = {column.name: column.values for column in filter(None, [table.groups, *table.others])}
     if analysis.has_columns:
-        own |= dict(zip(table.measured, table.points.T, strict=True))
+        # Dates and categories are among the others already, as they were written, and a gap stays a gap.
+        points = (
+            table.points if table.filled_cells is None else np.where(table.filled_cells, np.nan, table.points)
+        )
+        encoded = {*table.dates, *table.levels}
+        own |= {
+            name: values for name, values in zip(table.measured, points.T, strict=True) if name not in encoded
+        }
     results = {name: values for name, values in results.items() if name not in ("row", "id", "group")}
     columns = {f"{name} (data)" if name in results else name: values for name, values in own.items()}
     frame = pd.DataFrame(columns | {name: with_missing(name, values) for name, values in results.items()})

@@ -1,16 +1,28 @@
 """Splitting rows into groups and scoring each group on its own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from lofsheet.arrays import Array, Bools, Floats, Ints
 from lofsheet.core.fit import Fit, Scored, UnsupportedK, fit
-from lofsheet.settings import Scale, Settings
+from lofsheet.features.preparation import Preparation
+from lofsheet.settings import Metric, Rule
 
 Members = dict[str | None, Ints]
 """The rows of each group. A table without groups has the one key None."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that scoring one group takes, besides its rows and the table's rule and metric."""
+
+    k: int | range | None
+    """None for the textbook's default."""
+    preparation: Preparation
+    floor: float = 0.0
+    """The least that a reachability can be, in prepared units."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +34,11 @@ class Group:
     fit: Scored
     among: Fit
     """The rows that the neighbors come from: the group itself, or a reference."""
+    preparation: Preparation
+
+    @property
+    def floor(self) -> float:
+        return self.among.floor
 
 
 def split(labels: Array | None, usable: Bools) -> Members:
@@ -40,17 +57,18 @@ def rows_of(points: Floats, members: Ints) -> Floats:
 
 
 def score_groups(
-    points: Floats, members: Members, settings: Settings, scale: Scale
+    points: Floats, members: Members, recipes: Mapping[str | None, Recipe], rule: Rule, metric: Metric
 ) -> tuple[list[Group], dict[str | None, UnsupportedK]]:
-    """Score every group that can support k, and say why each of the others cannot."""
+    """Score every group that can support its k, and say why each of the others cannot. Nothing is fitted."""
     groups, refused = [], {}
     for name, rows in members.items():
+        recipe = recipes[name]
         try:
-            fitted = fit(rows_of(points, rows), settings.k, settings.rule, settings.metric, scale)
+            fitted = fit(rows_of(points, rows), recipe.k, rule, metric, recipe.preparation, recipe.floor)
         except UnsupportedK as error:
             refused[name] = error
         else:
-            groups.append(Group(name, rows, fitted, fitted))
+            groups.append(Group(name, rows, fitted, fitted, recipe.preparation))
     return groups, refused
 
 

@@ -7,7 +7,13 @@ from itertools import islice
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.groups import Group
+from lofsheet.analysis.suggestions import grouping_notes
+from lofsheet.analysis.threshold import AS_ASKED
 from lofsheet.core.sites import count_locations
+from lofsheet.features.logarithm import Logarithm
+from lofsheet.features.preparation import LIMIT
+from lofsheet.settings import SMALL_TABLE
 from lofsheet.tables.table import RowNote, Table
 from lofsheet.wording import amount, count, k_text, listing
 
@@ -17,13 +23,18 @@ MOST_EXAMPLES = 3
 def notes(analysis: Analysis) -> list[str]:
     """The account in brief, a sentence a line. A workbook's Source sheet has it in full."""
     table = analysis.table
-    scoring = [*crowded_k_notes(analysis), settings_note(analysis), *reference_notes(analysis)]
-    return [*reading_notes(table), *row_notes(analysis), *scoring]
+    scoring = [*crowded_k_notes(analysis), settings_note(analysis), *auto_notes(analysis)]
+    closing = reference_notes(analysis) if analysis.reference else grouping_notes(table)
+    return [*reading_notes(table), *row_notes(analysis), *scoring, *closing]
 
 
 def reading_notes(table: Table) -> list[str]:
     lines = [f"Read {count(len(table.rows), 'row')} from {table.source.name}.", *table.remarks]
-    lines.append(f"Measured: {listing(table.measured)}.")
+    categories = {name: f"{level.category} (a column for each value)" for name, level in table.levels.items()}
+    kinds_of = categories | {name: f"{name} (in days)" for name in table.dates}
+    lines.append(
+        f"Measured: {listing([*dict.fromkeys(kinds_of.get(name, name) for name in table.measured)])}."
+    )
     if left_out := [f"{note.name} ({note.reason})" for note in table.column_notes if not note.measured]:
         lines.append(f"Not measured: {listing(left_out, 12)}.")
     spans = defaultdict(list)
@@ -73,23 +84,59 @@ def crowded_k_notes(analysis: Analysis) -> list[str]:
     crowded = [
         group.name
         for group in analysis.groups
-        if 1 < group.fit.ks[0] == count_locations(group.among.first_copy) - 1
+        if group.fit.ks[0] == count_locations(group.among.first_copy) - 1 and len(group.among.points) > 2
     ]
-    if not crowded or analysis.settings.rule != "distinct":
+    if not crowded or analysis.rule != "distinct":
         return []
     where = f" in {listing([repr(name) for name in crowded])}" if analysis.table.groups else ""
-    return [
-        f"Warning: k takes in all the different rows{where}, so LOF cannot single one out. Try a smaller -k."
-    ]
+    is_least = all(group.fit.ks[0] == 1 for group in analysis.groups if group.name in crowded)
+    remedy = "Leave --scale and --rule to auto" if is_least else "Try a smaller -k"
+    return [f"Warning: k takes in all the different rows{where}, so LOF cannot single one out. {remedy}."]
 
 
 def settings_note(analysis: Analysis) -> str:
     settings, groups = analysis.settings, analysis.table.groups
     within = f" within each {groups.name}" if groups else ""
     return (
-        f"Scored{within} with {k_note(analysis)}; metric {settings.metric}; rule {settings.rule}; "
+        f"Scored{within} with {k_note(analysis)}; metric {settings.metric}; rule {analysis.rule}; "
         f"scaling {analysis.scale} ({analysis.scale_reason})."
     )
+
+
+def auto_notes(analysis: Analysis) -> list[str]:
+    """A sentence for each thing that the automatic settings did, besides choosing k and the scaling."""
+    names, groups, lines = analysis.table.measured, analysis.groups, []
+    if wider := analysis.choices.narrowed_from:
+        lines.append(
+            f"k was narrowed from {wider} to save time on so many rows. -k {wider} finds larger clumps."
+        )
+    if analysis.rule == "ties" and analysis.settings.rule == "auto":
+        lines.append("Many rows share a few values, so k counts rows and not different values (rule ties).")
+    logged = [each.applies for group in groups if (each := group.preparation.logarithm)]
+    if np.any(logged):
+        lines.append(Logarithm.sentence([names[at] for at in np.flatnonzero(np.any(logged, axis=0))]))
+    if any(is_limited(group) for group in groups):
+        lines.append(f"A value over {LIMIT:,.0f} spreads from its column's median counts as just that far.")
+    if decorrelated := [group for group in groups if group.preparation.decorrelation]:
+        largest = max(decorrelated, key=lambda group: len(group.among.points)).preparation.decorrelation
+        lines += [largest.sentence(names)] if largest else []
+    if floors := [group.floor for group in groups if group.floor > group.among.values.k_distance.min()]:
+        least = " to ".join(dict.fromkeys([amount(min(floors), 3), amount(max(floors), 3)]))
+        lines.append(
+            f"No reachability is under {least} spreads, so that a row beside a dense heap is not odd."
+        )
+    if analysis.threshold_reason != AS_ASKED and (
+        len(analysis) >= SMALL_TABLE or analysis.settings.threshold != "auto"
+    ):
+        lines.append(f"The threshold is {amount(analysis.threshold)}: {analysis.threshold_reason}.")
+    return lines
+
+
+def is_limited(group: Group) -> bool:
+    if (limit := group.preparation.limit) is None:
+        return False
+    ends = np.array([group.fit.points.min(axis=0), group.fit.points.max(axis=0)])
+    return bool(np.abs(group.preparation.scale(ends)).max() >= limit)
 
 
 def reference_notes(analysis: Analysis) -> list[str]:
@@ -100,7 +147,7 @@ def reference_notes(analysis: Analysis) -> list[str]:
     lines += [f"Reference: {line}" for line in reading_notes(reference)]
     if reference.gaps:
         lines.append(f"Reference: {count(len(reference.gaps), 'row')} left out for a gap.")
-    constant = np.any([~group.among.scaling.varies for group in analysis.groups], axis=0)
+    constant = np.any([~group.preparation.scaling.varies for group in analysis.groups], axis=0)
     if analysis.scale != "none" and constant.any():
         names = [reference.measured[column] for column in np.flatnonzero(constant)]
         lines.append(f"Constant in the reference, so it cannot be scaled and adds nothing: {listing(names)}.")
@@ -109,4 +156,4 @@ def reference_notes(analysis: Analysis) -> list[str]:
 
 def headline(analysis: Analysis) -> str:
     scored, flagged = len(analysis) - len(analysis.unscored), int(analysis.flags.sum())
-    return f"{flagged:,} of {count(scored, 'row')} flagged (LOF above {amount(analysis.settings.threshold)})."
+    return f"{flagged:,} of {count(scored, 'row')} flagged (LOF above {amount(analysis.threshold)})."

@@ -1,46 +1,47 @@
-"""Why a row scores as it does, from its own neighbors and in the original units."""
+"""Why a row is odd, in a sentence and in the original units: its cell, what similar rows have, and how far off."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.contrasts import Contrast, contrasts
 from lofsheet.analysis.groups import Group
-from lofsheet.arrays import Array, Floats, Ints
-from lofsheet.core.metrics import METRICS
-from lofsheet.wording import amount, count
+from lofsheet.arrays import Array, Ints
+from lofsheet.tables.table import Table
+from lofsheet.wording import amount, count, day_text, listing
 
-MOST_COLUMNS = 3
-ENOUGH_OF_THE_DISTANCE = 0.75
 LONGEST_NUMBER = 12
-CELLS_AT_A_TIME = 1_000_000
+USUAL_PERCENTILES = 2, 98
+FRACTIONS = {2: "half", 3: "a third", 4: "a quarter", 5: "a fifth", 10: "a tenth", 100: "a hundredth"}
 
 
-@dataclass(frozen=True)
-class Contrast:
-    """Some rows of a group against their neighbors, column by column. Own copies are not neighbors here."""
+class Cell(NamedTuple):
+    """One of a row's cells beside those of its similar rows."""
 
-    members: Ints
-    k: int
-    neighbors: Ints
-    lowest: Floats
-    highest: Floats
-    gap: Floats
-    """The mean difference from the neighbors, whichever side they are on."""
-    share: Floats
-    """How much of the distance to the neighbors each column carries. A row sums to 1."""
+    name: str
+    text: str
+    contrast: str
+    """How it differs from theirs; empty if it lies among them."""
+    is_usual: bool
+    """Whether the column as a whole has many values like it."""
 
 
 def reasons(analysis: Analysis, rows: Ints) -> Array:
     """A sentence for each of `rows` and for each unscored row; an empty string for the rest."""
     found = np.full(len(analysis), "", dtype=object)
+    usual: dict[str | None, list[list[float]]] = {}
     for group, contrast in contrasts(analysis, rows) if analysis.has_columns else ():
-        found[group.members[contrast.members]] = list(sentences(analysis, group, contrast))
-    for row, why in analysis.unscored.items():
-        found[row] = f"Not scored: {why}"
+        if group.name not in usual:
+            usual[group.name] = np.percentile(group.among.points, USUAL_PERCENTILES, axis=0).T.tolist()
+        found[group.members[contrast.members]] = list(sentences(analysis, group, contrast, usual[group.name]))
     for row, what in analysis.table.filled.items():
         found[row] = ". ".join(filter(None, [found[row], what]))
+    for row, why in analysis.unscored.items():
+        found[row] = f"Not scored: {why}"
     return found
 
 
@@ -49,84 +50,101 @@ def telling_columns(analysis: Analysis) -> list[int]:
     width = len(analysis.table.measured)
     if width <= 2:
         return list(range(width))
-    top = analysis.order[: np.clip(analysis.flags.sum(), 1, 10)]
-    carried = np.sum([contrast.share.sum(axis=0) for _, contrast in contrasts(analysis, top)], axis=0)
-    return sorted(np.argsort(-carried.round(9), kind="stable")[:2].tolist())
+    votes = np.zeros(width + 1)  # The last takes the votes for no column.
+    for _, contrast in contrasts(analysis, analysis.order[: np.clip(analysis.flags.sum(), 1, 10)]):
+        np.add.at(votes, contrast.columns[:, 0], 1)
+        np.add.at(votes, contrast.columns[:, 1], np.where(contrast.odd > 1, 1, 0.01))
+    return sorted(np.argsort(-votes[:-1].round(9), kind="stable")[:2].tolist())
 
 
-def contrasts(analysis: Analysis, rows: Ints) -> Iterator[tuple[Group, Contrast]]:
-    wanted = np.zeros(len(analysis), dtype=bool)
-    wanted[rows] = True
-    for group in analysis.groups:
-        members = np.flatnonzero(wanted[group.members])
-        for k in np.unique(group.fit.best_k[members]).tolist():
-            at_k = members[group.fit.best_k[members] == k]
-            cells = np.cumsum(group.fit.at(k).list_lengths[at_k]) * group.fit.points.shape[1]
-            for batch in np.split(at_k, np.flatnonzero(np.diff(cells // CELLS_AT_A_TIME)) + 1):
-                yield group, contrast_with_neighbors(group, batch, k)
+def sentences(
+    analysis: Analysis, group: Group, contrast: Contrast, usual: Sequence[Sequence[float]]
+) -> Iterator[str]:
+    table = analysis.table
+    for member, columns, odd, similar in zip(
+        contrast.members.tolist(),
+        contrast.columns.tolist(),
+        contrast.odd.tolist(),
+        contrast.similar,
+        strict=True,
+    ):
+        row, own = group.members[member], group.fit.points[member]
+        similar = similar[~np.isnan(similar[:, 0])]
+        if not odd or not len(similar):
+            clauses = ["No similar row differs from it" if odd else "It has no value of its own to compare"]
+        else:
+            cells = [describe(table, at, own, similar, usual[at]) for at in columns if at >= 0]
+            clauses = explain(cells, odd, is_flagged=bool(analysis.flags[row]))
+        if np.isinf(analysis.scores[row]):
+            clauses.append("Its neighbors include a pile of identical rows, which makes the score infinite")
+        if analysis.copies[row] > 1:
+            clauses.append(f"The same values appear in {analysis.copies[row]:,.0f} rows")
+        at_k = f" (at k = {group.fit.best_k[member]})" if analysis.k_range else ""
+        yield ". ".join(dict.fromkeys(clauses)) + at_k
 
 
-def contrast_with_neighbors(group: Group, members: Ints, k: int) -> Contrast:
-    lists = group.fit.at(k).lists(members)
-    starts, owner = lists.starts[:-1], np.repeat(members, np.diff(lists.starts))
-    elsewhere = lists.distances > 0
-    theirs = np.where(elsewhere[:, None], group.among.points[lists.rows], np.nan)
-    parts = METRICS[group.among.metric].parts(group.fit.scaled[owner] - group.among.scaled[lists.rows])
-    carried = np.add.reduceat(parts * lists.weights[:, None], starts)
-    total = carried.sum(axis=1, keepdims=True)
-    neighbors = np.add.reduceat(lists.weights * elsewhere, starts).astype(np.intp)
-    gaps = np.abs(group.fit.points[owner] - group.among.points[lists.rows]) * lists.weights[:, None]
-    return Contrast(
-        members,
-        k,
-        neighbors,
-        lowest=np.fmin.reduceat(theirs, starts),
-        highest=np.fmax.reduceat(theirs, starts),
-        gap=np.add.reduceat(gaps, starts) / np.maximum(neighbors, 1)[:, None],
-        share=carried / np.where(total > 0, total, 1),
+def explain(cells: Sequence[Cell], odd: int, *, is_flagged: bool) -> list[str]:
+    """Lead with the cells that lie outside what similar rows have. Failing those, only the mix can be odd."""
+    off = [cell for cell in cells[:odd] if cell.contrast]
+    if not off:
+        if not is_flagged:
+            return ["No value stands out from those of similar rows"]
+        named = list(dict.fromkeys(f"{cell.name} is {cell.text}" for cell in cells[: max(odd, 2)]))
+        kind = "few rows have this combination" if len(named) > 1 else "in a gap where few rows lie"
+        return [f"{listing(named)}, {'and ' * (len(named) > 1)}{kind}"]
+    clauses = [f"{cell.name} is {cell.text}, {cell.contrast}" for cell in off]
+    partners = [cell for cell in cells if cell.name != off[0].name]
+    if len(off) == 1 and off[0].is_usual and partners and is_flagged:
+        clauses.append(f"It is odd only in combination with {partners[0].name} ({partners[0].text})")
+    return clauses
+
+
+def describe(table: Table, column: int, own: Array, similar: Array, usual: Sequence[float]) -> Cell:
+    name, value = table.measured[column], float(own[column])
+    if name in table.levels:
+        return describe_category(table, table.levels[name].category, own, similar, usual[1] > 0)
+    theirs = sorted(similar[:, column].tolist())
+    if len(theirs) >= 10:  # One stray at either end should not stretch the range.
+        theirs = theirs[1:-1]
+    low, high, show = theirs[0], theirs[-1], day_text if name in table.dates else brief
+    span = show(low) if low == high else f"{show(low)} to {show(high)}"
+    if low <= value <= high:
+        contrast = ""
+    elif name in table.dates:
+        days = count(max(round(max(low - value, value - high)), 1), "day")
+        contrast = f"{days} {'before' if value < low else 'after'} what similar rows have ({span})"
+    else:
+        contrast = f"{how_far(value, median(theirs))} what similar rows have ({span})"
+    return Cell(name, show(value), contrast, usual[0] <= value <= usual[1])
+
+
+def describe_category(table: Table, category: str, own: Array, similar: Array, is_usual: bool) -> Cell:
+    values = {
+        at: level.value
+        for at, name in enumerate(table.measured)
+        if (level := table.levels.get(name)) and level.category == category
+    }
+    ours = next((at for at in values if own[at]), None)
+    common, _ = Counter({at: similar[:, at].sum() for at in values}).most_common(1)[0]
+    contrast = "" if common == ours else f'where similar rows mostly have "{values[common]}"'
+    return Cell(
+        category, "new" if ours is None else f'"{values[ours]}"', contrast, is_usual and ours is not None
     )
 
 
-def sentences(analysis: Analysis, group: Group, contrast: Contrast) -> Iterator[str]:
-    names = analysis.table.measured
-    leading = np.argsort(-contrast.share.round(9), axis=1, kind="stable")[:, :MOST_COLUMNS]
-    covered = np.take_along_axis(contrast.share, leading, axis=1).cumsum(axis=1)
-    needed = 1 + (covered.round(9) < ENOUGH_OF_THE_DISTANCE).sum(axis=1)
-    at_k = f" (at k = {contrast.k})" if analysis.k_range else ""
-    own = (group.fit.points[contrast.members], contrast.lowest, contrast.highest, contrast.gap)
-    facts = np.stack([np.take_along_axis(values, leading, axis=1) for values in own], axis=-1)
-    for member, columns, shown, numbers, neighbors in zip(
-        *(array.tolist() for array in (contrast.members, leading, needed, facts, contrast.neighbors)),
-        strict=True,
-    ):
-        clauses = compare([names[column] for column in columns[:shown]], numbers[:shown], neighbors)
-        row = group.members[member]
-        if np.isinf(analysis.scores[row]):
-            clauses.append("Some of them are a pile of identical rows, which makes the score infinite")
-        elif analysis.flags[row] and all(low <= value <= high for value, low, high, _ in numbers[:shown]):
-            clauses.append(f"Their surroundings are {analysis.scores[row]:,.1f} times as dense as its own")
-        if analysis.copies[row] > 1:
-            clauses.append(f"The same values appear in {analysis.copies[row]:,.0f} rows")
-        yield ". ".join(clauses) + at_k
+def how_far(value: float, typical: float) -> str:
+    """As a ratio where that is how one would say it, and otherwise as a difference."""
+    ratio = value / typical if typical else 0.0
+    if 1.95 <= ratio < 1e15:
+        return f"about {rough(ratio)} times"
+    if 1e-15 < ratio <= 0.55:
+        parts = float(f"{1 / ratio:.1g}")
+        return f"about {FRACTIONS.get(int(parts), f'1/{amount(parts)}')} of"
+    return f"about {rough(abs(value - typical))} {'above' if value > typical else 'below'}"
 
 
-def compare(names: Sequence[str], numbers: Sequence[Sequence[float]], neighbors: int) -> list[str]:
-    if not neighbors:
-        return ["All its neighbors are identical to it"]
-    have, pronoun = ("has", "that neighbor") if neighbors == 1 else ("have", "they")
-    subjects = [f"its {count(neighbors, 'neighbor')}"] + [pronoun] * (len(names) - 1)
-    return [
-        f"{name} is {brief(value)}; {subject} {have} {span(value, low, high, gap)}"
-        for name, subject, (value, low, high, gap) in zip(names, subjects, numbers, strict=True)
-    ]
-
-
-def span(value: float, low: float, high: float, gap: float) -> str:
-    """A range that holds the value says little, so then the usual gap is given too."""
-    if low == high:
-        return brief(low)
-    usually = f", on average {brief(float(f'{gap:.2g}'))} away" * (low <= value <= high)
-    return f"{brief(low)} to {brief(high)}{usually}"
+def rough(value: float) -> str:
+    return amount(float(f"{value:.2g}"))
 
 
 def brief(value: float) -> str:

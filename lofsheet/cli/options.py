@@ -12,7 +12,7 @@ import typer
 
 from lofsheet.cli.console import note, progress
 from lofsheet.errors import InputError
-from lofsheet.settings import DEFAULT_THRESHOLD, Metric, Missing, ReadOptions, Rule, Settings, TableScale
+from lofsheet.settings import Metric, Missing, ReadOptions, Settings, TableRule, TableScale
 
 if TYPE_CHECKING:
     from lofsheet.analysis.analysis import Analysis
@@ -97,26 +97,40 @@ def job_of(
     k: Annotated[
         str | None,
         scoring(
-            "Neighbors; a range keeps each row's highest score. Default: a third of the rows, from 2 to 20.",
+            "Neighbors; a range keeps each row's highest score. Default: grows with the rows, up to 120.",
             "-k",
             metavar="N|LO:HI",
         ),
     ] = None,
     metric: Annotated[Metric, scoring("How distance is measured.")] = "euclidean",
     scale: Annotated[
-        TableScale, scoring("auto takes z-scores when the columns' spreads are unlike.")
+        TableScale, scoring("auto is robust, and from 50 rows also takes logarithms and decorrelates.")
     ] = "auto",
-    rule: Annotated[Rule, scoring("Who is a neighbor when rows tie or repeat.")] = "distinct",
-    threshold: Annotated[float, scoring("Flag rows whose LOF is above this.")] = DEFAULT_THRESHOLD,
+    rule: Annotated[TableRule, scoring("Who is a neighbor when rows tie or repeat.")] = "auto",
+    threshold: Annotated[
+        str,
+        scoring(
+            "Flag rows whose LOF is above this, or a share of the rows. auto is at least 1.5.",
+            metavar="auto|LOF|N%",
+        ),
+    ] = "auto",
     group_by: Annotated[
-        str | None, scoring("Score each value of this column on its own.", metavar="COLUMN")
+        list[str] | None,
+        scoring(
+            "Score each combination of these on its own. A date takes :weekday, :month or :year.",
+            metavar="A,B",
+        ),
     ] = None,
-    columns: Annotated[list[str] | None, reading("Measure only these columns.", metavar="A,B")] = None,
+    columns: Annotated[
+        list[str] | None, reading("Measure only these: numbers, dates or categories.", metavar="A,B")
+    ] = None,
     exclude: Annotated[list[str] | None, reading("Do not measure these columns.", metavar="A,B")] = None,
     id: Annotated[str | None, reading("The column that names each row.", metavar="COLUMN")] = None,
     sheet: Annotated[str | None, reading("The sheet to read.", metavar="NAME")] = None,
     range: Annotated[str | None, reading("The cells to read, header included.", metavar="A3:F99")] = None,
-    missing: Annotated[Missing, reading("Leave a row with a gap unscored, or fill the gap.")] = "skip",
+    missing: Annotated[
+        Missing, reading("Fill a gap from similar rows, skip its row, or take the median.")
+    ] = "auto",
     decimal: Annotated[
         Literal["point", "comma"] | None, reading("The decimal mark, where it is ambiguous.")
     ] = None,
@@ -129,7 +143,7 @@ def job_of(
         tuple(columns or ()),
         tuple(exclude or ()),
         id,
-        group_by,
+        tuple(group_by or ()),
         sheet,
         range,
         missing,

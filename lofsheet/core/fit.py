@@ -14,7 +14,7 @@ from lofsheet.core.found import Found
 from lofsheet.core.metrics import METRICS
 from lofsheet.core.neighborhoods import Neighborhoods
 from lofsheet.core.results import NeighborLists, Scored, Steps
-from lofsheet.core.scaling import Scaling, fit_scaling
+from lofsheet.core.scaling import Scaling, Transform, fit_scaling
 from lofsheet.core.search.choice import choose_strategy
 from lofsheet.core.sites import Sites, count_locations, first_copies
 from lofsheet.core.sweep import Values, sweep
@@ -37,16 +37,20 @@ class InfiniteScoreWarning(UserWarning):
     """Some rows score infinity, because a neighbor is one of more than k identical rows."""
 
 
-def default_k(distinct_rows: int) -> int:
-    """A third of the distinct rows, but at least 2 and at most 20."""
-    return min(20, max(2, distinct_rows // 3))
+def default_k(distinct_rows: int, candidates: int | None = None) -> int:
+    """A third of the distinct rows, from 2 to 20, but few enough to leave some row out of a neighborhood.
+
+    `candidates` counts what the rule takes neighbors from, if that is not the distinct rows.
+    """
+    return max(1, min(20, max(2, distinct_rows // 3), (candidates or distinct_rows) - 2))
 
 
 @dataclass(frozen=True, eq=False)
 class Fit(Scored):
     """A table's rows, scored against each other."""
 
-    scaling: Scaling
+    scaling: Transform
+    floor: float
     rule: Rule
     metric: Metric | Literal["precomputed"]
 
@@ -85,7 +89,7 @@ class Fit(Scored):
         else:
             extremes.check_within_reach(queries, self.found.hoods.queries)
         found = Found(replace(self.found.hoods, queries=queries, size=size, are_sites=False), self.ks)
-        values = sweep(found, self.values)
+        values = sweep(found, self.floor, self.values)
         _warn_of_infinity(values, self.rule)
         return Scored(points, scaled, size, self.ks, found, values, np.arange(len(points)))
 
@@ -95,29 +99,34 @@ def fit(
     k: int | range | None = None,
     rule: Rule = "distinct",
     metric: Metric | Literal["precomputed"] = "euclidean",
-    scale: Scale = "none",
+    scale: Scale | Transform = "none",
+    floor: float = 0.0,
 ) -> Fit:
     """Score the rows of the (n, d) array `X`, at one k or at each of a range.
+
+    No reachability is less than `floor`, which changes neither the k-distances nor who is a neighbor.
 
     >>> fit([1, 2, 3, 9], k=2).scores.round(4).tolist()
     [0.875, 1.3333, 0.875, 3.7917]
     """
     check_option("rule", rule, get_args(Rule))
     check_option("metric", metric, [*METRICS, "precomputed"])
-    check_option("scale", scale, get_args(Scale))
+    if not hasattr(scale, "apply"):
+        check_option("scale", scale, get_args(Scale))
     points = as_points(X)
     if len(points) < 2:
         check_supported(range(1), len(points), len(points), rule)
+    scaling: Transform
     if metric == "precomputed":
         scaling = _no_scaling(points, scale)
         precomputed.check_matrix(points)
         scaled, first_copy = points, precomputed.first_copies(points)
     else:
-        scaling = fit_scaling(points, scale)
+        scaling = fit_scaling(points, scale) if isinstance(scale, str) else scale
         scaled = scaling.apply(points)
         first_copy = first_copies(scaled)
     locations = count_locations(first_copy)
-    ks = as_ks(default_k(locations) if k is None else k)
+    ks = as_ks(default_k(locations, None if rule == "distinct" else len(points)) if k is None else k)
     check_supported(ks, len(points), locations, rule)
 
     size = scaling.size(points)
@@ -128,13 +137,14 @@ def fit(
     strategy = choose_strategy(queries, METRICS.get(metric))
     found = Found(Neighborhoods(strategy, sites, rule, queries, size[sites.row], are_sites=True), ks)
     extremes.check_resolved(found)
-    values = sweep(found)
+    values = sweep(found, floor)
     _warn_of_infinity(values, rule)
-    return Fit(points, scaled, size, ks, found, values, sites.of_row, scaling, rule, metric)
+    return Fit(points, scaled, size, ks, found, values, sites.of_row, scaling, floor, rule, metric)
 
 
-def _no_scaling(distances: Floats, scale: Scale) -> Scaling:
-    if scale != "none":
+def _no_scaling(distances: Floats, scale: Scale | Transform) -> Scaling:
+    first = distances[:1]
+    if scale != "none" and (isinstance(scale, str) or scale.apply(first) is not first):
         raise InputError("Precomputed distances cannot be scaled. Scale the points before measuring them.")
     columns = distances.shape[1]
     return Scaling("none", np.zeros(columns), np.ones(columns), np.zeros(columns, dtype=bool))

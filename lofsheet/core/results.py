@@ -87,6 +87,11 @@ class Steps:
         return self._values.k_distance[self._query_of_row]
 
     @cached_property
+    def least_reach(self) -> Floats:
+        """What stands for the k-distance in a reachability: the k-distance, or the floor if that is larger."""
+        return self._values.least_reach[self._query_of_row]
+
+    @cached_property
     def mean_reach(self) -> Floats:
         """The mean reachability of the neighbors."""
         return self._values.mean_reach[self._query_of_row]

@@ -1,12 +1,26 @@
 """Putting columns on a common scale."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from lofsheet.arrays import Bools, Floats
 from lofsheet.core.metrics import euclidean_length
 from lofsheet.settings import Scale
+
+FIFTH_IN_DEVIATIONS = 1.28
+"""A fifth of normally distributed values lie more than this many standard deviations from the middle."""
+
+
+class Transform(Protocol):
+    """Takes rows to the coordinates in which their distances are measured."""
+
+    def apply(self, X: Floats) -> Floats:
+        """The (n, d) coordinates. Identical rows get identical ones."""
+
+    def size(self, X: Floats) -> Floats:
+        """For each row, a length that bounds the rounding in its coordinates. See `ties.tolerance`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +55,27 @@ def fit_scaling(X: Floats, method: Scale) -> Scaling:
         return Scaling(method, np.zeros(X.shape[1]), np.ones(X.shape[1]), varies)
     low, high = X.min(axis=0), X.max(axis=0)
     origin = np.clip(0.0, low, high)
-    spread = high - low if method == "min-max" else _deviation(X - origin)
+    if method == "robust":
+        spread = np.array([robust_deviation(column) for column in X.T])
+    else:
+        spread = high - low if method == "min-max" else _deviation(X - origin)
     return Scaling(method, origin, np.where(varies, np.maximum(spread, 5e-324), 1.0), varies)
+
+
+def robust_deviation(values: Floats) -> float:
+    """A standard deviation that a few wild values cannot move; 0 if all the values are the same.
+
+    Of the values that differ from the median, the farthest fifth are set aside, and the next one gives the
+    spread. If fewer than the square root of n differ at all, they are the wild ones, so the spread shrinks.
+    """
+    gaps = np.abs(values - np.median(values))
+    differing = np.count_nonzero(gaps)
+    if not differing:
+        return 0.0
+    place = -1 - (differing + 3) // 5
+    return float(
+        np.partition(gaps, place)[place] / FIFTH_IN_DEVIATIONS * min(1, differing / len(values) ** 0.5)
+    )
 
 
 def _varying(X: Floats) -> Bools:

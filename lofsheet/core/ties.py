@@ -6,11 +6,16 @@ from lofsheet.arrays import Array, Bools, Floats
 
 OF_DISTANCE = 1e-12
 OF_SIZE = 1e-15
+AT_MOST = 0.01
 
 
 def tolerance(k_distance: Floats, size: Floats) -> Floats:
-    """How far a distance may lie from the k-distance and still be tied with it."""
-    return OF_DISTANCE * k_distance + OF_SIZE * size
+    """How far a distance may lie from the k-distance and still be tied with it.
+
+    Beside a huge value, the allowance for size can dwarf the distances between rows. Without a bound, every
+    row would then be tied with every other.
+    """
+    return OF_DISTANCE * k_distance + np.minimum(OF_SIZE * size, AT_MOST * k_distance)
 
 
 def radius(k_distance: Floats, size: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Gather the measured values, and say why any row lacks one."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from lofsheet.arrays import Bools, Floats, Ints
 from lofsheet.errors import InputError
 from lofsheet.settings import Missing
 from lofsheet.tables.cells import NO_STORED_VALUE, kind_of
+from lofsheet.tables.encoded import Values
 from lofsheet.tables.grid import Body, cell_text, is_filled, shorten
 from lofsheet.tables.numbers import Numbers
 from lofsheet.tables.spelling import plain_characters, shape_of, spelling_of
@@ -17,20 +19,19 @@ _MOST_NAMED = 3
 
 
 class Measurements(NamedTuple):
-    """The `points`, `gaps` and `filled` of a `Table`."""
+    """The `points`, `gaps` and `filled` of a `Table`. Gaps are named here, and filled later."""
 
     points: Floats
     gaps: dict[int, str]
     filled: dict[int, str]
 
 
-def measure(body: Body, measured: dict[int, Numbers], rows: Ints, missing: Missing) -> Measurements:
+def measure(body: Body, measured: Mapping[int, Values], rows: Ints, missing: Missing) -> Measurements:
     """The values in the given rows of the measured columns."""
     points = np.empty((len(rows), len(measured)))
     for at, (column, numbers) in enumerate(measured.items()):
-        _refuse_doubt(
-            body, column, np.intersect1d(numbers.doubtful, rows) if len(numbers.doubtful) else rows[:0]
-        )
+        if isinstance(numbers, Numbers) and len(numbers.doubtful):
+            _refuse_doubt(body, column, np.intersect1d(numbers.doubtful, rows))
         points[:, at] = numbers.values if len(rows) == len(body.lines) else numbers.values[rows]
     shifted = _shifted_rows(body, max(measured), rows)
     points[list(shifted)] = np.nan
@@ -40,30 +41,27 @@ def measure(body: Body, measured: dict[int, Numbers], rows: Ints, missing: Missi
     lacking[list(shifted)] = False
     if not lacking.any():
         return Measurements(points, shifted, {})
-    if missing == "skip":
-        return Measurements(points, shifted | _describe(body, measured, rows, lacking, None), {})
-    medians = _fill_with_medians(points, lacking)
-    return Measurements(points, shifted, _describe(body, measured, rows, lacking, medians))
+    causes, is_scored = _describe(body, measured, rows, lacking), _has_enough(lacking, missing).tolist()
+    gaps = {i: cause for i, cause in causes.items() if not is_scored[i]}
+    return Measurements(points, shifted | gaps, {i: cause for i, cause in causes.items() if is_scored[i]})
 
 
-def _describe(
-    body: Body, measured: dict[int, Numbers], rows: Ints, lacking: Bools, medians: Floats | None
-) -> dict[int, str]:
+def _has_enough(lacking: Bools, missing: Missing) -> Bools:
+    """Which rows to score in spite of gaps. Two values can be compared, however many others are blank."""
+    width = lacking.shape[1]
+    needed = {"skip": width, "auto": min(width / 2, 2), "median": 0}[missing]
+    return np.asarray(width - lacking.sum(axis=1) >= needed)
+
+
+def _describe(body: Body, measured: Mapping[int, Values], rows: Ints, lacking: Bools) -> dict[int, str]:
     """The first few gaps of each row that has any, and how many more there are."""
     columns, causes = list(measured.items()), defaultdict(list)
     counts = lacking.cumsum(axis=1, dtype=np.int16)
     for i, at in np.argwhere(lacking & (counts <= _MOST_NAMED)).tolist():
-        cause = _cause(body, int(rows[i]), *columns[at])
-        causes[i].append(cause if medians is None else f"{cause}, filled with the median {medians[at]:.15g}")
+        causes[i].append(_cause(body, int(rows[i]), *columns[at]))
     for i in np.flatnonzero(counts[:, -1] > _MOST_NAMED).tolist():
         causes[i].append(f"and {counts[i, -1] - _MOST_NAMED} more")
     return {i: "; ".join(named) for i, named in causes.items()}
-
-
-def _fill_with_medians(points: Floats, lacking: Bools) -> Floats:
-    medians: Floats = 2 * np.nanmedian(points / 2, axis=0)  # Halves, since two middle values are added.
-    np.copyto(points, medians, where=lacking)
-    return medians
 
 
 def _refuse_doubt(body: Body, column: int, rows: Ints) -> None:
@@ -92,7 +90,7 @@ def _shifted_rows(body: Body, last_measured: int, rows: Ints) -> dict[int, str]:
     }
 
 
-def _cause(body: Body, row: int, column: int, numbers: Numbers) -> str:
+def _cause(body: Body, row: int, column: int, numbers: Values) -> str:
     name, cell, place = body.names[column], body.columns[column][row], body.place(row, column)
     if kind_of(cell) == "blank":
         return f"{name} is blank ({place})"
@@ -100,7 +98,9 @@ def _cause(body: Body, row: int, column: int, numbers: Numbers) -> str:
         return f"{name} is a formula with no stored value ({place})"
     text = cell_text(cell)
     spelling = spelling_of(shape_of(plain_characters(text)))
-    if spelling and numbers.mark not in spelling.marks:
+    if not isinstance(numbers, Numbers):
+        fault = "not a date"
+    elif spelling and numbers.mark not in spelling.marks:
         fault = f"but the column has a decimal {numbers.mark}"
     elif spelling and spelling.unit != numbers.unit:
         fault = f"but the column is in {numbers.unit}" if numbers.unit else "but the column has no unit"

@@ -30,11 +30,16 @@ def find_name(wanted: str, names: Sequence[str], what: str) -> int:
     )
 
 
-def find_columns(typed: Iterable[str], names: Sequence[str]) -> list[int]:
-    """The columns meant by what a user typed. An item that names no column may be a list with commas."""
+def split_lists(typed: Iterable[str], names: Sequence[str]) -> list[str]:
+    """What a user typed, one name an item. An item that is none of `names` may be a list with commas."""
     known = {fold(name) for name in names}
-    found = []
+    items = []
     for item in map(str, typed):
         parts = [item] if fold(item) in known else [part.strip() for part in item.split(",") if part.strip()]
-        found += [find_name(part, names, "column") for part in parts or [item]]
-    return list(dict.fromkeys(found))
+        items += parts or [item]
+    return items
+
+
+def find_columns(typed: Iterable[str], names: Sequence[str]) -> list[int]:
+    """The columns meant by what a user typed."""
+    return list(dict.fromkeys(find_name(item, names, "column") for item in split_lists(typed, names)))

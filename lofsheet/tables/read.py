@@ -15,10 +15,12 @@ from lofsheet.errors import InputError
 from lofsheet.settings import Missing, ReadOptions
 from lofsheet.tables import limits
 from lofsheet.tables.body import grid_body
-from lofsheet.tables.carried import carried_values, group_labels
+from lofsheet.tables.carried import carried_values
+from lofsheet.tables.encoded import Values, encode_category, encode_dates, spread_levels
 from lofsheet.tables.encoding import to_utf8
 from lofsheet.tables.gaps import measure
 from lofsheet.tables.grid import Body, Grid, cell_text, crop
+from lofsheet.tables.grouping import group_column
 from lofsheet.tables.noise import merge_rounding_noise
 from lofsheet.tables.own import OWN_REMARK, find_own_data
 from lofsheet.tables.profile import Profile, profile_columns
@@ -102,15 +104,18 @@ def _table(source: Source, body: Body, options: ReadOptions) -> Table:
         raise InputError(f"{source.name} has no rows of data. Check that the export is complete.")
     roles = assign_roles(body, profiles, is_data, choices, source.name)
     rows = np.flatnonzero(is_data)
-    measured = {j: numbers for j in roles.measured if (numbers := profiles[j].numbers)}
+    measured = {j: values for j in roles.measured if (values := _values(body, profiles, roles, j, rows))}
     points, gaps, filled = measure(body, measured, rows, options.missing)
-    groups = None if choices.group is None else _groups(body, choices.group, rows, gaps)
-    shown = {*roles.measured, roles.id, choices.group}
+    names, points, levels = spread_levels(body.names, measured, points)
+    groups, ungrouped = group_column(body, choices.groups, rows)
+    for i, cause in ungrouped.items():
+        gaps[i] = "; ".join(filter(None, [gaps.get(i), filled.pop(i, None), cause]))
+    shown = {*roles.measured, roles.id, choices.group} - {*roles.dates, *roles.categories}
     return Table(
         source=source,
         rows=body.lines[rows],
         ids=_ids(body, profiles, roles.id, rows),
-        measured=tuple(body.names[j] for j in roles.measured),
+        measured=names,
         points=merge_rounding_noise(points),
         groups=groups,
         others=_others(body, profiles, rows, shown),
@@ -119,16 +124,16 @@ def _table(source: Source, body: Body, options: ReadOptions) -> Table:
         column_notes=_column_notes(body, roles),
         row_notes=merge_notes(body.notes + notes),
         remarks=(*body.remarks, *roles.remarks),
+        missing=options.missing,
+        dates=frozenset(body.names[j] for j in roles.dates),
+        levels=levels,
     )
 
 
-def _groups(body: Body, column: int, rows: Ints, gaps: dict[int, str]) -> Column:
-    """Each row's group. A row without one is added to `gaps`."""
-    labels = group_labels(body.columns[column][rows])
-    for i in np.flatnonzero(~labels.astype(bool)).tolist():
-        cause = f"{body.names[column]} is blank ({body.place(rows[i], column)})"
-        gaps[i] = f"{gaps[i]}; {cause}" if i in gaps else cause
-    return Column(body.names[column], labels)
+def _values(body: Body, profiles: list[Profile], roles: Roles, column: int, rows: Ints) -> Values | None:
+    if column in roles.dates:
+        return encode_dates(body, column, rows)
+    return encode_category(body, column, rows) if column in roles.categories else profiles[column].numbers
 
 
 def _ids(body: Body, profiles: list[Profile], column: int | None, rows: Ints) -> Column:
@@ -149,8 +154,11 @@ def _others(body: Body, profiles: list[Profile], rows: Ints, shown: set[int | No
 
 def _column_notes(body: Body, roles: Roles) -> tuple[ColumnNote, ...]:
     """A note for each column, apart from those with neither a name nor a value."""
+    reasons = (
+        roles.reasons | dict.fromkeys(roles.dates, "dates") | dict.fromkeys(roles.categories, "a category")
+    )
     return tuple(
-        ColumnNote(name, j not in roles.reasons, roles.reasons.get(j, "numbers"))
+        ColumnNote(name, j not in roles.reasons, reasons.get(j, "numbers"))
         for j, name in enumerate(body.names)
         if body.heading(j) or roles.reasons.get(j) != EMPTY
     )

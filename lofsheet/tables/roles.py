@@ -11,6 +11,7 @@ from lofsheet.settings import ReadOptions
 from lofsheet.tables import identifiers, vocabulary
 from lofsheet.tables.cells import NO_STORED_VALUE, kind_of, usual_kind
 from lofsheet.tables.grid import Body
+from lofsheet.tables.grouping import GroupKey, find_group_keys
 from lofsheet.tables.identifiers import Label, Written, label_of
 from lofsheet.tables.names import MOST_LISTED, find_columns, find_name
 from lofsheet.tables.profile import Profile, sample
@@ -37,7 +38,12 @@ class Choices:
     columns: list[int]
     exclude: list[int]
     id: int | None
-    group: int | None
+    groups: list[GroupKey]
+
+    @property
+    def group(self) -> int | None:
+        """The column that is the group just as it stands, if one is."""
+        return self.groups[0].column if [key.part for key in self.groups] == [None] else None
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,9 @@ class Roles:
     reasons: dict[int, str]
     id: int | None
     remarks: list[str]
+    dates: list[int]
+    categories: list[int]
+    """The measured columns that hold dates, and those that hold text. Only --columns can choose either."""
 
 
 def find_choices(names: list[str], options: ReadOptions) -> Choices:
@@ -57,7 +66,7 @@ def find_choices(names: list[str], options: ReadOptions) -> Choices:
         return None if name is None else find_name(str(name), names, "column")
 
     columns, exclude = find_columns(options.columns, names), find_columns(options.exclude, names)
-    return Choices(columns, exclude, one(options.id), one(options.group_by))
+    return Choices(columns, exclude, one(options.id), find_group_keys(options.group_by, names))
 
 
 def assign_roles(body: Body, profiles: list[Profile], is_data: Bools, choices: Choices, name: str) -> Roles:
@@ -67,20 +76,27 @@ def assign_roles(body: Body, profiles: list[Profile], is_data: Bools, choices: C
     records = int((reduce(np.logical_or, found, np.zeros_like(is_data)) & is_data).sum())
     labels = {j: _label(body, j, profile, is_data, records, j == first) for j, profile in enumerate(profiles)}
     reasons = {j: label.reason for j, label in labels.items() if label}
-    taken = {body.index: "the index", choices.id: "the identifier", choices.group: "the group"}
+    grouping: dict[int | None, str] = {key.column: "the group" for key in choices.groups if key.part is None}
+    taken = {body.index: "the index", choices.id: "the identifier", **grouping}
     set_aside = {j: reason for j, reason in taken.items() if j is not None and j not in choices.columns}
     set_aside |= dict.fromkeys(choices.exclude, "excluded")
     free = [j for j in choices.columns or labels if j not in set_aside]
     _refuse_uncalculated(body, [j for j in free if reasons.get(j) == NO_STORED_VALUE], name)
+    dates = [
+        j
+        for j in free
+        if choices.columns and reasons.get(j) == identifiers.DATES and profiles[j].kind == "date"
+    ]
+    categories = [j for j in free if choices.columns and reasons.get(j) == _TEXT]
     if choices.columns:
         measured = free
-        _refuse_without_numbers(body, profiles, is_data, measured)
+        _refuse_without_numbers(body, profiles, is_data, [j for j in free if j not in dates + categories])
     else:
         doubtful = [j for j in free if (label := labels[j]) and not label.is_certain]
         measured = [j for j in free if j not in reasons] or _last_resort(doubtful, reasons)
     named_id = body.index if choices.id is None else choices.id
     if named_id is None:
-        unused = {j: reason for j, reason in reasons.items() if j not in measured and j != choices.group}
+        unused = {j: reason for j, reason in reasons.items() if j not in measured and j not in grouping}
         named_id = _best_id(body, profiles, is_data, unused)
     remarks = [
         f'"{body.names[j]}" looks like {reasons[j]}, but was measured because no other column can be.'
@@ -94,7 +110,7 @@ def assign_roles(body: Body, profiles: list[Profile], is_data: Bools, choices: C
             f"{name} has no numeric column to measure. It has: {columns}. Name the columns to measure with "
             "--columns, or say where the table is with --sheet or --range."
         )
-    return Roles(measured, reasons, named_id, remarks)
+    return Roles(measured, reasons, named_id, remarks, dates, categories)
 
 
 def _last_resort(doubtful: list[int], reasons: dict[int, str]) -> list[int]:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from lofsheet.arrays import Array, Floats, Ints
+from lofsheet.arrays import Array, Bools, Floats, Ints
+from lofsheet.settings import Missing
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,18 @@ class RowNote:
 
 
 @dataclass(frozen=True)
+class Level:
+    """One value of a category, measured as a column that is 1 where a row has it and 0 elsewhere."""
+
+    category: str
+    value: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.category} = {self.value}"
+
+
+@dataclass(frozen=True)
 class Table:
     """The n data rows of a source, in source order, with d measured columns."""
 
@@ -54,16 +67,24 @@ class Table:
     measured: tuple[str, ...]
     """(d,) Unique names of the measured columns."""
     points: Floats
-    """(n, d) Finite numbers, with NaN in a gap."""
+    """(n, d) Finite numbers, with NaN in a gap that has not been filled."""
     groups: Column | None = None
-    """Each row's group as text, or None where the cell is blank."""
+    """Each row's group as text, or None where a cell is blank. Several columns' labels are joined."""
     others: tuple[Column, ...] = ()
     """Every other column that holds anything, in source order."""
     gaps: Mapping[int, str] = field(default_factory=dict)
     """Why a row cannot be scored, by position in `rows`, such as "x is blank (B4)"."""
     filled: Mapping[int, str] = field(default_factory=dict)
-    """What was filled with a median, by position in `rows`."""
+    """The gaps of the rows that are scored all the same, by position. Scoring adds what filled them."""
     column_notes: tuple[ColumnNote, ...] = ()
     row_notes: tuple[RowNote, ...] = ()
     remarks: tuple[str, ...] = ()
     """Whole sentences on anything else that was decided, such as which sheet was read."""
+    missing: Missing = "skip"
+    """How gaps are to be filled."""
+    filled_cells: Bools | None = None
+    """(n, d) Which of `points` were filled in; None if none was."""
+    dates: frozenset[str] = frozenset()
+    """The measured columns that hold dates, as a spreadsheet's day numbers."""
+    levels: Mapping[str, Level] = field(default_factory=dict)
+    """The measured columns that stand for one value of a category, by name."""

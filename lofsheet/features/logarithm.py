@@ -1,0 +1,56 @@
+"""Measuring lopsided columns, such as prices, by ratio."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lofsheet.arrays import Bools, Floats
+from lofsheet.wording import listing
+
+UNIT_PERCENTILE = 2
+WORTHWHILE = 0.02
+"""How much more even the logarithm must make a column, on a scale from 0 to 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Logarithm:
+    """ASINH(x / unit): a logarithm well above the unit, which also takes 0 and negative values."""
+
+    unit: Floats
+    """(d,) 0 for a column that stays as it is."""
+
+    @property
+    def applies(self) -> Bools:
+        return self.unit > 0
+
+    def apply(self, X: Floats) -> Floats:
+        if not self.applies.any():
+            return X
+        logged = X.copy()
+        logged[:, self.applies] = np.arcsinh(X[:, self.applies] / self.unit[self.applies])
+        return logged
+
+    @staticmethod
+    def sentence(names: Sequence[str]) -> str:
+        return f"Compared by ratio (a logarithm), since large values are spread wider: {listing(names)}."
+
+
+def fit_logarithm(X: Floats) -> Logarithm:
+    """Take the logarithm of each column whose 5th, 50th and 95th percentiles it spaces more evenly."""
+    return Logarithm(np.array([_unit(column) for column in X.T]))
+
+
+def _unit(values: Floats) -> float:
+    marks = np.percentile(values, [5, 50, 95])
+    if marks[0] == marks[2]:
+        return 0.0
+    unit = float(np.percentile(np.abs(values[values != 0]), UNIT_PERCENTILE, method="lower"))
+    with np.errstate(over="ignore", invalid="ignore"):  # NaN then says no.
+        gain = _lopsidedness(marks) - _lopsidedness(np.arcsinh(marks / unit))
+    return unit if gain > WORTHWHILE else 0.0
+
+
+def _lopsidedness(marks: Floats) -> float:
+    low, middle, high = marks
+    return float(abs((high - middle) - (middle - low)) / (high - low))
