@@ -55,7 +55,7 @@ def explain_row(analysis: Analysis, row: int) -> Explanation:
     k = int(group.fit.best_k[member])
     steps = group.fit.at(k)
     near = steps.lists(np.array([member]))
-    reach = reachability(near.distances, steps.k_distance[near.rows])
+    reach = reachability(near.distances, steps.least_reach[near.rows])
     ratio = outlier_factor(steps.lrd[near.rows], steps.lrd[member])
     numbers = np.column_stack(
         [near.distances, steps.k_distance[near.rows], reach, steps.lrd[near.rows], ratio]
@@ -90,7 +90,7 @@ def introduction(analysis: Analysis, row: int, k: int) -> Iterator[str]:
     verdict = "an outlier" if analysis.flags[row] else "not an outlier"
     yield (
         f"{table.ids.name} {label(table.ids.values[row])} has LOF {measure(analysis.scores[row])}: {verdict} at the "
-        f"threshold {amount(settings.threshold)}. Its rank is {analysis.ranks[row]:,.0f} of {len(analysis.order):,}."
+        f"threshold {amount(analysis.threshold)}. Its rank is {analysis.ranks[row]:,.0f} of {len(analysis.order):,}."
     )
     if analysis.has_columns:
         yield f"{reasons(analysis, np.array([row]))[row]}."
@@ -103,4 +103,4 @@ def introduction(analysis: Analysis, row: int, k: int) -> Iterator[str]:
         yield f"It has {listing(values, 12)}.{within}"
     peak = f", where its score peaks over k = {k_text(ks)}" if (ks := analysis.k_range) else ""
     scaled = "" if analysis.scale == "none" else f", after {analysis.scale} scaling"
-    yield f"This is for k = {k}{peak}, under the rule {settings.rule}, with {settings.metric} distances{scaled}."
+    yield f"This is for k = {k}{peak}, under the rule {analysis.rule}, with {settings.metric} distances{scaled}."

@@ -42,6 +42,7 @@ def model_of(
     spare_columns = SPARE_COLUMNS if layout == "matrix" else 0
     only_k = analysis.groups[0].fit.ks[0]
     settings = replace(analysis.settings, k=None if table.groups and analysis.settings.k is None else only_k)
+    settings = replace(settings, rule=analysis.rule, threshold=analysis.threshold)
     given = settings_given(replace(settings, scale=analysis.scale)) | {
         "points": np.pad(pick(table.points, lines), ((0, 0), (0, spare_columns)), constant_values=np.nan),
         "headers": np.array([*table.measured, *[None] * spare_columns], dtype=object),

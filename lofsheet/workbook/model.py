@@ -4,12 +4,14 @@ Writing and verification share this: one fills the given cells from a table, the
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from lofsheet.analysis.choices import choose
 from lofsheet.analysis.groups import Group, Members, gather, score_groups
 from lofsheet.arrays import Array, Bools, Floats, Ints, is_blank
 from lofsheet.core import ranking
@@ -55,7 +57,9 @@ class Model:
     def _score(self) -> Sequence[Group]:
         members = {name: rows for name, rows in self.members.items() if len(rows)}
         settings = Settings(self.k, self.metric, self.scale, self.rule)
-        return score_groups(self.points[:, self.features], members, settings, self.scale)[0]
+        points = self.points[:, self.features]
+        recipes = choose(points, members, replace(settings, is_textbook=True), ()).recipes
+        return score_groups(points, members, recipes, self.rule, self.metric)[0]
 
     @cached_property
     def members(self) -> Members:

@@ -31,8 +31,8 @@ def provenance(analysis: Analysis) -> Rows:
         "Neighbors": k_note(analysis),
         "Metric": settings.metric,
         "Scaling": f"{analysis.scale}: {analysis.scale_reason}",
-        "Rule": settings.rule,
-        "Threshold": settings.threshold,
+        "Rule": analysis.rule,
+        "Threshold": analysis.threshold,
     }
     remarks = [("Note", remark) for remark in analysis.table.remarks]
     return [*((name, value) for name, value in facts.items() if value is not None), *remarks]
