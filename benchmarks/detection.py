@@ -93,6 +93,10 @@ def filled(frame):
     return numbers[:, numbers.std(axis=0) > 0]
 
 
+def has_value(frame):
+    return frame.select_dtypes("number").notna().any(axis=1).to_numpy()
+
+
 def z_scores(frame):
     numbers = filled(frame)
     return (numbers - numbers.mean(axis=0)) / numbers.std(axis=0)
@@ -134,12 +138,14 @@ def planted_figures(method, frames, seeds):
     hits = pd.DataFrame(hits, columns=["kind", "top", "flagged", "leads"])
     untouched = [method(frame)[:2] for frame in frames]
     shares = [flags.mean() for _, flags in untouched]
+    unscored = [np.isnan(scores) for scores, _ in untouched]
     return [
         f"{hits.top.mean():.1%}",
         f"{hits.flagged.mean():.1%}",
         f"{hits.leads.mean():.1%}" if hits.leads.notna().any() else "",
         f"{np.median(shares):.1%}, {max(shares):.1%}",
-        f"{max(np.isnan(scores).mean() for scores, _ in untouched):.1%}",
+        f"{max(np.mean(lost) for lost in unscored):.1%}, "
+        f"{max(np.mean(lost & has_value(frame)) for lost, frame in zip(unscored, frames, strict=True)):.1%}",
         " ".join(f"{100 * share:.0f}" for share in hits.groupby("kind").top.mean()[KINDS]),
     ]
 
@@ -165,7 +171,7 @@ def main():
     warnings.simplefilter("ignore")
     print_header(
         *("Tables, method", "In the top 20", "Flagged", "Right column", "Untouched: median, worst"),
-        *("Unscored, worst", f"Top 20, %: {', '.join(KINDS)}"),
+        *("Unscored, worst: all, with a value", f"Top 20, %: {', '.join(KINDS)}"),
     )
     for suite in arguments.suites or SUITES:
         names, seeds = SUITES[suite]

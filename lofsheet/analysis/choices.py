@@ -13,16 +13,16 @@ from lofsheet.core.fit import default_k
 from lofsheet.core.metrics import METRICS
 from lofsheet.core.scaling import fit_scaling
 from lofsheet.core.sites import count_locations, first_copies
+from lofsheet.features.floor import fit_floor
 from lofsheet.features.preparation import Preparation, fit_preparation
 from lofsheet.settings import SMALL_TABLE, Rule, Scale, Settings, TableRule, TableScale
 from lofsheet.wording import amount
 
 UNLIKE_SPREADS = 5
-NARROWEST_K, WIDEST_K = 25, 120
-NEIGHBORS_IN_ALL = 10_000_000
+ROWS_PER_NEIGHBOR = 15
+NARROWEST_K, WIDEST_K = 30, 150
+NEIGHBORS_IN_ALL, NARROWEST_FOR_SPEED = 10_000_000, 22
 """Time and memory grow with rows times k, so a long table gets a narrower k."""
-FLOOR = 0.25
-"""In robust deviations. Rows that lie closer together than this are no denser for it."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def choose(points: Floats, members: Members, settings: Settings, names: Sequence
         return Choices(settings.scale, "as asked", rule, recipes)
     census = {name: _census(rows) for name, rows in groups.items()}
     is_auto = settings.scale == "auto"
-    widest = int(np.clip(NEIGHBORS_IN_ALL // max(total, 1), NARROWEST_K, WIDEST_K))
+    widest = int(np.clip(NEIGHBORS_IN_ALL // max(total, 1), NARROWEST_FOR_SPEED, WIDEST_K))
     is_heaped = (
         is_auto
         and settings.rule == "auto"
@@ -78,16 +78,18 @@ def choose(points: Floats, members: Members, settings: Settings, names: Sequence
             if table_k(usable) > k and widest < WIDEST_K:
                 narrowed_from = max(narrowed_from or 0, table_k(usable))
         preparation = fit_preparation(rows) if is_prepared else Preparation(fit_scaling(rows, scale))
-        floor = _floor(preparation.apply(rows), k, settings, census[name]) if is_prepared else 0.0
+        floor = (
+            fit_floor(preparation.apply(rows), as_ks(k)[-1], METRICS[settings.metric]) if is_prepared else 0.0
+        )
         recipes[name] = Recipe(k, preparation, floor)
     return Choices(scale, reason, rule, recipes, narrowed_from)
 
 
 def table_k(rows: int, widest: int = WIDEST_K, candidates: int | None = None) -> int:
-    """A tenth of the rows, since k alike mistakes hide each other. Never over a third of them."""
+    """A share of the rows, since k alike mistakes hide each other. Never over a third of them."""
     if rows < SMALL_TABLE:
         return default_k(rows, candidates)
-    return min(max(rows // 10, NARROWEST_K), rows // 3, widest)
+    return min(max(rows // ROWS_PER_NEIGHBOR, NARROWEST_K), rows // 3, widest)
 
 
 def _census(rows: Floats) -> _Census:
@@ -99,21 +101,6 @@ def _is_heaped(census: _Census, asked: int | range | None, widest: int) -> bool:
     """Whether the rows are heaps on so few values that k distinct neighbors would take in all of them."""
     k = table_k(census.rows, widest) if asked is None else as_ks(asked)[-1]
     return 2 <= census.distinct <= k + 1 <= census.most_copies
-
-
-def _floor(prepared: Floats, k: int | range, settings: Settings, census: _Census) -> float:
-    """Where values come in steps, as counts and list prices do, one step is no distance either.
-
-    The step is how near the two largest heaps come to any other row. One heap alone shows no step.
-    """
-    if census.most_copies <= as_ks(k)[-1]:
-        return FLOOR
-    copies = np.bincount(first_copies(prepared))
-    heaps = [row for row in np.argsort(-copies, kind="stable")[:2] if copies[row] > as_ks(k)[-1]]
-    if len(heaps) < 2:
-        return FLOOR
-    distances = np.array([METRICS[settings.metric].between(prepared, prepared[row]) for row in heaps])
-    return max(FLOOR, round(float(distances[distances > 0].min()), 6))
 
 
 def _choose_scale(

@@ -11,6 +11,7 @@ from lofsheet.analysis.groups import Group
 from lofsheet.analysis.suggestions import grouping_notes
 from lofsheet.analysis.threshold import AS_ASKED
 from lofsheet.core.sites import count_locations
+from lofsheet.features import floor
 from lofsheet.features.logarithm import Logarithm
 from lofsheet.features.preparation import LIMIT
 from lofsheet.settings import SMALL_TABLE
@@ -121,10 +122,7 @@ def auto_notes(analysis: Analysis) -> list[str]:
         largest = max(decorrelated, key=lambda group: len(group.among.points)).preparation.decorrelation
         lines += [largest.sentence(names)] if largest else []
     if floors := [group.floor for group in groups if group.floor > group.among.values.k_distance.min()]:
-        least = " to ".join(dict.fromkeys([amount(min(floors), 3), amount(max(floors), 3)]))
-        lines.append(
-            f"No reachability is under {least} spreads, so that a row beside a dense heap is not odd."
-        )
+        lines.append(floor.sentence(min(floors), max(floors)))
     if analysis.threshold_reason != AS_ASKED and (
         len(analysis) >= SMALL_TABLE or analysis.settings.threshold != "auto"
     ):

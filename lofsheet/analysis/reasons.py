@@ -85,7 +85,7 @@ def sentences(
 
 def explain(cells: Sequence[Cell], odd: int, *, is_flagged: bool) -> list[str]:
     """Lead with the cells that lie outside what similar rows have. Failing those, only the mix can be odd."""
-    off = [cell for cell in cells[:odd] if cell.contrast]
+    off = list({cell.name: cell for cell in cells[:odd] if cell.contrast}.values())  # A category counts once.
     if not off:
         if not is_flagged:
             return ["No value stands out from those of similar rows"]

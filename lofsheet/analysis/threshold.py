@@ -14,7 +14,7 @@ from lofsheet.wording import amount
 
 AS_ASKED = "as asked"
 GAPS = 3
-HIGHEST = 3.0
+HIGHEST = 4.0
 """Where over a tenth of the rows are wild, their own scores would lift the cut-off above them."""
 
 

@@ -9,8 +9,8 @@ from lofsheet.arrays import Bools, Floats
 from lofsheet.core.metrics import euclidean_length
 from lofsheet.settings import Scale
 
-FIFTH_IN_DEVIATIONS = 1.28
-"""A fifth of normally distributed values lie more than this many standard deviations from the middle."""
+QUARTER_IN_DEVIATIONS = 1.15
+"""A quarter of normally distributed values lie more than this many standard deviations from the middle."""
 
 
 class Transform(Protocol):
@@ -65,16 +65,16 @@ def fit_scaling(X: Floats, method: Scale) -> Scaling:
 def robust_deviation(values: Floats) -> float:
     """A standard deviation that a few wild values cannot move; 0 if all the values are the same.
 
-    Of the values that differ from the median, the farthest fifth are set aside, and the next one gives the
+    Of the values that differ from the median, the farthest quarter are set aside, and the next one gives the
     spread. If fewer than the square root of n differ at all, they are the wild ones, so the spread shrinks.
     """
     gaps = np.abs(values - np.median(values))
     differing = np.count_nonzero(gaps)
     if not differing:
         return 0.0
-    place = -1 - (differing + 3) // 5
+    place = -1 - (differing + 2) // 4
     return float(
-        np.partition(gaps, place)[place] / FIFTH_IN_DEVIATIONS * min(1, differing / len(values) ** 0.5)
+        np.partition(gaps, place)[place] / QUARTER_IN_DEVIATIONS * min(1, differing / len(values) ** 0.5)
     )
 
 

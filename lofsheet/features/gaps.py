@@ -7,6 +7,7 @@ import numpy as np
 
 from lofsheet.arrays import Bools, Floats, Ints
 from lofsheet.features.preparation import fit_preparation
+from lofsheet.features.sampling import even_sample
 from lofsheet.tables.table import Table
 from lofsheet.wording import amount, day_text, listing
 
@@ -58,15 +59,16 @@ def _from_similar_rows(rows: Floats, lacking: Bools, donors: Floats, medians: Fl
     known, rows = ~np.isnan(donors), rows.copy()
     donors = np.where(known, donors, medians)
     scale = fit_preparation(donors).scale
+    scaled = scale(donors).clip(-_FAR, _FAR)
     ours = np.where(lacking, 0.0, scale(rows).clip(-_FAR, _FAR))
     for column in np.flatnonzero(lacking.any(axis=0) & known.any(axis=0)):
         able = np.flatnonzero(known[:, column])
-        able = able[np.linspace(0, len(able) - 1, min(len(able), MOST_DONORS)).astype(np.intp)]
-        theirs, count = scale(donors[able]).clip(-_FAR, _FAR), min(SIMILAR_ROWS, max(len(able) // 3, 1))
+        able = able[even_sample(scaled[able], MOST_DONORS)]
+        theirs, count = scaled[able], min(SIMILAR_ROWS, max(len(able) // 3, 1))
         needy = np.flatnonzero(lacking[:, column] & ~lacking.all(axis=1))
         for start in range(0, len(needy), ROWS_AT_A_TIME):
             batch = needy[start : start + ROWS_AT_A_TIME]
-            # Squared distances, less the row's own length. Rounding and then row order settle ties.
+            # Squared distances, less the row's own length. Rounding and then the sample's order settle ties.
             far = (~lacking[batch] @ np.square(theirs).T - 2 * ours[batch] @ theirs.T).round(6)
             far += np.arange(len(able)) * 1e-10
             nearest = able[np.argpartition(far, count - 1, axis=1)[:, :count]]

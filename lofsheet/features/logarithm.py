@@ -37,13 +37,16 @@ class Logarithm:
 
 
 def fit_logarithm(X: Floats) -> Logarithm:
-    """Take the logarithm of each column whose 5th, 50th and 95th percentiles it spaces more evenly."""
+    """Take the logarithm of each column whose 5th, 50th and 95th percentiles it spaces more evenly.
+
+    None of them may be negative: amounts of both signs have no ratios.
+    """
     return Logarithm(np.array([_unit(column) for column in X.T]))
 
 
 def _unit(values: Floats) -> float:
     marks = np.percentile(values, [5, 50, 95])
-    if marks[0] == marks[2]:
+    if not 0 <= marks[0] < marks[2]:
         return 0.0
     unit = float(np.percentile(np.abs(values[values != 0]), UNIT_PERCENTILE, method="lower"))
     with np.errstate(over="ignore", invalid="ignore"):  # NaN then says no.

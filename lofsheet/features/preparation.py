@@ -9,6 +9,7 @@ from lofsheet.core.metrics import euclidean_length
 from lofsheet.core.scaling import Scaling, fit_scaling
 from lofsheet.features.decorrelation import Decorrelation, fit_decorrelation
 from lofsheet.features.logarithm import Logarithm, fit_logarithm
+from lofsheet.features.sampling import even_sample
 from lofsheet.settings import SMALL_TABLE
 
 LIMIT = 1e6
@@ -58,14 +59,9 @@ class Preparation:
 def fit_preparation(X: Floats) -> Preparation:
     """The automatic preparation of the (n, d) rows of one group. A small group is only scaled."""
     is_large = len(X) >= SMALL_TABLE
-    logarithm = fit_logarithm(_sample(X)) if is_large else Logarithm(np.zeros(X.shape[1]))
+    sample = X if len(X) <= ENOUGH_ROWS else X[even_sample(X, ENOUGH_ROWS)]
+    logarithm = fit_logarithm(sample) if is_large else Logarithm(np.zeros(X.shape[1]))
     logged = logarithm.apply(X)
     scaling = replace(fit_scaling(logged, "robust"), origin=np.median(logged, axis=0))
     scaled = Preparation(scaling, logarithm, LIMIT)
-    return replace(scaled, decorrelation=fit_decorrelation(scaled.scale(_sample(X)))) if is_large else scaled
-
-
-def _sample(X: Floats) -> Floats:
-    if len(X) <= ENOUGH_ROWS:
-        return X
-    return X[np.random.default_rng(0).choice(len(X), ENOUGH_ROWS, replace=False)]
+    return replace(scaled, decorrelation=fit_decorrelation(scaled.scale(sample))) if is_large else scaled
