@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from lofsheet.arrays import Array, Bools, Floats, Ints
 from lofsheet.settings import Missing
 
+FILLED, SOURCE_ROW, WHY, COPIES = "Filled in: ", "Source row", "Why", "Identical rows in the source"
+"""The headings that a workbook puts beside the user's own, and that reading it back must know."""
+
 
 @dataclass(frozen=True)
 class Source:

@@ -13,6 +13,7 @@ from lofsheet.workbook.formulas import formula_of
 from lofsheet.workbook.plan import Plan, defined_name, lookup
 from lofsheet.workbook.shapes import At
 from lofsheet.workbook.sheet import Placed
+from lofsheet.workbook.versions import NEW_IN_FORMAT_2, format_1_layout
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.formula_cells import FormulaCells
 from lofsheet.xlsx.names import Names
@@ -64,7 +65,7 @@ def compare_steps(plan: Plan, names: Names, values: Values, formulas: FormulaCel
             continue
         if area := plan.locate(placed, names):
             compare_block(plan, placed, area, values, formulas, tally)
-        elif not placed.echo:
+        elif not placed.echo and not (step.name in NEW_IN_FORMAT_2 and format_1_layout(names)):
             tally.mismatch = Mismatch(
                 step.title, f"its block on {placed.sheet}", "was deleted", f"named {defined_name(step)}"
             )

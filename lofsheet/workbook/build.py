@@ -4,10 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.groups import Group
 from lofsheet.analysis.notes import crowded_k_notes, headline
-from lofsheet.analysis.scoring import analyze_table
-from lofsheet.settings import LayoutName
-from lofsheet.wording import count, k_text
+from lofsheet.analysis.threshold import AS_ASKED
+from lofsheet.core.fit import fit
+from lofsheet.settings import DEFAULT_THRESHOLD, LayoutName
+from lofsheet.wording import amount, count, k_text
+from lofsheet.workbook.filling import is_prepared
 from lofsheet.workbook.layout import Layout, Trimmings
 from lofsheet.workbook.limits import choose_layout
 from lofsheet.workbook.plan import Plan
@@ -40,7 +43,11 @@ def plan_workbook(
 def remarks(analysis: Analysis, shown: Analysis) -> dict[str, str]:
     """What the first sheet says beside its settings and above its list."""
     found, above = {}, crowded_k_notes(shown)
-    if analysis.settings.scale == "auto":
+    if analysis.threshold_reason != AS_ASKED and analysis.threshold != DEFAULT_THRESHOLD:
+        found["threshold"] = f"It was set to {amount(analysis.threshold)}: {analysis.threshold_reason}."
+    if is_prepared(analysis):
+        found["scaling"] = "Preparation shows what auto does."
+    elif analysis.settings.scale == "auto":
         found["scaling"] = f"It was set to {analysis.scale} because {analysis.scale_reason}."
     if ks := analysis.k_range:
         found["k"] = f"It was set to {shown.settings.k}, where the top score peaks over k = {k_text(ks)}."
@@ -57,4 +64,15 @@ def at_one_k(analysis: Analysis) -> Analysis:
     if not analysis.k_range:
         return analysis
     k = int(analysis.best_k[analysis.order[0]])
-    return analyze_table(analysis.table, replace(analysis.settings, k=k))
+
+    def narrowed(group: Group) -> Group:
+        among = fit(
+            group.among.points, k, analysis.rule, analysis.settings.metric, group.preparation, group.floor
+        )
+        return replace(
+            group, among=among, fit=among if group.fit is group.among else among.place_new(group.fit.points)
+        )
+
+    return replace(
+        analysis, settings=replace(analysis.settings, k=k), groups=[*map(narrowed, analysis.groups)]
+    )

@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
-from lofsheet.analysis.groups import Group, split
+from lofsheet.analysis.groups import Group, Recipe, split
 from lofsheet.analysis.reasons import reasons, telling_columns
 from lofsheet.arrays import Array, Floats, Ints
 from lofsheet.core import ranking
-from lofsheet.tables.table import Column
+from lofsheet.tables.table import FILLED, Column
 from lofsheet.wording import label
+from lofsheet.workbook.constants import Constants
 from lofsheet.workbook.model import Grouping, Inputs, pick
 from lofsheet.workbook.ranked import SummaryInputs, WorkedInputs, setting_cells
 from lofsheet.workbook.steps import explain
@@ -60,7 +61,13 @@ class Arrangement:
             labels = np.where(
                 np.isnan(self.lines), np.repeat(names, sizes), self.on_lines(table.groups.values)
             )
-            grouping = Grouping(labels, names, sizes)
+            ks = {group.name: group.fit.ks[0] for group in analysis.groups}
+            grouping = Grouping(labels, names, sizes, np.array([ks.get(name, 1) for name in names]))
+        constants = None
+        if is_prepared(analysis):
+            recipes = {group.name: Recipe(None, group.preparation, group.floor) for group in analysis.groups}
+            width = len(table.measured)
+            constants = Constants.of([*map(recipes.get, self.bands)], width, width + self.spare_columns)
         return Inputs(
             np.pad(self.on_lines(table.points), ((0, 0), (0, self.spare_columns)), constant_values=np.nan),
             np.array([*table.measured, *[None] * self.spare_columns], dtype=object),
@@ -68,10 +75,11 @@ class Arrangement:
             table.ids.name,
             None if table.groups and settings.k is None else analysis.groups[0].fit.ks[0],
             settings.metric,
-            analysis.scale,
-            settings.rule,
-            settings.threshold,
+            "auto" if constants else analysis.scale,
+            analysis.rule,
+            analysis.threshold,
             grouping,
+            constants,
         )
 
     @property
@@ -82,6 +90,15 @@ class Arrangement:
     def order(self) -> Ints:
         """The lines from the highest score down."""
         return ranking.order(self.on_lines(self.analysis.scores))
+
+    def fills(self) -> list[Column]:
+        """What was filled into each measured column that had gaps."""
+        table, cells = self.analysis.table, self.analysis.table.filled_cells
+        return [
+            Column(FILLED + name, self.on_lines(np.where(cells[:, at], table.points[:, at], np.nan)))
+            for at, name in enumerate(table.measured)
+            if cells is not None and cells[:, at].any()
+        ]
 
     def summary(self, most_reasons: int | None = None) -> SummaryInputs:
         analysis, measured = self.analysis, self.analysis.table.measured
@@ -99,6 +116,11 @@ class Arrangement:
             self.on_lines(by_row({**table.filled, **table.gaps}, len(self.analysis))),
             explain.entry(top + 1, label(inputs.ids[top]) or f"#{top + 1}"),
         )
+
+
+def is_prepared(analysis: Analysis) -> bool:
+    """Whether it took more than a plain scaling."""
+    return not all(group.preparation.is_plain for group in analysis.groups)
 
 
 def group_rows(analysis: Analysis) -> dict[str | None, Ints]:

@@ -8,14 +8,12 @@ import numpy as np
 
 from lofsheet.arrays import Array, Ints
 from lofsheet.workbook.plan import REFERENCE, Plan, defined_name
-from lofsheet.workbook.shapes import At, Shape
+from lofsheet.workbook.shapes import At, Position, Shape, Span
 from lofsheet.workbook.sheet import Placed
 from lofsheet.xlsx.addresses import column_letters, letter, prefix, row_numbers
 
 Piece = str | Callable[[At], Array]
 """Part of a formula: the same text in every cell, or a text for each."""
-Position = int | Callable[[At], Ints]
-"""A row or column within a block."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +97,7 @@ def row_piece(top: int, row: Position) -> Piece:
     return str(top + row + 1) if isinstance(row, int) else lambda at: row_numbers(top + row(at))
 
 
-def target_rows(plan: Plan, user: Placed, target: Placed, mode: str) -> list[tuple[str, Position]]:
+def target_rows(plan: Plan, user: Placed, target: Placed, mode: str) -> Span:
     """The row, or the first and last row, that a reference covers."""
     model, rows = plan.model, target.step.shape.rows
     own: tuple[str, Position] = ("", lambda at: at.row)
@@ -107,6 +105,8 @@ def target_rows(plan: Plan, user: Placed, target: Placed, mode: str) -> list[tup
     def group(at: At) -> Ints:
         return at.row if user.step.shape.rows == "group" else model.group_of[at.row]
 
+    if mode.startswith("own"):
+        return model.rows_for(mode)
     if mode == "above":
         return [("$", 0), own]
     if mode.startswith("other"):
@@ -116,12 +116,12 @@ def target_rows(plan: Plan, user: Placed, target: Placed, mode: str) -> list[tup
         return [("$", lambda at: model.group_start[group(at)]), ("$", lambda at: last[group(at)])]
     if mode == "group":
         return [("$", 0), ("$", plan.size(target)[0] - 1)]
-    if rows == "group" and model.grouped:
+    if rows == "group" and model.grouped and user.step.shape.rows != "one":
         return [own if user.step.shape.rows == "group" else ("$", group)]
     return [("$", 0) if rows in ("one", "group") else own]
 
 
-def target_columns(plan: Plan, target: Placed, mode: str) -> list[tuple[str, Position]]:
+def target_columns(plan: Plan, target: Placed, mode: str) -> Span:
     columns = target.step.shape.columns
     if columns == "one" or mode.isdigit():
         return [("$", int(mode) if mode.isdigit() else 0)]

@@ -11,14 +11,16 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from lofsheet.analysis.groups import Group, Members, gather, score_groups
+from lofsheet.analysis.groups import Group, Members, Recipe, gather, score_groups
 from lofsheet.arrays import Array, Bools, Floats, Ints, is_blank
 from lofsheet.core import ranking, ties
 from lofsheet.core.fit import Steps
 from lofsheet.core.scaling import Scaling, fit_scaling
-from lofsheet.settings import Metric, Rule, Scale, Settings
+from lofsheet.features.preparation import Preparation
+from lofsheet.settings import Metric, Rule, TableScale
+from lofsheet.workbook.constants import Constants
 from lofsheet.workbook.pairs import AllPairs, Pairs, ScoredGroups
-from lofsheet.workbook.shapes import Columns, Rows
+from lofsheet.workbook.shapes import Span
 
 T = TypeVar("T")
 SomeModel = TypeVar("SomeModel", bound="Model")
@@ -31,6 +33,8 @@ class Grouping:
     names: Array
     lines: Ints
     """How many lines each group has. They follow each other in the order of `names`."""
+    ks: Ints
+    """Each group's own k, for when the cell of k says auto."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +49,12 @@ class Inputs:
     k: int | None
     """None leaves it to each group's size."""
     metric: Metric
-    scale: Scale
+    scale: TableScale
+    """`auto` applies `constants`."""
     rule: Rule
     threshold: float
     grouping: Grouping | None = None
+    constants: Constants | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +84,9 @@ class Model:
     @cached_property
     def grouping(self) -> Grouping:
         """A table without groups is one group, named None."""
-        whole = Grouping(np.full(self.length, None), np.array([None]), np.array([self.length]))
+        whole = Grouping(
+            np.full(self.length, None), np.array([None]), np.array([self.length]), np.array([self.inputs.k])
+        )
         return self.inputs.grouping or whole
 
     @cached_property
@@ -121,9 +129,29 @@ class Model:
     def groups(self) -> Sequence[Group]:
         if self.fitted is not None:
             return self.fitted
-        inputs, members = self.inputs, {name: rows for name, rows in self.members.items() if len(rows)}
-        settings = Settings(inputs.k, inputs.metric, inputs.scale, inputs.rule)
-        return score_groups(self.points[:, self.features], members, settings, inputs.scale)[0]
+        members = {name: rows for name, rows in self.members.items() if len(rows)}
+        points = self.points[:, self.features]
+        return score_groups(points, members, self.recipes, self.inputs.rule, self.inputs.metric)[0]
+
+    @cached_property
+    def recipes(self) -> dict[str | None, Recipe]:
+        """For each group that has rows."""
+        return {
+            name: self.recipe(index, self.points[rows][:, self.features])
+            for index, (name, rows) in enumerate(self.members.items())
+            if len(rows)
+        }
+
+    def recipe(self, group: int, points: Floats) -> Recipe:
+        k, constants = self.inputs.k or int(self.grouping.ks[group]), self.inputs.constants
+        if constants and self.inputs.scale == "auto":
+            return Recipe(k, constants.preparation(group), float(constants.floor[group]))
+        return Recipe(k, Preparation(self.scaling(points)))
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether the workbook has cells for a decorrelation."""
+        return self.inputs.constants is not None and self.inputs.constants.weights is not None
 
     @cached_property
     def scored(self) -> Bools:
@@ -143,27 +171,33 @@ class Model:
         return found
 
     def scaling(self, points: Floats) -> Scaling:
-        return fit_scaling(points, self.inputs.scale)
+        """What live formulas fit. `auto` starts from the robust one."""
+        return fit_scaling(points, "robust" if self.inputs.scale == "auto" else self.inputs.scale)
 
-    def by_member(self, values: Callable[[Floats], Array], *, wide: bool = False) -> Floats:
+    def by_member(self, values: Callable[[Preparation, Floats], Array], *, wide: bool = False) -> Floats:
         """Something worked out from each group's used rows, for each of them. A spare column holds 0."""
         found = np.full((self.length, self.width if wide else 1), np.nan)
-        for rows in self.members.values():
+        for name, rows in self.members.items():
             if self.used[rows].any():
                 found[rows] = 0
                 columns = np.flatnonzero(self.features) if wide else np.array([0])
-                found[np.ix_(rows, columns)] = values(self.points[rows][:, self.features]).reshape(
-                    len(rows), -1
-                )
+                own = values(self.recipes[name].preparation, self.points[rows][:, self.features])
+                found[np.ix_(rows, columns)] = own.reshape(len(rows), -1)
         return found if wide else found[:, 0]
 
     @cached_property
+    def unmixed(self) -> Floats:
+        """Scaled, but not yet decorrelated."""
+        return self.by_member(Preparation.scale, wide=True)
+
+    @cached_property
     def scaled(self) -> Floats:
-        return self.by_member(lambda points: self.scaling(points).apply(points), wide=True)
+        """The coordinates that are measured."""
+        return self.by_member(Preparation.apply, wide=True)
 
     @cached_property
     def size(self) -> Floats:
-        return self.by_member(lambda points: self.scaling(points).size(points))
+        return self.by_member(Preparation.size)
 
     @property
     def noise(self) -> Floats:
@@ -183,6 +217,11 @@ class Model:
     @cached_property
     def k_distance(self) -> Floats:
         return self.step(lambda steps: steps.k_distance)
+
+    @cached_property
+    def least_reach(self) -> Floats:
+        """The k-distance, or the floor if that is larger."""
+        return self.step(lambda steps: steps.least_reach)
 
     @cached_property
     def lrd(self) -> Floats:
@@ -217,12 +256,20 @@ class Model:
             self.group_start[self.group_of], self.grouping.lines[self.group_of], self.scored_groups
         )
 
-    def row_count(self, rows: Rows) -> int:
+    def row_count(self, rows: str) -> int:
         if rows == "line":
             return int(self.pairs.count.max())
-        return {"one": 1, "group": len(self.grouping.lines), "point": self.length, "rank": self.length}[rows]
+        groups = len(self.grouping.lines)
+        return {"one": 1, "group": groups, "weight": groups * self.width, "point": self.length}[rows]
 
-    def column_count(self, columns: Columns) -> int:
+    def rows_for(self, mode: str) -> Span:
+        """The rows that a reference covers, in a mode that takes more than the shapes to work out."""
+        spans: dict[str, Span] = {
+            "own_row": [("$", lambda at: self.group_of[at.row] * self.width + at.column)]
+        }
+        return spans[mode]
+
+    def column_count(self, columns: str) -> int:
         if columns == "other":
             return int((self.pairs.first + self.pairs.count).max())
         return {"one": 1, "feature": self.width, "gap": self.length - 1}[columns]
@@ -256,7 +303,7 @@ class Model:
         """The smallest difference that the formulas themselves make between two tied numbers."""
         return np.inf
 
-    def settled(self, rows: Rows) -> Bools:
+    def settled(self, rows: str) -> Bools:
         """Which rows of a block have one right value, whatever the user has sorted."""
         return np.ones(self.row_count(rows), dtype=bool)
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from lofsheet.arrays import Array, Floats, Ints
 from lofsheet.workbook.model import Inputs, Model, padded
-from lofsheet.workbook.shapes import Rows
 
 AUTO_K = "auto"
 TOP_PLACES = 200
@@ -66,7 +65,7 @@ class RankedModel(Model, ABC):
         """Why the row in each of `ranked_places` is odd."""
         return padded(self.summary.reasons, len(self.ranked_places))
 
-    def row_count(self, rows: Rows) -> int:
+    def row_count(self, rows: str) -> int:
         return len(self.ranked_places) if rows == "rank" else super().row_count(rows)
 
 

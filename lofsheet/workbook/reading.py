@@ -5,15 +5,16 @@ from typing import Any, get_args
 
 import numpy as np
 
-from lofsheet.arrays import Array, Floats, is_blank
-from lofsheet.settings import Metric, Rule, Scale
+from lofsheet.arrays import Array, Floats, Ints, is_blank
+from lofsheet.settings import Metric, Rule, Scale, TableScale
 from lofsheet.tables.noise import merge_rounding_noise
 from lofsheet.wording import label
+from lofsheet.workbook.constants import Constants
 from lofsheet.workbook.model import Grouping, Inputs
 from lofsheet.workbook.plan import defined_name
 from lofsheet.workbook.ranked import AUTO_K, SummaryInputs, WorkedInputs
 from lofsheet.workbook.step import AnyStep
-from lofsheet.workbook.steps import inputs
+from lofsheet.workbook.steps import inputs, prepared
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.names import Names
 from lofsheet.xlsx.values import Values, as_numbers, is_number
@@ -74,13 +75,16 @@ class InputCells:
     def texts(self, step: AnyStep, length: int | None = None) -> Array:
         return np.array([label(cell) or None for cell in self.column(step, length)], dtype=object)
 
-    def points(self, step: AnyStep, size: tuple[int, int]) -> Floats:
+    def numbers(self, step: AnyStep, size: tuple[int, int] | None = None) -> Floats:
         area = self.area(step)
         numbers = as_numbers(self.read(area, size))
-        if self.typed:
-            exact = as_numbers(replace(self, values=self.typed).read(area, size))
-            numbers = np.where(np.isclose(exact, numbers, 1e-14, 0), exact, numbers)
-        return merge_rounding_noise(numbers)
+        if self.typed is None:
+            return numbers
+        exact = as_numbers(replace(self, values=self.typed).read(area, size))
+        return np.where(np.isclose(exact, numbers, 1e-14, 0), exact, numbers)
+
+    def points(self, step: AnyStep, size: tuple[int, int] | None = None) -> Floats:
+        return merge_rounding_noise(self.numbers(step, size))
 
     def size(self, step: AnyStep) -> tuple[int, int]:
         return self.area(step).height, self.area(step).width
@@ -97,12 +101,19 @@ def read_inputs(cells: InputCells, size: tuple[int, int]) -> Inputs:
     grouping = None
     if cells.has(inputs.GROUP):
         lines = np.nan_to_num(as_numbers(cells.column(inputs.GROUP_LINES))).clip(0).astype(np.intp)
-        grouping = Grouping(cells.texts(inputs.GROUP, length), cells.texts(inputs.GROUP_NAME), lines)
+        grouping = Grouping(
+            cells.texts(inputs.GROUP, length), cells.texts(inputs.GROUP_NAME), lines, read_ks(cells)
+        )
     threshold = cells.one(inputs.THRESHOLD)
     is_auto = grouping is not None and label(cells.one(inputs.K)).lower() == AUTO_K
+    constants = read_constants(cells) if cells.has(prepared.SPREAD) else None
     metric, scale, rule = (
         read_choice(cells, step, get_args(kind))
-        for step, kind in ((inputs.METRIC, Metric), (inputs.SCALING, Scale), (inputs.RULE, Rule))
+        for step, kind in (
+            (inputs.METRIC, Metric),
+            (inputs.SCALING, TableScale if constants else Scale),
+            (inputs.RULE, Rule),
+        )
     )
     if not is_number(threshold):
         raise BadInput("the threshold is not a number")
@@ -117,7 +128,31 @@ def read_inputs(cells: InputCells, size: tuple[int, int]) -> Inputs:
         rule,
         float(threshold),
         grouping,
+        constants,
     )
+
+
+def read_ks(cells: InputCells) -> Ints:
+    return np.nan_to_num(as_numbers(cells.column(inputs.OWN_K)), nan=1).astype(np.intp)
+
+
+def read_constants(cells: InputCells) -> Constants:
+    unit, center, spread, floor, limit = (
+        cells.numbers(step)
+        for step in (prepared.UNIT, prepared.CENTER, prepared.SPREAD, prepared.FLOOR, prepared.LIMIT)
+    )
+    weights = cells.numbers(prepared.WEIGHTS) if cells.has(prepared.WEIGHTS) else None
+    constants = Constants(unit, center, spread, floor[:, 0], weights, limit[0, 0])
+    needed = [
+        unit[:, constants.columns],
+        center[:, constants.columns],
+        floor,
+        limit,
+        0 if weights is None else weights,
+    ]
+    if not constants.columns.any() or any(np.isnan(each).any() for each in needed):
+        raise BadInput("a constant on Preparation is not a number")
+    return constants
 
 
 def read_k(cells: InputCells) -> int:

@@ -1,35 +1,42 @@
-"""What a block of cells has its rows and columns for."""
+"""What a block of cells has its rows and columns for, and which of them a reference covers."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import Enum
-from typing import Literal
+from typing import ClassVar
 
 from lofsheet.arrays import Bools, Ints
 
-Rows = Literal["one", "group", "point", "rank", "line"]
-"""`rank` counts down the ranking, and `line` down one point's neighbors."""
-Columns = Literal["one", "feature", "other", "gap"]
-"""`feature` is a column of the data, `other` the second point of a pair, and `gap` lies between two values."""
+
+@dataclass(frozen=True)
+class Shape:
+    """The model says how many of each there are, and a layout's own model may know more kinds.
+
+    `rank` counts down the ranking and `line` down one point's neighbors. `feature` is a column of the data,
+    `other` the second point of a pair, and `gap` lies between two values.
+    """
+
+    rows: str
+    columns: str = "one"
+
+    ONE: ClassVar["Shape"]
+    FEATURE: ClassVar["Shape"]
+    ACROSS: ClassVar["Shape"]
+    GROUP: ClassVar["Shape"]
+    GROUP_FEATURE: ClassVar["Shape"]
+    POINT: ClassVar["Shape"]
+    POINT_FEATURE: ClassVar["Shape"]
+    PAIR: ClassVar["Shape"]
+    RANK: ClassVar["Shape"]
 
 
-class Shape(Enum):
-    ONE = ("one", "one")
-    FEATURE = ("one", "feature")
-    ACROSS = ("one", "other")
-    GAP = ("one", "gap")
-    GROUP = ("group", "one")
-    GROUP_FEATURE = ("group", "feature")
-    POINT = ("point", "one")
-    POINT_FEATURE = ("point", "feature")
-    POINT_GAP = ("point", "gap")
-    PAIR = ("point", "other")
-    RANK = ("rank", "one")
-    LINE = ("line", "one")
-    LINE_FEATURE = ("line", "feature")
-
-    def __init__(self, rows: Rows, columns: Columns) -> None:
-        self.rows = rows
-        self.columns = columns
+Shape.ONE, Shape.FEATURE, Shape.ACROSS = Shape("one"), Shape("one", "feature"), Shape("one", "other")
+Shape.GROUP, Shape.GROUP_FEATURE = Shape("group"), Shape("group", "feature")
+Shape.POINT, Shape.POINT_FEATURE, Shape.PAIR = (
+    Shape("point"),
+    Shape("point", "feature"),
+    Shape("point", "other"),
+)
+Shape.RANK = Shape("rank")
 
 
 @dataclass(frozen=True)
@@ -42,3 +49,9 @@ class At:
 
     def where(self, keep: Bools) -> "At":
         return At(self.row[keep], self.column[keep], self.other[keep])
+
+
+Position = int | Callable[[At], Ints]
+"""A row or column within a block: the same for every cell that reads it, or one for each."""
+Span = Sequence[tuple[str, Position]]
+"""A row or column, or the first and last of several, each with its "$" or ""."""

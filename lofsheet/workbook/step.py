@@ -9,6 +9,7 @@ A formula names other steps in braces, and the plan turns each name into an addr
     {x:above}      x from the first line down to this one
     {x:other}      x for the other point of this pair
     {x:other_row}  the other point's whole row of x
+    {x:own...}     the rows that `Model.rows_for` gives
     {x:all}        all of x, by its defined name if it has one
     {x:cells}      all of x, by its address
 """
@@ -32,7 +33,7 @@ class Step(Generic[M]):
     name: str
     title: str
     shape: Shape
-    formula: str | Callable[[M], str] | None
+    formula: str | Callable[[M], str | None] | None
     """None where the values are stored. A function where the formula depends on the workbook's inputs."""
     values: Callable[[M], Any]
     """The true values from NumPy: an array of the step's shape, or a function of `At` where that would be huge.
@@ -58,7 +59,9 @@ class Step(Generic[M]):
         """The formula, with names in braces."""
         return self.formula(m) if callable(self.formula) else self.formula
 
-    def written(self, formula: str | Callable[[M], str] | None, *needs: str, array: bool = False) -> Self:
+    def written(
+        self, formula: str | Callable[[M], str | None] | None, *needs: str, array: bool = False
+    ) -> Self:
         """The same step as one layout writes it."""
         return replace(self, formula=formula, needs=needs, array=array)
 

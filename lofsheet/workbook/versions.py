@@ -4,12 +4,15 @@ from pathlib import Path
 
 from lofsheet.errors import InputError
 from lofsheet.tables import limits
+from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.names import Names, names_in
 
 FORMAT_VERSION = 2
 FORMAT_PROPERTY = "lofsheet format"
 LAYOUT_CELL = "layout"
 """A cell, since a spreadsheet program may drop the document's properties. Format 1 has none."""
+NEW_IN_FORMAT_2 = ("median", "differing", "robust")
+"""The steps that format 1 does without."""
 
 
 def read_names(path: Path) -> Names:
@@ -25,9 +28,10 @@ def read_names(path: Path) -> Names:
 
 
 def with_current_names(names: Names) -> Names:
-    """Format 1 called the cell of k by that one letter."""
-    k = names.find("k")
-    return Names({(None, "k_neighbors"): k} | names.areas, names.properties) if k else names
+    """Format 1 called the cell of k by that one letter, and worked out each group's k by formula."""
+    renamed = {"k_neighbors": names.find("k"), "all_own_k": names.find("all_group_k")}
+    known: dict[tuple[str | None, str], Area] = {(None, name): area for name, area in renamed.items() if area}
+    return Names(known | names.areas, names.properties)
 
 
 def format_1_layout(names: Names) -> str | None:

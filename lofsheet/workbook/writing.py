@@ -15,7 +15,7 @@ from lofsheet.workbook.plan import Plan, defined_name
 from lofsheet.workbook.sheet import Placed, Sheet
 from lofsheet.workbook.versions import FORMAT_PROPERTY, FORMAT_VERSION
 from lofsheet.xlsx.addresses import Area
-from lofsheet.xlsx.book import Book, CellSource, Constants, Options, Page, Worksheet
+from lofsheet.xlsx.book import Book, CellSource, Options, Page, PlainValues, Worksheet
 from lofsheet.xlsx.cells import Cells
 from lofsheet.xlsx.package import write_book
 
@@ -108,7 +108,7 @@ def step_cells(plan: Plan, placed: Placed) -> CellSource:
 
 
 def constant_cells(page: Page) -> list[CellSource]:
-    def source(constants: Constants) -> CellSource:
+    def source(constants: PlainValues) -> CellSource:
         def cells(rows: Ints) -> Cells:
             values = constants.values[rows]
             kept = ~is_blank(values) | shows_when_empty(constants.style)

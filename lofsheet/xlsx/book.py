@@ -15,7 +15,7 @@ Options = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Constants:
+class PlainValues:
     """A rectangle of plain values."""
 
     top: int
@@ -31,7 +31,7 @@ class Page:
     name: str
     hidden: bool = False
     grid: bool = True
-    constants: list[Constants] = field(default_factory=list)
+    constants: list[PlainValues] = field(default_factory=list)
     widths: dict[int, float] = field(default_factory=dict)
     heights: dict[int, float] = field(default_factory=dict)
     merged: dict[tuple[int, int], int] = field(default_factory=dict)
@@ -50,11 +50,11 @@ class Page:
 
     def write_rows(self, top: int, left: int, rows: Iterable[Iterable[object]], style: str = "text") -> None:
         self.constants.append(
-            Constants(top, left, np.array([list(row) for row in rows], dtype=object), style)
+            PlainValues(top, left, np.array([list(row) for row in rows], dtype=object), style)
         )
 
     def write_column(self, top: int, column: int, values: Array, style: str = "text") -> None:
-        self.constants.append(Constants(top, column, values[:, None], style))
+        self.constants.append(PlainValues(top, column, values[:, None], style))
 
     def widen(self, column: int, width: float, count: int = 1) -> None:
         for each in range(column, column + count):

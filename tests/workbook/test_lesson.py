@@ -35,6 +35,7 @@ VARIANTS = {
     "manhattan": (whole_numbers(30, 2), {"metric": "manhattan"}),
     "chebyshev": (whole_numbers(8, 3), {"metric": "chebyshev"}),
     "wide": (whole_numbers(30, 40), {"metric": "chebyshev", "scale": "z-score"}),
+    "robust": (whole_numbers(30, 2) ** 3, {"scale": "robust"}),
     "two points": ([1, 2], {"k": 1}),
 }
 
@@ -226,7 +227,7 @@ def test_scaling_appears_only_if_used_and_then_as_in_a_textbook(lessons):
     assert lofsheet.verify(lessons["repeats, scaled"]).values["scaled"] == pytest.approx(
         (x - x.mean()) / x.std()
     )
-    assert openpyxl.load_workbook(lessons["repeats, scaled"])["Scaled"]["B7"].value == "=(Data!B7-B$4)/B$5"
+    assert openpyxl.load_workbook(lessons["repeats, scaled"])["Scaled"]["B7"].value == "=(Data!B7-B$39)/B$40"
 
 
 def test_a_real_table_keeps_its_columns_and_can_be_built_again(tmp_path):

@@ -15,7 +15,7 @@ from lofsheet.workbook.layout import Layout, Trimmings
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.ranked import TOP_PLACES, RankedModel
 from lofsheet.workbook.reading import BadInput, InputCells, read_inputs, read_summary
-from lofsheet.workbook.shapes import Rows, Shape
+from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.sheets import data, parts
 from lofsheet.workbook.sheets.calculation import groups_sheets
 from lofsheet.workbook.sheets.summary import summary_sheet
@@ -70,7 +70,7 @@ class ValuesModel(RankedModel):
     def status(self) -> str:
         return STALE if self.edited else health.OK
 
-    def settled(self, rows: Rows) -> Bools:
+    def settled(self, rows: str) -> Bools:
         """Sorting Data may change the order of equal scores."""
         if rows != "rank":
             return super().settled(rows)

@@ -11,21 +11,27 @@ from lofsheet.workbook.step import AnyStep
 from lofsheet.workbook.steps import inputs, labels, lof, ranking, scaling
 
 K_DISTANCE_CAPTION = f"{captions.K_DISTANCE.meaning} Under the rule distinct, identical rows count as one."
+BY_CONSTANTS = " The scaling auto uses the constants on Preparation instead."
+FLOORED = " Under the scaling auto, the later steps use the floor on Preparation where that is larger."
 
 
 def scaled_sheet(m: Model) -> Sheet:
     sheet = Sheet("Scaled")
     statistics = () if m.grouped else scaling.STATISTICS
-    top = FIRST_ROW + len(statistics)
+    top = FIRST_ROW + max(len(statistics), m.is_mixed)
     left = parts.point_table(sheet, m, top)
     sheet.widths[1] = max(sheet.widths[1], 14)
     for row, step in enumerate(statistics, FIRST_ROW):
         parts.strip(sheet, row, left, step)
-    parts.feature_header(sheet, m, top, left)
-    block = sheet.place(scaling.SCALED, top + 1, left)
-    sheet.highlights.append(Highlight(block, '{column_name}=""', "unseen"))
-    last_row = top + parts.printed_lines(m)
-    return parts.finish(sheet, "Scaled data", scaling.SCALED.caption, last_row, left + m.width - 1)
+    for step in [scaling.UNMIXED] * m.is_mixed + [scaling.SCALED]:
+        parts.feature_header(sheet, m, top, left)
+        block = sheet.place(step, top + 1, left)
+        sheet.highlights.append(Highlight(block, '{column_name}=""', "unseen"))
+        left += m.width + 1
+    if m.is_mixed:
+        sheet.write(top - 1, block.left, "Decorrelated", "heading")
+    caption = scaling.CAPTION + BY_CONSTANTS * bool(m.inputs.constants)
+    return parts.finish(sheet, "Scaled data", caption, top + parts.printed_lines(m), left - 2)
 
 
 def column_sheet(m: Model, name: str, title: str, caption: str, steps: Sequence[AnyStep]) -> Sheet:
@@ -35,8 +41,10 @@ def column_sheet(m: Model, name: str, title: str, caption: str, steps: Sequence[
 
 
 def k_distance_sheet(m: Model, *beside: AnyStep) -> Sheet:
+    has_floor = bool(m.inputs.constants)
+    steps = [lof.K_DISTANCE, *[lof.LEAST_REACH] * has_floor, *beside]
     return column_sheet(
-        m, "k-Distance", captions.K_DISTANCE.title, K_DISTANCE_CAPTION, [lof.K_DISTANCE, *beside]
+        m, "k-Distance", captions.K_DISTANCE.title, K_DISTANCE_CAPTION + FLOORED * has_floor, steps
     )
 
 
@@ -58,7 +66,7 @@ def groups_sheets(m: Model, columns: Sequence[AnyStep], statistics: Sequence[Any
     if not m.grouped:
         return []
     sheet, top = Sheet("Groups"), FIRST_ROW + 1
-    left = parts.table(sheet, top, 0, [inputs.GROUP_NAME, inputs.GROUP_LINES, *columns])
+    left = parts.table(sheet, top, 0, [inputs.GROUP_NAME, inputs.GROUP_LINES, inputs.OWN_K, *columns])
     for step in statistics:
         sheet.write(FIRST_ROW, left, step.title, "heading")
         sheet.write_rows(top, left, [m.inputs.headers], "header")
@@ -73,4 +81,4 @@ def groups_sheets(m: Model, columns: Sequence[AnyStep], statistics: Sequence[Any
     caption = (
         "Each group is scaled and scored on its own, and its points have neighbors only in the same group."
     )
-    return [parts.finish(sheet, "Groups", caption, top + len(m.grouping.names), len(columns) + 1)]
+    return [parts.finish(sheet, "Groups", caption, top + len(m.grouping.names), len(columns) + 2)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
-from lofsheet.analysis.notes import k_note, row_span
+from lofsheet.analysis.notes import auto_notes, k_note, row_span
 from lofsheet.analysis.reasons import reasons
 from lofsheet.version import __version__
 from lofsheet.wording import k_text, label
@@ -34,7 +34,7 @@ def provenance(analysis: Analysis) -> Rows:
         "Rule": analysis.rule,
         "Threshold": analysis.threshold,
     }
-    remarks = [("Note", remark) for remark in analysis.table.remarks]
+    remarks = [("Note", remark) for remark in (*analysis.table.remarks, *auto_notes(analysis))]
     return [*((name, value) for name, value in facts.items() if value is not None), *remarks]
 
 

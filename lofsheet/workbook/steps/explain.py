@@ -74,12 +74,19 @@ def line(
         return padded(values(m, neighbors(m)), m.row_count("line"))
 
     return Step(
-        f"line_{name}", title, Shape.LINE, formula, on_every_line, needs=("line_slot",), style=style, width=17
+        f"line_{name}",
+        title,
+        Shape("line"),
+        formula,
+        on_every_line,
+        needs=("line_slot",),
+        style=style,
+        width=17,
     )
 
 
 def reaches(m: WorkedModel, at: At) -> Floats:
-    return reachability(lof.distances(m)(at), m.k_distance[at.other])
+    return reachability(lof.distances(m)(at), m.least_reach[at.other])
 
 
 def deciders(m: WorkedModel, at: At) -> Array:
@@ -133,7 +140,9 @@ SHOWING = Step(
     style="heading",
 )
 
-LINE_NUMBER = Step("line_number", "Line", Shape.LINE, None, lambda m: np.arange(1, m.row_count("line") + 1))
+LINE_NUMBER = Step(
+    "line_number", "Line", Shape("line"), None, lambda m: np.arange(1, m.row_count("line") + 1)
+)
 # A layout writes these two, since it decides which pairs have cells.
 LINE_SLOT = line("slot", "Column in the blocks of pairs", None, lambda m, at: at.column + 1, "index")
 LINE_POINT = replace(line("point", "No.", None, lambda m, at: at.other + 1, "index"), width=6)
@@ -156,8 +165,8 @@ LINES = (
     line(
         "k_distance",
         "k-distance of o",
-        _NEIGHBOR % "k_distance",
-        lambda m, at: m.k_distance[at.other],
+        lambda m: _NEIGHBOR % lof.radius_name(m),
+        lambda m, at: m.least_reach[at.other],
         "distance",
     ),
     LINE_REACH,
@@ -199,7 +208,7 @@ CHOSEN_VALUE = WorkedStep(
 )
 LINE_VALUE = replace(
     line("value", "Values", _VALUE % "{line_point}", lambda m, at: m.points[at.other], "number"),
-    shape=Shape.LINE_FEATURE,
+    shape=Shape("line", "feature"),
 )
 
 

@@ -23,10 +23,7 @@ def group_sizes(m: Model) -> Floats:
 
 
 def group_ks(m: Model) -> Floats:
-    scored = {group.name: m.steps(group).k for group in m.groups}
-    # A group is too small for the default k only when that is at its least.
-    ks = [scored.get(name, m.inputs.k or 2) for name in m.grouping.names]
-    return np.where(group_sizes(m) > 0, ks, np.nan)
+    return np.where(group_sizes(m) > 0, m.inputs.k or m.grouping.ks, np.nan)
 
 
 def unless_edited(stale: str) -> str:

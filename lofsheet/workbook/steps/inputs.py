@@ -31,6 +31,7 @@ IDS = given("ids", "ID", Shape.POINT, lambda m: m.inputs.ids, "input_text", 14)
 GROUP = given("group", "Group", Shape.POINT, lambda m: m.grouping.labels, "label", 14)
 GROUP_NAME = given("group_name", "Group", Shape.GROUP, lambda m: m.grouping.names, "label", 18)
 GROUP_LINES = given("group_lines", "Lines on Data", Shape.GROUP, lambda m: m.grouping.lines, "number")
+OWN_K = given("own_k", "k for auto", Shape.GROUP, lambda m: m.grouping.ks, "number")
 
 EXCUSE: Step[WorkedModel] = given("excuse", "Note", Shape.POINT, lambda m: m.worked.notes, "note", 8)
 PICK: Step[WorkedModel] = given("pick", "Point to explain", Shape.ONE, lambda m: m.worked.pick, "input_text")

@@ -4,6 +4,7 @@ p is the point of a row, and o the other point of a pair. The lesson and the hom
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -48,7 +49,14 @@ def pair_noise(m: Model) -> Callable[[At], Floats]:
 
 def new_places(m: Model) -> Floats:
     """1 for a point that is not a copy of an earlier one."""
-    return m.by_member(lambda points: first_copies(points) == np.arange(len(points)))
+    return m.by_member(
+        lambda preparation, points: first_copies(preparation.apply(points)) == np.arange(len(points))
+    )
+
+
+def radius_name(m: Model) -> str:
+    """The step that a reachability cannot fall below."""
+    return "least_reach" if m.inputs.constants else "k_distance"
 
 
 def mean_over_neighbors(name: str) -> str:
@@ -77,7 +85,21 @@ K_DISTANCE = Step(
     style="distance_result",
     slack=lambda m: m.noise,
 )
-K_DISTANCE_ACROSS = across(K_DISTANCE, "k-distance of o", "distance")
+LEAST_REACH = Step(
+    "least_reach",
+    "The same, or the floor",
+    Shape.POINT,
+    'MAX({k_distance},IF({scaling}="auto",{floor},0))',
+    lambda m: m.least_reach,
+    needs=("k_distance",),
+    style="distance",
+    slack=lambda m: m.noise,
+)
+K_DISTANCE_ACROSS = replace(
+    across(K_DISTANCE, "k-distance of o", "distance"),
+    formula=lambda m: f"{{{radius_name(m)}:other}}",
+    values=lambda m: m.least_reach,
+)
 NEIGHBOR = Step(
     "neighbor",
     "Neighbors",
@@ -98,7 +120,7 @@ REACH = Step(
     "Reachability",
     Shape.PAIR,
     "MAX({distance},{k_distance_across})",
-    lambda m: lambda at: reachability(distances(m)(at), m.k_distance[at.other]),
+    lambda m: lambda at: reachability(distances(m)(at), m.least_reach[at.other]),
     caption=captions.REACHABILITY.meaning,
     style="distance",
     slack=pair_noise,

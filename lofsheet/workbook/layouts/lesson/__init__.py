@@ -12,6 +12,7 @@ from lofsheet.analysis.reasons import telling_columns
 from lofsheet.arrays import Array
 from lofsheet.tables.table import Column, Table
 from lofsheet.wording import label
+from lofsheet.workbook.filling import by_row
 from lofsheet.workbook.layout import Layout, Trimmings
 from lofsheet.workbook.layouts.lesson import calculation, compare, data, explain
 from lofsheet.workbook.layouts.lesson.model import USUAL_ALLOWANCE, LessonModel
@@ -23,13 +24,12 @@ from lofsheet.workbook.sheet import Sheet
 from lofsheet.workbook.steps import inputs, lof
 from lofsheet.workbook.steps.isolation import COMPARISON
 from lofsheet.xlsx.addresses import letter
-from lofsheet.xlsx.values import is_number
 
 PLAIN_NAME = re.compile(r"\w[\w .\-/]{0,19}")
 NAMED = (
     *(
         "points",
-        "id_heading",
+        "floor",
         "k",
         "threshold",
         "status",
@@ -63,10 +63,12 @@ class Lesson(Layout):
 
     def scores_refusal(self, analysis: Analysis, *, chosen: bool) -> str | None:
         model = model_of(analysis)
-        if not model.k_distance.all():
+        if not model.least_reach.all():
             return (
                 f"cannot divide by the k-distance of 0 that the rule {model.inputs.rule} gives identical rows"
             )
+        if not np.allclose(model.scores, analysis.scores[analysis.groups[0].members], rtol=1e-6):
+            return "has no cells for the limit that auto puts on a wild value"
         if not model.with_best_allowance():
             return "has one allowance for rounding, and these numbers differ too much in size to share one"
         return None
@@ -76,7 +78,7 @@ class Lesson(Layout):
         model = model_of(analysis).with_best_allowance()
         assert model is not None
         beside = [Column(table.measured[each], table.points[:, each]) for each in np.flatnonzero(~kept)]
-        beside += table.others
+        beside += [*table.others, *[Column("Note", by_row(table.filled, len(analysis)))] * bool(table.filled)]
         if not has_plain_names(table.ids.values[rows]):
             beside.insert(0, table.ids)
         telling = [int(kept[:each].sum()) for each in telling_columns(analysis) if kept[each]]
@@ -88,7 +90,11 @@ class Lesson(Layout):
     def replan(self, cells: InputCells) -> Plan:
         size, worked = cells.size(inputs.POINTS), cells.size(lof.DISTANCE)[0]
         current = read_inputs(cells.with_labels_around_points(), size)
-        allowance, names = cells.one(calculation.ALLOWANCE), {label(name).casefold() for name in current.ids}
+        allowance, floor = (
+            float(np.nan_to_num(cells.numbers(step)[0, 0])) if cells.has(step) else 0.0
+            for step in (calculation.ALLOWANCE, calculation.FLOOR)
+        )
+        names = {label(name).casefold() for name in current.ids}
         if (
             size[0] != worked
             or np.isnan(current.points).any()
@@ -100,8 +106,8 @@ class Lesson(Layout):
             raise BadInput("a fixed setting was changed")
         if current.scale != "none" and not np.ptp(current.points, axis=0).all():
             raise BadInput("a column of equal values cannot be scaled")
-        model = LessonModel(current, None, allowance if is_number(allowance) else 0, cells.one(explain.PICK))
-        if not model.groups or not model.k_distance.all():
+        model = LessonModel(current, None, allowance, cells.one(explain.PICK), floor)
+        if not model.groups or not model.least_reach.all():
             raise BadInput("there are too few different points for k")
         if len(names - {""}) < worked or model.picked is None:
             raise BadInput("the points' names are missing or repeated")
@@ -176,7 +182,9 @@ def model_of(analysis: Analysis) -> LessonModel:
         group.fit.ks[0],
         settings.metric,
         analysis.scale,
-        "ties" if settings.rule == "distinct" and np.nanmax(analysis.copies) == 1 else settings.rule,
-        settings.threshold,
+        "ties" if analysis.rule == "distinct" and np.nanmax(analysis.copies) == 1 else analysis.rule,
+        analysis.threshold,
     )
-    return LessonModel(chosen, None, USUAL_ALLOWANCE, ids[np.searchsorted(rows, analysis.order[0])])
+    return LessonModel(
+        chosen, None, USUAL_ALLOWANCE, ids[np.searchsorted(rows, analysis.order[0])], group.floor
+    )

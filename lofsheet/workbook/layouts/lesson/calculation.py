@@ -1,8 +1,11 @@
 """The pages from Scaled to LOF. Whatever only some tables need, such as scaling, appears only for those."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from lofsheet.arrays import Floats
+from lofsheet.core.scaling import QUARTER_IN_DEVIATIONS, robust_deviation
 from lofsheet.wording import amount
 from lofsheet.workbook.layouts.lesson.model import LessonModel
 from lofsheet.workbook.layouts.lesson.page import CELL_WIDTH, NAME, NO_VALUE, STRIP_ROW, LessonPage
@@ -16,6 +19,10 @@ LessonStep = Step[LessonModel]
 IS_DIAGONAL = "{label}={label_across}"
 
 ALLOWANCE: LessonStep = given("tie_allowance", "Allowance", Shape.ONE, lambda m: m.allowance, "input")
+FLOOR: LessonStep = given("floor", "Floor", Shape.ONE, lambda m: m.floor, "input")
+ABOUT_FLOOR = (
+    "More than k points are identical, so their k-distance is 0. This floor keeps their density finite."
+)
 ABOUT_TIES = (
     "A computer rounds, so that 0.3 - 0.1 is not quite 0.5 - 0.3. Distances that differ by less than this share "
     "count as equal."
@@ -26,36 +33,58 @@ ABOUT_BREAKING_TIES = (
 )
 
 
-def statistic(name: str, title: str, formula: str, of: str) -> LessonStep:
-    def values(m: LessonModel) -> Floats:
-        return np.asarray(getattr(m.points, of)(axis=0))
-
-    def slack(m: LessonModel) -> Floats:
-        return np.asarray(1e-14 * np.abs(m.points).max(axis=0))
-
-    return Step(name, title, Shape.FEATURE, formula, values, slack=slack)
+def statistic(name: str, title: str, formula: str, of: Callable[[Floats], object]) -> LessonStep:
+    """Something about each column."""
+    return LessonStep(
+        name, title, Shape.FEATURE, formula.replace("#", "{points:group}"), lambda m: np.array([*map(of, m.points.T)]),
+        slack=lambda m: 1e-14 * np.abs(m.points).max(axis=0),
+    )  # fmt: skip
 
 
+def differing(x: Floats) -> int:
+    return int(np.count_nonzero(x != np.median(x)))
+
+
+MEAN = statistic("mean", "Mean", "AVERAGE(#)", np.mean)
 # IronCalc's STDEVP loses digits on values that are large beside their differences.
-DEVIATION = "SQRT(SUMPRODUCT(({points:group}-{mean})^2)/ROWS({points:group}))"
+DEVIATION = statistic("deviation", "Std deviation", "SQRT(SUMPRODUCT((#-{mean})^2)/ROWS(#))", np.std)
+LOWEST, HIGHEST = (
+    statistic("lowest", "Lowest", "MIN(#)", np.min),
+    statistic("highest", "Highest", "MAX(#)", np.max),
+)
+MEDIAN = statistic("median", "Median", "MEDIAN(#)", np.median)
+DIFFERING = statistic("differing", "Others", "SUMPRODUCT(--(#<>{median}))", differing)
+USUAL_GAP = statistic(
+    "usual_gap", "Usual gap", "SQRT(SUMPRODUCT(LARGE((#-{median})^2,1+INT(({differing}+2)/4))))",
+    lambda x: np.sort(np.abs(x - np.median(x)))[-1 - (differing(x) + 2) // 4],
+)  # fmt: skip
+ROBUST = statistic(
+    "robust",
+    "Spread",
+    f"{{usual_gap}}/{QUARTER_IN_DEVIATIONS}*MIN(1,{{differing}}/SQRT(ROWS(#)))",
+    robust_deviation,
+)
 SCALINGS = {
     "z-score": (
-        {
-            statistic("mean", "Mean", "AVERAGE({points:group})", "mean"): "Each column's mean.",
-            statistic(
-                "deviation", "Std deviation", DEVIATION, "std"
-            ): "Its standard deviation: the root of the mean squared difference from that mean.",
-        },
+        {MEAN: "Each column's mean.", DEVIATION: "The root of the mean squared difference from that mean."},
         "({points}-{mean})/{deviation}",
         "A z-score: how many standard deviations the value is above its column's mean.",
     ),
     "min-max": (
-        {
-            statistic("lowest", "Lowest", "MIN({points:group})", "min"): "Each column's lowest value.",
-            statistic("highest", "Highest", "MAX({points:group})", "max"): "Its highest.",
-        },
+        {LOWEST: "Each column's lowest value.", HIGHEST: "Its highest."},
         "({points}-{lowest})/({highest}-{lowest})",
         "How far the value is on the way from its column's lowest (0) to its highest (1).",
+    ),
+    "robust": (
+        {
+            MEDIAN: "Each column's middle value.",
+            DIFFERING: "How many values differ from it.",
+            USUAL_GAP: "The largest gap from the median, once the farthest quarter of those are set aside.",
+            ROBUST: f"In a bell curve that gap is {QUARTER_IN_DEVIATIONS} standard deviations. If very few values differ at "
+            "all, they are the odd ones, so the spread shrinks.",
+        },
+        "({points}-{median})/{robust}",
+        "Like a z-score, but from a center and a spread that a few wild values cannot move.",
     ),
 }
 
@@ -63,9 +92,6 @@ SCALINGS = {
 def scaled(page: LessonPage) -> None:
     m, sheet = page.m, page.sheet
     statistics, formula, words = SCALINGS[m.inputs.scale]
-    for row, (step, said) in enumerate(statistics.items(), page.top - len(statistics)):
-        sheet.write(row, 0, step.title, "strip_title")
-        page.put(step, row, 1, said)
     parts.heading(sheet, page.top, 0, "Point", max(14, parts.label_width(m)), "label")
     page.put(NAME, page.top + 1, 0, style="label_soft")
     for column, name in enumerate(labels.column_names(m), 1):
@@ -75,6 +101,9 @@ def scaled(page: LessonPage) -> None:
         style="signed", slack=lambda m: np.repeat(m.noise[:, None], m.width, axis=1),
     )  # fmt: skip
     page.put(block, page.top + 1, 1, words)
+    for row, (step, said) in enumerate(statistics.items(), page.section("Each column on Data")):
+        sheet.write(row, 0, step.title, "strip_title")
+        page.put(step, row, 1, said)
 
 
 def distance_formula(m: LessonModel) -> tuple[str, str]:
@@ -172,24 +201,26 @@ def neighbors(page: LessonPage) -> None:
             Highlight(block, f"AND({{neighbor}}=0,{{label}}<>{{label_across}},{tied})", "raised")
         )
     sheet.highlights.append(Highlight(block, "{neighbor}=0", "faint"))
-    sheet.write(STRIP_ROW - 1, 0, ALLOWANCE.title)
-    page.put(ALLOWANCE, STRIP_ROW - 1, 1)
-    sheet.widen(1, CELL_WIDTH)
-    parts.say(
-        sheet,
-        STRIP_ROW - 1,
-        ABOUT_BREAKING_TIES if breaks_ties else ABOUT_TIES,
-        "side_note",
-        page.prose_width,
-        2,
-    )
+    add_input(page, ALLOWANCE, ABOUT_BREAKING_TIES if breaks_ties else ABOUT_TIES)
+
+
+def add_input(page: LessonPage, step: LessonStep, about: str) -> None:
+    page.sheet.write(STRIP_ROW - 1, 0, step.title)
+    page.put(step, STRIP_ROW - 1, 1)
+    page.sheet.widen(1, CELL_WIDTH)
+    parts.say(page.sheet, STRIP_ROW - 1, about, "side_note", page.prose_width, 2)
 
 
 def reachability(page: LessonPage) -> None:
     block = page.matrix(
         lof.REACH, "The larger of the distance from p to o and the k-distance of o, above its column."
     )
-    page.strip(lof.K_DISTANCE_ACROSS, STRIP_ROW)
+    if page.m.floor:
+        add_input(page, FLOOR, ABOUT_FLOOR)
+        floored = lof.K_DISTANCE_ACROSS.written("MAX({k_distance:other},{floor})")
+        page.strip(floored, STRIP_ROW, "The k-distance of o, but never less than the floor.")
+    else:
+        page.strip(lof.K_DISTANCE_ACROSS, STRIP_ROW)
     words = "The mean over p's neighbors: each reachability times its 1 or 0, added up, over the number of neighbors."
     page.column(lof.MEAN_REACH, page.left + page.m.length, words)
     marks = page.second_table("Who the neighbors are, from step 1c", lof.NEIGHBOR, echo=True)

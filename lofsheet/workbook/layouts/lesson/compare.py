@@ -25,13 +25,19 @@ def chances(m: Model) -> Floats:
     return np.asarray((high - low) / np.where(high > low, np.maximum(high - x, x - low), 1))
 
 
-GAP_NUMBER = Step("gap_number", "Gap", Shape.GAP, None, lambda m: np.arange(1, m.length), style="index")
-GAP_FROM = Step("gap_from", "From", Shape.GAP, "SMALL({points:all},{gap_number})", lambda m: ordered(m)[:-1])
-GAP_TO = Step("gap_to", "To", Shape.GAP, "SMALL({points:all},{gap_number}+1)", lambda m: ordered(m)[1:])
+GAP_NUMBER = Step(
+    "gap_number", "Gap", Shape("one", "gap"), None, lambda m: np.arange(1, m.length), style="index"
+)
+GAP_FROM = Step(
+    "gap_from", "From", Shape("one", "gap"), "SMALL({points:all},{gap_number})", lambda m: ordered(m)[:-1]
+)
+GAP_TO = Step(
+    "gap_to", "To", Shape("one", "gap"), "SMALL({points:all},{gap_number}+1)", lambda m: ordered(m)[1:]
+)
 CHANCE = Step(
     "chance",
     "Chance of a cut",
-    Shape.POINT_GAP,
+    Shape("point", "gap"),
     "IF({gap_to}={gap_from},0,({gap_to}-{gap_from})/MAX({gap_to}-{coordinate_0},{coordinate_0}-{gap_from}))",
     chances,
     style="score",

@@ -52,7 +52,7 @@ def status_formula(m: LessonModel) -> str:
     faults = {
         f"OR({resized},{miscounted})": f"Keep to {rows * columns} numbers, one in each yellow cell of the table",
         bad_k: "k must be a whole number, from 1 to one less than the number of different points",
-        "MIN({k_distance:all})=0": "More than k points are identical, so their density is 1/0",
+        "MIN({k_distance_across:all})=0": "More than k points are identical, so their density is 1/0",
         "NOT(ISNUMBER({threshold}))": "The threshold must be a number",
         f'{{metric}}&{{scaling}}&{{rule}}<>"{written_for}"': OTHER_SETTINGS,
         f"OR(COUNTA({{ids:all}})<>{rows},SUMPRODUCT(--({{label:all}}={{label_across:all}}))<>{rows},"

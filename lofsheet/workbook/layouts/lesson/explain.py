@@ -51,8 +51,8 @@ IS_NEIGHBOR = LessonStep(
     lambda m: m.is_neighbor[m.picked],
 )  # fmt: skip
 REACH = of_neighbors(
-    "line_reach", "Reachability", "MAX({line_distance},{k_distance})",
-    lambda m: reachability(distances(m), m.k_distance), "distance",
+    "line_reach", "Reachability", "MAX({line_distance},{k_distance}%s)",
+    lambda m: reachability(distances(m), m.least_reach), "distance",
 )  # fmt: skip
 LRD = of_neighbors("line_lrd", "LRD of o", "{lrd}", lambda m: m.lrd, "density")
 
@@ -89,7 +89,8 @@ def explain(page: LessonPage) -> None:
     first = page.column(DISTANCE, left, "From p's row of Distances.")
     page.column(IS_NEIGHBOR, left + 1, "From p's row of Neighbors.")
     page.column(replace(lof.K_DISTANCE, title="k-distance of o"), left + 2, echo=True)
-    page.column(REACH, left + 3, "For a neighbor, the larger of the distance and its own k-distance.")
+    reach = REACH.written(str(REACH.formula) % (",{floor}" * bool(page.m.floor)))
+    page.column(reach, left + 3, "For a neighbor, the larger of the distance and its own k-distance.")
     last = page.column(LRD, left + 4, "A neighbor's LRD.")
     sheet.highlights.append(Highlight(first, "{is_neighbor}=1", "neighbor", last))
     for row, (step, words) in enumerate(TOTALS.items(), page.section("The totals for p")):

@@ -1,10 +1,12 @@
 """The model of a lesson: one small, complete table, scaled as a textbook does it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from lofsheet.analysis.groups import Recipe
 from lofsheet.arrays import Bools, Floats
 from lofsheet.core import ties
 from lofsheet.core.metrics import METRICS
@@ -15,6 +17,7 @@ MOST_SHOWN_COLUMNS = 3
 USUAL_ALLOWANCE = 1e-10
 ALLOWANCES = [float(f"1e-{digits}") for digits in range(4, 14)]
 MARGIN = 3
+CENTERS: dict[str, Callable[..., Floats]] = {"z-score": np.mean, "min-max": np.min, "robust": np.median}
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,11 @@ class LessonModel(Model):
     """Two distances are tied if they differ by less than this share."""
     pick: object
     """The point that Explain shows."""
+    floor: float = 0.0
+    """The least reachability, for a table that is a few heaps."""
+
+    def recipe(self, group: int, points: Floats) -> Recipe:
+        return replace(super().recipe(group, points), floor=self.floor)
 
     @property
     def shown_columns(self) -> range:
@@ -41,9 +49,7 @@ class LessonModel(Model):
     @cached_property
     def center(self) -> Floats:
         """What a textbook subtracts from each column. The core subtracts less, which changes no distance."""
-        return np.asarray(
-            self.points.mean(axis=0) if self.inputs.scale == "z-score" else self.points.min(axis=0)
-        )
+        return np.asarray(CENTERS[self.inputs.scale](self.points, axis=0))
 
     @cached_property
     def textbook(self) -> Floats:
@@ -63,7 +69,7 @@ class LessonModel(Model):
 
     @property
     def added_error(self) -> float:
-        return float(2 * (self.centering_noise / self.k_distance).max())
+        return float(2 * (self.centering_noise / self.least_reach).max())
 
     @cached_property
     def distance_matrix(self) -> Floats:
@@ -99,7 +105,7 @@ class LessonModel(Model):
 
     @property
     def finest_nudge(self) -> float:
-        return float(self.allowance * self.k_distance.min()) if self.inputs.rule == "first" else np.inf
+        return float(self.allowance * self.least_reach.min()) if self.inputs.rule == "first" else np.inf
 
     @property
     def excuse(self) -> str:

@@ -20,7 +20,7 @@ FORMULAS, COPIES = (
     "Copied from other cells",
 )
 NAMES = "Names that the formulas use. Select the cells, and type the name in the box left of the formula bar."
-READ_BY_NAME = ("points", "k", "threshold", "tie_allowance", "pick")
+READ_BY_NAME = ("points", "k", "threshold", "tie_allowance", "floor", "pick")
 NO_VALUE = "\N{EN DASH}"
 NAME = labels.LABEL.written("{ids}")
 

@@ -21,13 +21,25 @@ from lofsheet.workbook.reading import BadInput, InputCells, read_summary, read_w
 from lofsheet.workbook.sheets.calculation import groups_sheets
 from lofsheet.workbook.sheets.data import data_area
 from lofsheet.workbook.sheets.explain import explain_sheet
+from lofsheet.workbook.sheets.preparation import preparation_sheets
 from lofsheet.workbook.sheets.workings import with_workings
 from lofsheet.workbook.step import catalog
-from lofsheet.workbook.steps import explain, health, infinite, inputs, labels, lof, plotted, ranking, scaling
+from lofsheet.workbook.steps import (
+    explain,
+    health,
+    infinite,
+    inputs,
+    labels,
+    lof,
+    plotted,
+    prepared,
+    ranking,
+    scaling,
+)
 from lofsheet.xlsx.values import as_numbers
 
 SPARE_COLUMNS = 2
-SHARED = (inputs, labels, scaling, lof, infinite, health, ranking, plotted, explain)
+SHARED = (inputs, labels, scaling, lof, infinite, health, ranking, plotted, explain, prepared)
 CATALOG = catalog(*SHARED, calculation, checks, listing, compare)
 
 
@@ -51,7 +63,7 @@ class Matrix(Layout):
         beside = [
             Column(each.name, rows.on_lines(each.values.astype(object))) for each in carried_columns(analysis)
         ]
-        return self.lay_out(model, trimmings, beside)
+        return self.lay_out(model, trimmings, [*rows.fills(), *beside])
 
     def blank(self, rows: int, columns: int, trimmings: Trimmings) -> Plan:
         """A workbook to paste into."""
@@ -72,6 +84,9 @@ class Matrix(Layout):
             raise BadInput("a cell on Data is not a usable number")
         if worked.spilled:
             raise BadInput("some numbers lie outside the cells that the formulas read")
+        held = ~np.isnan(current.points).all(axis=0)
+        if current.scale == "auto" and current.constants and (held != current.constants.columns).any():
+            raise BadInput("the constants on Preparation are for other columns")
         forest = as_numbers(cells.column(compare.STORED_ISOLATION, len(typed)))
         model = MatrixModel(current, None, read_summary(cells), worked, forest)
         if (~np.isnan(current.points).all(axis=1) & ~model.used & is_blank(worked.notes)).any():
@@ -90,6 +105,7 @@ class Matrix(Layout):
             explain_sheet(m),
             compare_sheet(m),
             *groups_sheets(m, group_columns, scaling.STATISTICS),
+            *preparation_sheets(m),
             *trimmings.appendices,
         ]
         plan = Plan(m, sheets, CATALOG, {} if m.grouped else {"group_k": "k"}, data_area(m, table))

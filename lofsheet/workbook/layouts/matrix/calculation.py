@@ -8,7 +8,7 @@ from lofsheet.arrays import Array, Floats
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.step import Step, across, first_of
-from lofsheet.workbook.steps import infinite, lof, scaling
+from lofsheet.workbook.steps import infinite, lof, prepared, scaling
 
 
 def counted_rows(m: Model) -> Array:
@@ -26,7 +26,41 @@ def last_tied_neighbors(m: Model) -> Floats:
     return last
 
 
-SCALED = scaling.SCALED.written(f'IF({{spread}}="",0,{scaling.RESCALED})', "label")
+def mixed_sizes(m: Model) -> Floats:
+    assert m.inputs.constants is not None
+    assert m.inputs.constants.weights is not None
+    weights = np.abs(m.inputs.constants.weights).reshape(-1, m.width, m.width)[m.group_of]
+    return np.asarray(np.einsum("pij,pj->pi", weights, prepared.rounding_sizes(m)))
+
+
+def noise_formula(m: Model) -> str:
+    sizes = "{mixed_size:row}" if m.is_mixed else "{rounding_size:row}"
+    return "{tie_of_size}*" + prepared.if_auto(
+        m, f"({{measured_count}}+3)*SQRT(SUMSQ({sizes}))", scaling.PLAIN_SIZE
+    )
+
+
+COORDINATES = scaling.coordinates(f'IF({{spread}}="",0,{scaling.RESCALED})')
+ROUNDING_SIZE = Step(
+    "rounding_size",
+    "Size before the shift",
+    Shape.POINT_FEATURE,
+    lambda m: (
+        f"ABS({{{'unmixed' if m.is_mixed else 'scaled'}}})"
+        "+IF(N({fitted_spread})=0,0,(ABS({center})+IF({log_unit}>0,1,0))/{fitted_spread})"
+    ),
+    prepared.rounding_sizes,
+    needs=("label",),
+)
+MIXED_SIZE = Step(
+    "mixed_size",
+    "Size after the decorrelation",
+    Shape.POINT_FEATURE,
+    "SUMPRODUCT({rounding_size:row},({weights:own_row}^2)^0.5)",
+    mixed_sizes,
+    needs=("label",),
+)
+NOISE = scaling.NOISE.written(noise_formula, "label", array=True)
 *_METRICS, (_, _LAST_METRIC) = lof.BETWEEN_ROWS.items()
 DISTANCE = lof.DISTANCE.written(
     first_of({f'{{metric}}="{name}"': formula for name, formula in _METRICS}, _LAST_METRIC),

@@ -5,18 +5,23 @@ from typing import get_args
 import numpy as np
 
 from lofsheet.arrays import Floats
-from lofsheet.settings import Metric, Rule, Scale
+from lofsheet.settings import Metric, Rule, Scale, TableScale
 from lofsheet.wording import listing
 from lofsheet.workbook.layout import LARGEST
 from lofsheet.workbook.layouts.matrix import calculation
-from lofsheet.workbook.layouts.matrix.model import NO_DATA, SMALL_GROUPS
+from lofsheet.workbook.layouts.matrix.model import NO_DATA, OLD_CONSTANTS, SMALL_GROUPS
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.ranked import AUTO_K
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.step import Step, first_of
 from lofsheet.workbook.steps import health, inputs, labels
 
-CHOICES = {inputs.METRIC: get_args(Metric), inputs.SCALING: get_args(Scale), inputs.RULE: get_args(Rule)}
+NO_CONSTANTS = "The scaling auto has constants only for the columns as first written. Choose another scaling."
+
+
+def choices(m: Model) -> dict[Step, tuple[str, ...]]:
+    scales = get_args(TableScale if m.inputs.constants else Scale)
+    return {inputs.METRIC: get_args(Metric), inputs.SCALING: scales, inputs.RULE: get_args(Rule)}
 
 
 def blank(m: Model) -> Floats:
@@ -105,19 +110,28 @@ FAULT = Step(
 )
 
 
-def _not_one_of(setting: Step) -> str:
-    return "AND(" + ",".join(f'{{{setting.name}}}<>"{option}"' for option in CHOICES[setting]) + ")"
+def _not_one_of(setting: Step, options: tuple[str, ...]) -> str:
+    return "AND(" + ",".join(f'{{{setting.name}}}<>"{option}"' for option in options) + ")"
+
+
+def lacking_constants(m: Model) -> dict[str, str]:
+    """The constants are for the first d columns, so the numbers of those in use must add up to 1 + ... + d."""
+    if m.inputs.constants is None:
+        return {}
+    d = int(m.inputs.constants.columns.sum())
+    moved = f'SUMPRODUCT(--({{column_name:all}}<>""),{{column_number:all}})<>{d * (d + 1) // 2}'
+    return {f'AND({{scaling}}="auto",OR({{measured_count}}<>{d},{moved}))': f'"{NO_CONSTANTS}"'}
 
 
 PROBLEM = Step(
     "problem",
     "What stops the calculation",
     Shape.ONE,
-    first_of(
+    lambda m: first_of(
         {
             **{
-                f"IFERROR({_not_one_of(setting)},TRUE)": f'"{setting.title} must be one of {listing(options)}."'
-                for setting, options in CHOICES.items()
+                f"IFERROR({_not_one_of(setting, options)},TRUE)": f'"{setting.title} must be one of {listing(options)}."'
+                for setting, options in choices(m).items()
             },
             **health.BAD_THRESHOLD,
             "{displaced}=1": '"On Data, the yellow numbers must start right beside the ids and under the headings. '
@@ -126,6 +140,7 @@ PROBLEM = Step(
             f"COUNT({inputs.DATA_AREA})>COUNT({{value:all}})": '"Some numbers on Data do not fit in the cells '
             'that the formulas read. Clear them, or make a larger workbook with lofsheet build."',
             "SUM({complete:all})=0": f'"{NO_DATA}"',
+            **lacking_constants(m),
         },
         '""',
     ),
@@ -153,9 +168,7 @@ _ID = f'IFERROR({_line_of("ids")},"")'
 LABEL = labels.LABEL.written(f'IF({{used}}=0,"",IF({_ID}="","#"&{{number}},{_ID}))')
 
 GROUP_SIZE = health.GROUP_SIZE.written('IF(SUM({used:group})=0,"",SUM({used:group}))')
-GROUP_K = health.GROUP_K.written(
-    f'IF({{k}}&""="{AUTO_K}",MIN(20,MAX(2,INT(SUM({{new_place:group}})/3))),{{k}})', "group_size"
-)
+GROUP_K = health.GROUP_K.written(f'IF({{k}}&""="{AUTO_K}",{{own_k}},{{k}})', "group_size")
 LARGEST_K = Step(
     "largest_k",
     "Largest possible k",
@@ -178,11 +191,12 @@ _BAD_K = (
 )
 _READY_GROUPS = 'SUMPRODUCT(--({ready:all}="yes"))'
 STATUS = health.STATUS.written(
-    first_of(
+    lambda m: first_of(
         {
             '{problem}<>""': "{problem}",
             f"{_READY_GROUPS}=0": _BAD_K,
             f"{_READY_GROUPS}<COUNT({{group_size:all}})": f'"{SMALL_GROUPS}"',
+            **({'AND({scaling}="auto",{data_edited}=1)': f'"{OLD_CONSTANTS}"'} if m.inputs.constants else {}),
         },
         f'"{health.OK}"',
     )

@@ -39,7 +39,7 @@ def on_the_line(m: MatrixModel, values: Callable[[Floats], Array]) -> Floats:
     """Something worked out from a lone column, and blank if there are more."""
     if not one_column(m):
         return checks.blank(m)
-    return m.has_score(m.by_member(lambda points: values(points[:, 0])))
+    return m.has_score(m.by_member(lambda _, points: values(points[:, 0])))
 
 
 def gaps_below(values: Floats) -> Floats:

@@ -11,6 +11,9 @@ from lofsheet.workbook.steps import health
 
 NO_DATA = "There is nothing to score yet. Type or paste your numbers into the yellow cells of the Data sheet."
 SMALL_GROUPS = "OK, but some groups are too small for k and are not scored. The Groups sheet shows which."
+OLD_CONSTANTS = (
+    "OK, but the constants on Preparation were fitted before this edit. lofsheet build fits them again."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,4 +34,6 @@ class MatrixModel(WorkedModel):
     def status(self) -> str:
         if not self.features.any():
             return NO_DATA
-        return SMALL_GROUPS if (self.used & ~self.scored).any() else health.OK
+        if (self.used & ~self.scored).any():
+            return SMALL_GROUPS
+        return OLD_CONSTANTS if self.inputs.scale == "auto" and self.data_edited else health.OK

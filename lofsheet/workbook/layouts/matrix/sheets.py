@@ -51,7 +51,7 @@ def settings_sheet(m: MatrixModel, trimmings: Trimmings) -> Sheet:
         Validation(sheet.block(inputs.K), k_rule(m)),
         *(
             Validation(sheet.block(step), {"validate": "list", "source": list(options)})
-            for step, options in checks.CHOICES.items()
+            for step, options in checks.choices(m).items()
         ),
         *(Validation(sheet.block(step), {}, labels.COLUMN_NAME) for step in charted),
     ]

@@ -17,15 +17,26 @@ from lofsheet.workbook.reading import BadInput, InputCells, read_summary, read_w
 from lofsheet.workbook.sheets import data, parts
 from lofsheet.workbook.sheets.calculation import groups_sheets
 from lofsheet.workbook.sheets.explain import explain_sheet
+from lofsheet.workbook.sheets.preparation import preparation_sheets
 from lofsheet.workbook.sheets.summary import summary_sheet
 from lofsheet.workbook.sheets.workings import with_workings
 from lofsheet.workbook.step import catalog
-from lofsheet.workbook.steps import explain, health, infinite, inputs, labels, lof, plotted, ranking, scaling
+from lofsheet.workbook.steps import (
+    explain,
+    health,
+    infinite,
+    inputs,
+    labels,
+    lof,
+    plotted,
+    prepared,
+    ranking,
+    scaling,
+)
 from lofsheet.xlsx.values import as_numbers
 
 AUTO_PAIRS, MOST_PAIRS, LONGEST_LIST = 500_000, 2_500_000, 2_000
-CATALOG = catalog(inputs, labels, scaling, lof, infinite, health, ranking, plotted, explain, steps)
-ALIASES = {"value": "points", "k_distance_across": "k_distance:other"}
+CATALOG = catalog(inputs, labels, scaling, lof, infinite, health, ranking, plotted, explain, prepared, steps)
 SUMMARY = (
     "Every step is a formula, over neighbor lists that Python chose. The yellow threshold is live. "
     "Any other edit makes the lists stale, and the status says so."
@@ -84,7 +95,9 @@ class Neighbors(Layout):
             *step_sheets(m),
             explain_sheet(m),
             *groups_sheets(m, [health.GROUP_SIZE, health.GROUP_K], scaling.STATISTICS),
+            *preparation_sheets(m),
             *trimmings.appendices,
         ]
-        plan = Plan(m, sheets, CATALOG, ALIASES, data.data_area(m, table), fixed_rows=True)
+        aliases = {"value": "points", "k_distance_across": f"{lof.radius_name(m)}:other"}
+        plan = Plan(m, sheets, CATALOG, aliases, data.data_area(m, table), fixed_rows=True)
         return with_workings(plan, [inputs.layout_cell(self.name), inputs.CHART_ACROSS, inputs.CHART_UP])
