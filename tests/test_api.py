@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.neighbors import LocalOutlierFactor
 
 import lofsheet
 
@@ -23,7 +24,7 @@ def test_a_frames_index_and_names_carry_through():
     result = lofsheet.lof(FRAME)
     frame = result.to_frame()
     assert frame.index.equals(FRAME.index)
-    assert frame.loc["d", "reason"] == "x is 9; its 2 neighbors have 2 to 3"
+    assert frame.loc["d", "reason"] == "x is 9, about 3.6 times what similar rows have (2 to 3)"
     assert str(result.explain("d")) == str(result.explain(3)) == str(result.explain(-1))
     assert lofsheet.lof(FRAME["x"]).to_frame().columns[0] == "x"
 
@@ -75,7 +76,7 @@ def test_precomputed_distances_are_explained_but_make_no_workbook(tmp_path):
         result.to_excel(tmp_path / "a.xlsx")
 
 
-@pytest.mark.parametrize(("factor", "scale"), [(5, "none"), (5.1, "z-score"), (0, "none")])
+@pytest.mark.parametrize(("factor", "scale"), [(5, "none"), (5.1, "robust"), (0, "none")])
 def test_auto_scales_only_unlike_columns_and_says_why(factor, scale):
     x = np.array([1.5, 2, 4, 9, 3])
     result = lofsheet.analyze(pd.DataFrame({"a": x, "b": factor * x[::-1]}))
@@ -100,8 +101,23 @@ def test_to_excel_replaces_nothing_by_accident(tmp_path):
 
 def test_a_k_that_takes_in_every_row_is_pointed_out():
     fees = [5] * 20 + [10] * 19 + [500]
-    assert any("cannot single one out" in note for note in lofsheet.analyze(fees).notes)
-    assert lofsheet.analyze(fees, k=1).outliers[-1]
+    assert any("cannot single one out" in note for note in lofsheet.analyze(fees, k=2, rule="distinct").notes)
+    assert lofsheet.analyze(fees).outliers[-1]
+
+
+def test_lof_and_the_estimator_stay_textbook_on_a_large_table():
+    points = np.random.default_rng(0).lognormal(size=(900, 2))
+    expected = -LocalOutlierFactor(20).fit(points).negative_outlier_factor_
+    result = lofsheet.lof(points)
+    assert (result.k, result.threshold) == (20, 1.5)
+    assert result.scores == pytest.approx(expected)
+    assert -lofsheet.LocalOutlierFactor().fit(points).negative_outlier_factor_ == pytest.approx(expected)
+
+
+def test_lof_and_the_estimator_single_out_one_of_three_values():
+    fees = np.array([9.99] * 500 + [19.99] * 300 + [9999])[:, None]
+    assert np.flatnonzero(lofsheet.lof(fees).outliers).tolist() == [800]
+    assert np.flatnonzero(lofsheet.LocalOutlierFactor().fit_predict(fees) < 0).tolist() == [800]
 
 
 def test_repeated_column_names_are_all_kept():
@@ -110,7 +126,15 @@ def test_repeated_column_names_are_all_kept():
 
 
 @pytest.mark.parametrize(
-    "options", [{"missing": "mean"}, {"scale": "log"}, {"columns": 7}, {"threshold": "high"}]
+    "options",
+    [
+        {"missing": "mean"},
+        {"scale": "log"},
+        {"columns": 7},
+        {"threshold": "high"},
+        {"rule": "all"},
+        {"metric": "precomputed"},
+    ],
 )
 def test_a_bad_option_is_refused(options):
     with pytest.raises(lofsheet.InputError):

@@ -14,6 +14,7 @@ from lofsheet.core.metrics import METRICS
 from lofsheet.core.scaling import fit_scaling
 from lofsheet.core.sites import count_locations, first_copies
 from lofsheet.features.floor import fit_floor
+from lofsheet.features.logarithm import fit_logarithm
 from lofsheet.features.preparation import Preparation, fit_preparation
 from lofsheet.settings import SMALL_TABLE, Rule, Scale, Settings, TableRule, TableScale
 from lofsheet.wording import amount
@@ -68,6 +69,8 @@ def choose(points: Floats, members: Members, settings: Settings, names: Sequence
     rule = "ties" if is_heaped else rule
     is_prepared = is_auto and (total >= SMALL_TABLE or is_heaped)
     scale, reason = _choose_scale(groups, settings.scale, names, is_prepared)
+    is_needed = is_prepared and min(map(len, groups.values())) < SMALL_TABLE <= total
+    logarithm = fit_logarithm(np.concatenate(list(groups.values()))) if is_needed else None
     recipes, narrowed_from = {}, None
     for name, rows in groups.items():
         k = settings.k
@@ -77,7 +80,9 @@ def choose(points: Floats, members: Members, settings: Settings, names: Sequence
             k = table_k(usable, widest, None if rule == "distinct" else len(rows))
             if table_k(usable) > k and widest < WIDEST_K:
                 narrowed_from = max(narrowed_from or 0, table_k(usable))
-        preparation = fit_preparation(rows) if is_prepared else Preparation(fit_scaling(rows, scale))
+        preparation = (
+            fit_preparation(rows, logarithm) if is_prepared else Preparation(fit_scaling(rows, scale))
+        )
         floor = (
             fit_floor(preparation.apply(rows), as_ks(k)[-1], METRICS[settings.metric]) if is_prepared else 0.0
         )

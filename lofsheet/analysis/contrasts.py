@@ -20,6 +20,7 @@ MOST_SIMILAR = 10
 MOST_NEIGHBORS = 200
 STILL_ODD = 2.0
 """A further cell is named if freeing it brings the row this many times nearer, and the row is far enough."""
+USUAL_PERCENTILES = 2, 98
 PAIRS_IN_ALL, FEWEST_CANDIDATES = 25_000_000, 100
 CELLS_AT_A_TIME = 1_000_000
 _FAR = 1e5
@@ -36,6 +37,8 @@ class Contrast:
     """(m,) How many of those are odd. The next is the one that the first fits worst."""
     similar: Floats
     """(m, similar rows, d) Their values, with NaN where there are too few."""
+    usual: Floats
+    """(d, 2) The range of each column over all the ordinary rows, but for its extremes."""
 
 
 def contrasts(analysis: Analysis, rows: Ints) -> Iterator[tuple[Group, Contrast]]:
@@ -46,9 +49,7 @@ def contrasts(analysis: Analysis, rows: Ints) -> Iterator[tuple[Group, Contrast]
         members = np.flatnonzero(wanted[group.members])
         if not len(members):
             continue
-        judge = _Judge(
-            group, analysis.threshold, len(analysis.reference.rows if analysis.reference else analysis)
-        )
+        judge = _Judge(group, analysis)
         step = max(CELLS_AT_A_TIME // ((len(judge.sample) + judge.width) * group.fit.points.shape[1]), 1)
         for start in range(0, len(members), 64 * step):
             run = members[start : start + 64 * step]
@@ -62,17 +63,24 @@ def contrasts(analysis: Analysis, rows: Ints) -> Iterator[tuple[Group, Contrast]
 class _Judge:
     """Looks for similar rows among a row's neighbors and a sample of its group: all of it, unless it is large."""
 
-    def __init__(self, group: Group, threshold: float, table_rows: int) -> None:
+    def __init__(self, group: Group, analysis: Analysis) -> None:
         among, preparation = group.among, group.preparation
         self.group, self.k = group, among.ks[-1]
-        self.width = min(self.k + self.k // 4, MOST_NEIGHBORS)
+        self.categories = list(analysis.table.category_columns().values())
+        self.width = min(2 * self.k, MOST_NEIGHBORS)
         # Flagged rows would vouch for each other, unless the threshold is so low that most rows are flagged.
-        self.is_ordinary = ~ranking.flagged(among.scores, max(threshold, float(np.median(among.scores))))
+        self.is_ordinary = ~ranking.flagged(
+            among.scores, max(analysis.threshold, float(np.median(among.scores)))
+        )
         ordinary = np.flatnonzero(self.is_ordinary)
+        table_rows = len((analysis.reference or analysis.table).rows)
         size = min(max(PAIRS_IN_ALL // table_rows, FEWEST_CANDIDATES), len(ordinary))
         self.sample = np.sort(np.random.default_rng(0).choice(ordinary, size, replace=False))
         self.place = np.full(len(among.points), size)
         self.place[self.sample] = np.arange(size)
+        self.usual = np.percentile(
+            among.points[ordinary[:: len(ordinary) // 10_000 + 1]], USUAL_PERCENTILES, axis=0
+        ).T
         self.count = min(self.k, MOST_SIMILAR, len(ordinary))
         reach = among.at(self.k).mean_reach[self.sample]
         self.unit = float(np.median(reach[reach > 0])) if reach.any() else 1.0
@@ -89,8 +97,7 @@ class _Judge:
     def contrast(self, members: Ints, neighbors: Ints, filled: Bools) -> Contrast:
         lines, width = np.arange(len(members)), self.ours.shape[1]
         rows, differences, penalty = self._candidates(members, neighbors)
-        # What a change to each cell alone does to a row's coordinates, as (m, cells, coordinates).
-        moves = np.tile(np.eye(width) if self.matrix is None else self.matrix, (len(members), 1, 1))
+        moves, apart = self._moves(members), np.square(differences).sum(axis=1) + penalty
         barred = filled | ~self.group.preparation.scaling.varies & (self.group.fit is self.group.among)
         columns = np.full((len(members), min(width, MOST_CELLS)), -1)
         odd, similar = np.zeros(len(members), np.intp), np.zeros((len(members), self.count), np.intp)
@@ -108,9 +115,9 @@ class _Judge:
             is_odd &= is_free
             columns[:, turn], left = np.where(is_free, column, -1), far[lines, column]
             odd += is_odd
-            # With nothing left to compare, the nearest are the neighbors, which come first.
+            # With no other cell left to compare, the similar rows are simply the nearest.
             last = (barred.sum(axis=1) == width - 1)[:, None]
-            best = np.where(last, penalty, squares[lines, column])[is_odd]
+            best = np.where(last, apart, squares[lines, column])[is_odd]
             similar[is_odd] = np.argpartition(best, self.count - 1, axis=1)[:, : self.count]
             if turn and not is_odd.any():
                 break
@@ -120,7 +127,16 @@ class _Judge:
             moves -= (moves @ move[:, :, None]) * move[:, None]
         values = self.group.among.points[np.take_along_axis(rows, similar, axis=1)]
         values[np.isinf(np.take_along_axis(penalty, similar, axis=1))] = np.nan
-        return Contrast(members, columns, odd, values)
+        return Contrast(members, columns, odd, values, self.usual)
+
+    def _moves(self, members: Ints) -> Floats:
+        """(m, cells, coordinates) The direction in which a change to each cell alone moves a row."""
+        moves = np.eye(self.ours.shape[1]) if self.matrix is None else self.matrix
+        moves = np.tile(moves, (len(members), 1, 1))
+        for levels in self.categories:  # To take one value of a category is also to give up another.
+            taken = moves[:, levels] / self.group.preparation.scaling.spread[levels, None]
+            moves[:, levels] = taken - self.group.fit.points[members][:, None, levels] @ taken
+        return moves
 
     def _candidates(self, members: Ints, neighbors: Ints) -> tuple[Ints, Floats, Floats]:
         """The rows, the differences from them as (m, d, rows), and a penalty that bars some and settles ties."""

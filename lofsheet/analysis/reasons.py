@@ -1,6 +1,5 @@
 """Why a row is odd, in a sentence and in the original units: its cell, what similar rows have, and how far off."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
@@ -15,7 +14,6 @@ from lofsheet.tables.table import Table
 from lofsheet.wording import amount, count, day_text, listing
 
 LONGEST_NUMBER = 12
-USUAL_PERCENTILES = 2, 98
 FRACTIONS = {2: "half", 3: "a third", 4: "a quarter", 5: "a fifth", 10: "a tenth", 100: "a hundredth"}
 
 
@@ -24,6 +22,7 @@ class Cell(NamedTuple):
 
     name: str
     text: str
+    theirs: str
     contrast: str
     """How it differs from theirs; empty if it lies among them."""
     is_usual: bool
@@ -33,11 +32,8 @@ class Cell(NamedTuple):
 def reasons(analysis: Analysis, rows: Ints) -> Array:
     """A sentence for each of `rows` and for each unscored row; an empty string for the rest."""
     found = np.full(len(analysis), "", dtype=object)
-    usual: dict[str | None, list[list[float]]] = {}
     for group, contrast in contrasts(analysis, rows) if analysis.has_columns else ():
-        if group.name not in usual:
-            usual[group.name] = np.percentile(group.among.points, USUAL_PERCENTILES, axis=0).T.tolist()
-        found[group.members[contrast.members]] = list(sentences(analysis, group, contrast, usual[group.name]))
+        found[group.members[contrast.members]] = list(sentences(analysis, group, contrast))
     for row, what in analysis.table.filled.items():
         found[row] = ". ".join(filter(None, [found[row], what]))
     for row, why in analysis.unscored.items():
@@ -57,10 +53,8 @@ def telling_columns(analysis: Analysis) -> list[int]:
     return sorted(np.argsort(-votes[:-1].round(9), kind="stable")[:2].tolist())
 
 
-def sentences(
-    analysis: Analysis, group: Group, contrast: Contrast, usual: Sequence[Sequence[float]]
-) -> Iterator[str]:
-    table = analysis.table
+def sentences(analysis: Analysis, group: Group, contrast: Contrast) -> Iterator[str]:
+    table, usual = analysis.table, contrast.usual.tolist()
     for member, columns, odd, similar in zip(
         contrast.members.tolist(),
         contrast.columns.tolist(),
@@ -85,15 +79,19 @@ def sentences(
 
 def explain(cells: Sequence[Cell], odd: int, *, is_flagged: bool) -> list[str]:
     """Lead with the cells that lie outside what similar rows have. Failing those, only the mix can be odd."""
-    off = list({cell.name: cell for cell in cells[:odd] if cell.contrast}.values())  # A category counts once.
+    telling = [cell for cell in cells[:odd] if cell.contrast] or [
+        cell for cell in cells[odd : odd + 1] if cell.contrast
+    ]
+    off = list({cell.name: cell for cell in telling}.values())  # A category counts once.
     if not off:
         if not is_flagged:
             return ["No value stands out from those of similar rows"]
         named = list(dict.fromkeys(f"{cell.name} is {cell.text}" for cell in cells[: max(odd, 2)]))
-        kind = "few rows have this combination" if len(named) > 1 else "in a gap where few rows lie"
-        return [f"{listing(named)}, {'and ' * (len(named) > 1)}{kind}"]
+        if len(named) > 1:
+            return [f"{listing(named)}: few rows have this combination"]
+        return [f"{named[0]}, in a sparse stretch among similar rows ({cells[0].theirs})"]
     clauses = [f"{cell.name} is {cell.text}, {cell.contrast}" for cell in off]
-    partners = [cell for cell in cells if cell.name != off[0].name]
+    partners = [cell for cell in cells[: odd + 1] if cell.name != off[0].name]
     if len(off) == 1 and off[0].is_usual and partners and is_flagged:
         clauses.append(f"It is odd only in combination with {partners[0].name} ({partners[0].text})")
     return clauses
@@ -102,7 +100,7 @@ def explain(cells: Sequence[Cell], odd: int, *, is_flagged: bool) -> list[str]:
 def describe(table: Table, column: int, own: Array, similar: Array, usual: Sequence[float]) -> Cell:
     name, value = table.measured[column], float(own[column])
     if name in table.levels:
-        return describe_category(table, table.levels[name].category, own, similar, usual[1] > 0)
+        return describe_category(table, table.levels[name].category, own, similar)
     theirs = sorted(similar[:, column].tolist())
     if len(theirs) >= 10:  # One stray at either end should not stretch the range.
         theirs = theirs[1:-1]
@@ -115,21 +113,14 @@ def describe(table: Table, column: int, own: Array, similar: Array, usual: Seque
         contrast = f"{days} {'before' if value < low else 'after'} what similar rows have ({span})"
     else:
         contrast = f"{how_far(value, median(theirs))} what similar rows have ({span})"
-    return Cell(name, show(value), contrast, usual[0] <= value <= usual[1])
+    return Cell(name, show(value), span, contrast, usual[0] <= value <= usual[1])
 
 
-def describe_category(table: Table, category: str, own: Array, similar: Array, is_usual: bool) -> Cell:
-    values = {
-        at: level.value
-        for at, name in enumerate(table.measured)
-        if (level := table.levels.get(name)) and level.category == category
-    }
-    ours = next((at for at in values if own[at]), None)
-    common, _ = Counter({at: similar[:, at].sum() for at in values}).most_common(1)[0]
-    contrast = "" if common == ours else f'where similar rows mostly have "{values[common]}"'
-    return Cell(
-        category, "new" if ours is None else f'"{values[ours]}"', contrast, is_usual and ours is not None
-    )
+def describe_category(table: Table, category: str, own: Array, similar: Array) -> Cell:
+    values = {at: f'"{table.levels[table.measured[at]].value}"' for at in table.category_columns()[category]}
+    ours = next((text for at, text in values.items() if own[at]), "new")
+    theirs = values[max(values, key=lambda at: similar[:, at].sum())]
+    return Cell(category, ours, theirs, f"where similar rows mostly have {theirs}" * (ours != theirs), False)
 
 
 def how_far(value: float, typical: float) -> str:

@@ -19,7 +19,7 @@ MOST_COLUMNS = 30
 
 def grouping_notes(table: Table) -> list[str]:
     """A sentence on the column that explains most of a measured one, if it explains much."""
-    if table.groups or not table.others:
+    if table.groups or not (table.others or table.ids.values.dtype == object):
         return []
     rows = np.flatnonzero(~np.isnan(table.points).any(axis=1))
     if len(rows) < 2 * ROWS_PER_GROUP:

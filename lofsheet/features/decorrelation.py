@@ -14,6 +14,7 @@ SHRINKAGE = 0.05
 ROWS_PER_COLUMN = 4
 MOST_COLUMNS = 100
 _FAR = 4
+_WORTH_NAMING = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +31,8 @@ class Decorrelation:
     def sentence(self, names: Sequence[str]) -> str:
         links = np.abs(np.triu(self.matrix, 1))
         pair = [names[int(at)] for at in np.unravel_index(links.argmax(), links.shape)]
-        return (
-            "Decorrelated, so that a value counts by how badly it fits the rest of its row "
-            f"(the closest link is between {listing(pair)})."
-        )
+        closest = f" (the closest link is between {listing(pair)})" if links.max() > _WORTH_NAMING else ""
+        return f"Decorrelated, so that a value counts by how badly it fits the rest of its row{closest}."
 
 
 def fit_decorrelation(Z: Floats) -> Decorrelation | None:

@@ -10,20 +10,21 @@ from lofsheet.core.metrics import Distance
 from lofsheet.core.sites import first_copies
 from lofsheet.features.sampling import even_sample
 
-HIGHEST = 0.25
-"""In robust deviations."""
-USUAL_K_DISTANCES = 3
+HIGHEST = 0.4
+"""In robust deviations, for one column. More columns set rows apart anyway, so it falls with their square."""
+WIDE_K_DISTANCES, WIDE_PERCENTILE = 3, 90
 PROBES, MOST_SEARCHED = 31, 50_000
 
 
 def fit_floor(prepared: Floats, k: int, metric: Distance) -> float:
-    """A quarter of a deviation; less where clusters are tighter than that, and more where values come in steps."""
+    """`HIGHEST`, or less where the table is all tight clusters, or more where its values come in steps."""
     copies = np.bincount(first_copies(prepared), minlength=len(prepared))
     locations = prepared[copies > 0]
     if len(locations) < 2:
         return HIGHEST
-    usual = _usual_k_distance(prepared[even_sample(prepared, PROBES)], locations, k, metric)
-    floor = max(min(HIGHEST, USUAL_K_DISTANCES * usual), _step(locations, copies[copies > 0], k, metric))
+    highest = HIGHEST / np.count_nonzero(np.ptp(locations, axis=0)) ** 2
+    wide = _wide_k_distance(prepared[even_sample(prepared, PROBES)], locations, k, metric)
+    floor = max(min(highest, WIDE_K_DISTANCES * wide), _step(locations, copies[copies > 0], k, metric))
     return float(f"{floor:.3g}")
 
 
@@ -32,15 +33,15 @@ def sentence(lowest: float, highest: float) -> str:
     return f"No reachability is under {least} spreads, so that a row beside a dense heap is not odd."
 
 
-def _usual_k_distance(probes: Floats, locations: Floats, k: int, metric: Distance) -> float:
-    """In a long table, the k-th of all locations is about as far as an earlier one of a sample."""
-    if len(locations) > MOST_SEARCHED:
+def _wide_k_distance(probes: Floats, locations: Floats, k: int, metric: Distance) -> float:
+    """A k-distance that few of the probes exceed."""
+    if len(locations) > MOST_SEARCHED:  # The k-th of all is about as far as an earlier one of a sample.
         k = -(-k * MOST_SEARCHED // len(locations))
         locations = locations[even_sample(locations, MOST_SEARCHED)]
     k = max(min(k, len(locations) - 1), 1)
     batches = np.array_split(probes, min(1 + len(probes) * locations.size // 2**20, len(probes)))
     found = [np.partition(metric.between(batch[:, None], locations), k, axis=1)[:, k] for batch in batches]
-    return float(np.median(np.concatenate(found)))
+    return float(np.percentile(np.concatenate(found), WIDE_PERCENTILE))
 
 
 def _step(locations: Floats, copies: Ints, k: int, metric: Distance) -> float:

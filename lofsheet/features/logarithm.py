@@ -28,7 +28,9 @@ class Logarithm:
         if not self.applies.any():
             return X
         logged = X.copy()
-        logged[:, self.applies] = np.arcsinh(X[:, self.applies] / self.unit[self.applies])
+        with np.errstate(over="ignore"):
+            ratios = np.nan_to_num(X[:, self.applies] / self.unit[self.applies], nan=np.nan)
+        logged[:, self.applies] = np.arcsinh(ratios)
         return logged
 
     @staticmethod

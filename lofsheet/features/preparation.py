@@ -56,11 +56,14 @@ class Preparation:
         return np.asarray((X.shape[1] + 3) * euclidean_length(sizes))
 
 
-def fit_preparation(X: Floats) -> Preparation:
-    """The automatic preparation of the (n, d) rows of one group. A small group is only scaled."""
+def fit_preparation(X: Floats, of_table: Logarithm | None = None) -> Preparation:
+    """The automatic preparation of the (n, d) rows of one group.
+
+    A small group shows too little of its own shape. It is not decorrelated, and takes its table's logarithm.
+    """
     is_large = len(X) >= SMALL_TABLE
     sample = X if len(X) <= ENOUGH_ROWS else X[even_sample(X, ENOUGH_ROWS)]
-    logarithm = fit_logarithm(sample) if is_large else Logarithm(np.zeros(X.shape[1]))
+    logarithm = fit_logarithm(sample) if is_large else of_table or Logarithm(np.zeros(X.shape[1]))
     logged = logarithm.apply(X)
     scaling = replace(fit_scaling(logged, "robust"), origin=np.median(logged, axis=0))
     scaled = Preparation(scaling, logarithm, LIMIT)

@@ -80,8 +80,8 @@ def _parse(text: str, day_first: bool) -> datetime.datetime:
         *rest, year = numbers
     if month:
         fields = [str(month.lastindex), *(rest or ["1"])]
-    elif re.search("[a-z]", date.split(" ")[-1]):
-        raise ValueError("a quarter or a week")
+    elif re.search(r"[qw]\d|:", date) or (len(rest) == 1 and len(year) < 4):
+        raise ValueError("a quarter, a week, a time of day, or a day without its year")
     else:
         fields = [*rest, "1"] if len(rest) == 1 else rest[::-1] if day_first else rest
     month_number, day = map(int, fields)

@@ -88,3 +88,11 @@ class Table:
     """The measured columns that hold dates, as a spreadsheet's day numbers."""
     levels: Mapping[str, Level] = field(default_factory=dict)
     """The measured columns that stand for one value of a category, by name."""
+
+    def category_columns(self) -> dict[str, list[int]]:
+        """For each measured category, the positions of its values in `measured`."""
+        columns: dict[str, list[int]] = {}
+        for at, name in enumerate(self.measured):
+            if name in self.levels:
+                columns.setdefault(self.levels[name].category, []).append(at)
+        return columns

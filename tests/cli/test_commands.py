@@ -37,7 +37,7 @@ def test_results_go_to_stdout_and_the_account_to_stderr(run):
 
 
 def test_an_unscored_row_stays_with_its_cause(run):
-    row = run("score", TABLES / "gap.csv", "--format", "csv").rows[2]
+    row = run("score", TABLES / "gap.csv", "--format", "csv", "--missing", "skip").rows[2]
     assert (row["id"], row["lof"], row["rank"], row["reason"]) == ("c", "", "", "Not scored: x is blank (B4)")
 
 
@@ -83,9 +83,27 @@ def test_new_rows_against_a_reference(run):
     ran = run("score", "new.csv", "--reference", TABLES / "unlike_units.csv", "--format", "csv")
     expected = lofsheet.analyze(TABLES / "unlike_units.csv").score_new([[1200, 2], [1200, 90]])
     assert [float(row["lof"]) for row in ran.rows[:2]] == pytest.approx(expected)
-    assert ran.rows[1]["reason"].startswith("visits is 90;")
-    assert ran.rows[2]["lof"] == ""
+    assert ran.rows[1]["reason"].startswith("visits is 90, about 60 times")
+    assert ran.rows[2]["reason"].endswith("from similar rows of the reference")
     assert "scored alone against unlike_units.csv" in ran.err
+
+
+def test_a_second_group_by_adds_to_the_first(run):
+    lines = [
+        f"{kind},{site},{base + x}"
+        for kind, site, base in (("a", "n", 0), ("a", "s", 50), ("b", "n", 5))
+        for x in (1, 2, 3, 9)
+    ]
+    Path("a.csv").write_text("\n".join(["kind,site,amount", *lines]))
+    rows = run("score", "a.csv", "--format", "csv", "--group-by", "kind", "--group-by", "site").rows
+    assert [row["group"] for row in rows[::4]] == ["a / n", "a / s", "b / n"]
+    assert [float(row["lof"]) for row in rows] == pytest.approx([0.875, 4 / 3, 0.875, 91 / 24] * 3)
+    assert run("score", "a.csv", "--format", "csv", "--group-by", "kind,site").rows == rows
+
+
+def test_the_threshold_can_be_a_share_or_a_score(run):
+    assert "2 of 6 rows flagged" in run("score", LEDGER, "--threshold", "33%").err
+    assert "0 of 6 rows flagged (LOF above 25)" in run("score", LEDGER, "--threshold", "25").err
 
 
 def test_new_rows_meet_their_own_group(run):

@@ -19,7 +19,7 @@ def neighborhood(distance, own, is_first_copy, size, k, rule):
     others = np.flatnonzero(np.arange(len(distance)) != own)
     counted = distance[is_first_copy & (distance > 0)] if rule == "distinct" else distance[others]
     k_distance = np.sort(counted)[k - 1]
-    tolerance = 1e-12 * k_distance + 1e-15 * size
+    tolerance = 1e-12 * k_distance + min(1e-15 * size, 0.01 * k_distance)
     within = others[distance[others] <= k_distance + tolerance]
     if rule == "first":
         closer = distance[within] < k_distance - tolerance

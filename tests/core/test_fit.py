@@ -115,8 +115,30 @@ def test_infinite_scores_warn_and_name_the_default_rule():
 
 
 def test_default_k_counts_distinct_rows():
-    assert [default_k(rows) for rows in (3, 8, 9, 59, 60, 10**6)] == [2, 2, 3, 19, 20, 20]
+    assert [default_k(rows) for rows in (3, 8, 9, 59, 60, 10**6)] == [1, 2, 3, 19, 20, 20]
     assert fit(np.repeat(np.arange(12), 50)).ks == range(4, 5)
+
+
+def test_the_default_k_is_never_refused_and_leaves_some_row_out():
+    assert fit([1, 1, 1, 2]).ks == fit([1, 2], rule="first").ks == range(1, 2)
+    assert fit([10] * 5 + [20] * 3 + [90]).scores[-1] == pytest.approx(7)
+
+
+def test_a_floor_acts_on_reachability_alone():
+    steps = fit(FOUR, 2, floor=3).at(2)
+    assert steps.k_distance.tolist() == [2, 1, 2, 7]
+    assert steps.neighbor_count.tolist() == [2, 2, 2, 2]
+    assert steps.mean_reach.tolist() == [3, 3, 3, 6.5]
+    assert fit(FOUR, 2, floor=3).score_new([[2.5], [8]]) == pytest.approx([1, 6 * (1 / 3 + 2 / 13) / 2])
+
+
+@pytest.mark.parametrize(("scale", "wild"), [("z-score", 1), ("min-max", 1), ("none", 300), ("robust", 300)])
+def test_huge_values_do_not_tie_every_row_with_every_other(scale, wild):
+    """The work of a search is in proportion to the neighbors that it must list."""
+    rng = np.random.default_rng(0)
+    points = np.column_stack([rng.random(2000), rng.random(2000) if wild > 1 else np.arange(2000) % 2])
+    points[:wild, 0] = 9.9e37
+    assert np.median(fit(points, 20, scale=scale).at(20).list_lengths[: wild + 100]) == 20
 
 
 @pytest.mark.parametrize(
@@ -125,7 +147,7 @@ def test_default_k_counts_distinct_rows():
         (FOUR, 4, "distinct", 3, "from 1 to 3"),
         (FOUR, 0, "distinct", 3, "from 1 to 3"),
         (FOUR, range(2, 9), "ties", 3, "k = 2 to 8"),
-        ([1, 1, 1, 2], None, "distinct", 1, "2 distinct rows. Choose k = 1"),
+        ([1, 1, 1, 2], 2, "distinct", 1, "2 distinct rows. Choose k = 1"),
         ([1, 1, 1], 1, "distinct", 0, "the same"),
         ([1], None, "first", 0, "at least 2"),
         ([], None, "distinct", 0, "at least 2"),

@@ -98,9 +98,9 @@ def test_memory_stays_linear_when_every_row_ties_with_every_other(monkeypatch):
     monkeypatch.setattr(found, "KEPT_IN_ALL", 0)
 
     def run(rows):
-        # At this offset, all these differences are within the tolerance for rounding.
-        points = np.column_stack([1e18 + 128 * (np.arange(rows) % 2), np.random.default_rng(0).random(rows)])
-        assert (fit(points, 5).at(5).neighbor_count == rows - 1).all()
+        # Any two rows differ in some bit, so under Chebyshev distance all are 1 apart.
+        points = np.arange(rows)[:, None] >> np.arange(11) & 1
+        assert (fit(points, 5, metric="chebyshev").at(5).neighbor_count == rows - 1).all()
 
     run(450)  # Imports would count as memory.
     assert peak_bytes(lambda: run(1400)) < 2 * peak_bytes(lambda: run(700))

@@ -24,7 +24,7 @@ MEASURED = {
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_rows_columns_and_gaps(name):
-    table = read_table(CASES / name)
+    table = read_table(CASES / name, ReadOptions(missing="skip"))
     assert (table.rows.tolist(), table.measured) == (EXPECTED[name]["rows"], MEASURED[name])
     assert list(table.gaps) == [i for i, score in enumerate(EXPECTED[name]["lof"]) if score is None]
 

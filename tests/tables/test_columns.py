@@ -175,9 +175,18 @@ def test_an_exact_name_comes_before_a_loose_one():
     assert find_name("a", ["A", "a"], "sheet") == 1
 
 
-def test_a_chosen_column_of_words_is_refused():
-    with pytest.raises(InputError, match=r'"Payee".*such as "p"'):
-        read("Payee,Amount / p,1 / q,2", columns=("payee",))
+def test_a_chosen_column_of_words_is_a_category():
+    table = read("Kind,Amount / p,1 / q,2 / P,3 / ,4", columns=("kind", "amount"))
+    assert table.measured == ("Kind = p", "Kind = q", "Kind = (blank)", "Amount")
+    assert table.points.tolist() == [[1, 0, 0, 1], [0, 1, 0, 2], [1, 0, 0, 3], [0, 0, 1, 4]]
+
+
+def test_a_chosen_column_of_many_words_or_none_is_refused():
+    lines = " / ".join(f"payee {chr(97 + i // 26)}{chr(97 + i % 26)},,{i * i}" for i in range(60))
+    with pytest.raises(InputError, match=r'"Payee" has 60 different texts.*--group-by'):
+        read(f"Payee,Note,Amount / {lines}", columns=("payee",))
+    with pytest.raises(InputError, match='"Note" has blanks'):
+        read(f"Payee,Note,Amount / {lines}", columns=("note",))
 
 
 def test_groups():

@@ -36,7 +36,7 @@ def test_a_frame_of_many_types():
         [11, 17, 12],
         [1, 2, 3],
     )
-    assert table.gaps == {1: 'nullable is blank (row 2); float is "inf", not a number (row 2)'}
+    assert table.filled == {1: 'nullable is blank (row 2); float is "inf", not a number (row 2)'}
     assert left_out(table)["when"] == left_out(table)["month"] == "dates or times"
     assert {column.name: column.values[2] for column in table.others}["kind"] is None
     pd.testing.assert_frame_equal(frame, before)

@@ -129,12 +129,10 @@ def test_a_chosen_column_is_measured_even_if_mostly_text():
     assert values(read("v,mixed / 1.5,1 / 2,a / 3,b / 9,c", columns=("mixed",))) == [1, None, None, None]
 
 
-def test_gaps_are_filled_with_the_median_on_request():
+def test_gaps_that_are_to_be_filled_are_named():
     table = column(["1", "", "3", "oops", "10"], missing="median")
-    assert values(table) == [1, 3, 3, 3, 10]
     assert not table.gaps
-    assert table.filled[1] == "amount is blank (B3), filled with the median 3"
-    assert set(table.filled) == {1, 3}
+    assert table.filled == {1: "amount is blank (B3)", 3: 'amount is "oops", not a number (B5)'}
 
 
 def test_many_gaps_in_one_row_are_counted():

@@ -98,7 +98,7 @@ def test_floats_keep_every_bit(rows):
 @given(
     rows=st.lists(st.lists(st.sampled_from(ODD_CELLS), max_size=4), max_size=9),
     separator=st.sampled_from(",;\t"),
-    missing=st.sampled_from(["skip", "median"]),
+    missing=st.sampled_from(["auto", "skip", "median"]),
     header=st.sampled_from([None, True, False]),
 )
 def test_any_cells_are_refused_or_accounted_for(rows, separator, missing, header):
@@ -111,7 +111,9 @@ def test_any_cells_are_refused_or_accounted_for(rows, separator, missing, header
     assert lines == sorted(set(lines) - set(noted))
     if not any("\n" in cell for row in rows for cell in row):
         assert sorted([*lines, *noted]) == list(range(1, len(rows) + 1))
-    assert set(table.gaps) == set(np.flatnonzero(~np.isfinite(table.points).all(axis=1)))
+    assert sorted([*table.gaps, *table.filled]) == list(
+        np.flatnonzero(~np.isfinite(table.points).all(axis=1))
+    )
     assert {len(column.values) for column in (table.ids, *table.others)} == {len(lines)}
 
 

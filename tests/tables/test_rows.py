@@ -212,7 +212,7 @@ def test_a_range():
     table = read("x / ,who,v,w / ,p,1,7 / ,q,5,8 / ,r,6,9", range="b2:c4")
     assert (table.measured, table.rows.tolist()) == (("v",), [3, 4])
     assert reasons(table) == {1: "outside the range", 2: "header", 5: "outside the range"}
-    assert read("who,v,w / p,1,7 / q,,8 / r,3,1", range="B:C").gaps == {1: "v is blank (B3)"}
+    assert read("who,v,w / p,1,7 / q,,8 / r,3,1", range="B:C").filled == {1: "v is blank (B3)"}
 
 
 @pytest.mark.parametrize("area", ["", "nonsense here", "C5:A1", "A0", "Z9:Z20"])
