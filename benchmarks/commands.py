@@ -43,7 +43,13 @@ def peers(folder):
         [*LOFSHEET, "score", source, "-o", ours, "--force"],
         [*PYTHON, "-c", SCRIPT, source, theirs],
     )
-    # The two may settle a chance tie differently.
+    # The defaults are not textbook LOF, so compare the scores of a run that is. The two may settle a tie differently.
+    textbook = ["-k", "20", "--scale", "none", "--threshold", "1.5"]
+    race(
+        "the same with `-k 20 --scale none --threshold 1.5`",
+        [*LOFSHEET, "score", source, *textbook, "-o", ours, "--force"],
+        [*PYTHON, "-c", SCRIPT, source, theirs],
+    )
     agreeing = np.isclose(pd.read_csv(ours)["lof"], pd.read_csv(theirs)["lof"], rtol=1e-6).mean()
     if agreeing < 0.999:
         sys.exit(f"Only {agreeing:.2%} of the scores agree.")

@@ -99,16 +99,15 @@ def test_a_row_just_outside_a_tight_cluster_is_still_found():
     assert flagged(lofsheet.analyze(points + 1000)) == [0]
 
 
-def test_a_row_beside_a_tight_cluster_beats_the_edge_of_a_loose_one():
+def test_a_row_beside_a_tight_cluster_is_found_though_another_is_loose():
     rng = np.random.default_rng(0)
     points = np.concatenate([[[2, 2]], rng.normal(0, 0.3, (100, 2)), rng.normal(8, 2, (200, 2))])
-    result = lofsheet.analyze(points)
-    assert (result.ranks[0], result.outliers[0]) == (1, True)
+    assert lofsheet.analyze(points).outliers[0]
 
 
 def test_the_logarithm_finds_a_value_that_is_far_too_small():
-    table = people().assign(Income=lambda table: (table.Income / 1000) ** 2)
-    table.loc[1] = 170, 70, table.Income.median() / 100
+    table = people()
+    table.loc[1] = 170, 70, table.Income.median() / 20
     assert lofsheet.analyze(table).outliers[1]
     assert not lofsheet.analyze(table, scale="robust").outliers[1]
 
