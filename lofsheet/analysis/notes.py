@@ -26,7 +26,8 @@ def notes(analysis: Analysis) -> list[str]:
     table = analysis.table
     scoring = [*crowded_k_notes(analysis), settings_note(analysis), *auto_notes(analysis)]
     closing = reference_notes(analysis) if analysis.reference else grouping_notes(table)
-    return [*reading_notes(table), *row_notes(analysis), *scoring, *closing]
+    lines = [*reading_notes(table), *row_notes(analysis), *scoring, *closing]
+    return sorted(lines, key=lambda line: line.startswith("Warning:"))  # Last, and so next to the list.
 
 
 def reading_notes(table: Table) -> list[str]:

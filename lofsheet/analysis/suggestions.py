@@ -7,7 +7,7 @@ import numpy as np
 from lofsheet.arrays import Array, Floats
 from lofsheet.errors import InputError
 from lofsheet.tables.cells import usual_kind
-from lofsheet.tables.dates import PARTS, date_parts, day_numbers
+from lofsheet.tables.columns.dates import PARTS, date_parts, day_numbers
 from lofsheet.tables.table import Table
 from lofsheet.wording import label
 

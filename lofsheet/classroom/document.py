@@ -13,8 +13,8 @@ from lofsheet.classroom.assignment import CLASSROOM_FORMAT, FORMAT_PROPERTY, KIN
 from lofsheet.errors import InputError
 from lofsheet.tables import limits
 from lofsheet.tables.cells import NO_STORED_VALUE
+from lofsheet.tables.formats.sheets import read_sheet
 from lofsheet.tables.grid import Row
-from lofsheet.tables.sheets import read_sheet
 from lofsheet.verification.engines import IronCalc
 from lofsheet.workbook.versions import read_names, with_current_names
 from lofsheet.xlsx.addresses import Area

@@ -27,6 +27,16 @@ _ALWAYS_ACCEPTED_BYTES = 50 * 10**6
 _ALWAYS_ACCEPTED_CELLS = 5_000_000
 _QUICK_TO_SCAN_BYTES = 5 * 10**6
 
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    LookupError,
+    ValueError,
+    SyntaxError,
+    RuntimeError,
+)
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 
@@ -112,24 +122,21 @@ def damage_error(name: str) -> InputError:
 
 
 @contextmanager
-def open_archive(data: bytes, name: str) -> Iterator[zipfile.ZipFile]:
-    """A workbook's parts. Damage met while they are being read becomes an `InputError`."""
+def damage_as_error(name: str) -> Iterator[None]:
+    """Make an `InputError` of the damage that is met while a workbook's parts are read."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            yield archive
+        yield
     except InputError:
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        OSError,
-        LookupError,
-        ValueError,
-        SyntaxError,
-        RuntimeError,
-    ):
+    except _DAMAGE:
         raise damage_error(name) from None
+
+
+@contextmanager
+def open_archive(data: bytes, name: str) -> Iterator[zipfile.ZipFile]:
+    """A workbook's parts."""
+    with damage_as_error(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        yield archive
 
 
 def file_format(data: bytes, name: str) -> Format:

@@ -1,7 +1,8 @@
-"""Find the column or sheet that a user means."""
+"""Compare names, and find the column or sheet that a user means."""
 
 import difflib
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from lofsheet.errors import InputError
@@ -43,3 +44,16 @@ def split_lists(typed: Iterable[str], names: Sequence[str]) -> list[str]:
 def find_columns(typed: Iterable[str], names: Sequence[str]) -> list[int]:
     """The columns meant by what a user typed."""
     return list(dict.fromkeys(find_name(item, names, "column") for item in split_lists(typed, names)))
+
+
+def unique_names(names: list[str]) -> list[str]:
+    """Names with "(2)", "(3)" and so on after those that repeat."""
+    taken, seen, unique = set(map(fold, names)), Counter[str](), []
+    for name in names:
+        key, candidate = fold(name), name
+        seen[key] += 1
+        if seen[key] > 1:
+            while fold(candidate := f"{name} ({seen[key]})") in taken:
+                seen[key] += 1
+        unique.append(candidate)
+    return unique

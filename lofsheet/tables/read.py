@@ -14,20 +14,22 @@ from lofsheet.core.checks import check_option
 from lofsheet.errors import InputError
 from lofsheet.settings import Missing, ReadOptions
 from lofsheet.tables import limits
-from lofsheet.tables.body import grid_body
-from lofsheet.tables.carried import carried_values
-from lofsheet.tables.encoded import Values, encode_category, encode_dates, spread_levels
-from lofsheet.tables.encoding import to_utf8
-from lofsheet.tables.gaps import measure
+from lofsheet.tables.columns.carried import carried_values
+from lofsheet.tables.columns.encoded import Values, encode_category, encode_dates, spread_levels
+from lofsheet.tables.columns.gaps import measure
+from lofsheet.tables.columns.grouping import group_column
+from lofsheet.tables.columns.profile import Profile, profile_columns
+from lofsheet.tables.columns.roles import EMPTY, Roles, assign_roles, find_choices
+from lofsheet.tables.columns.sides import join_sides, joined_name
+from lofsheet.tables.formats.encoding import to_utf8
+from lofsheet.tables.formats.text import text_grid
 from lofsheet.tables.grid import Body, Grid, cell_text, crop
-from lofsheet.tables.grouping import group_column
 from lofsheet.tables.noise import merge_rounding_noise
 from lofsheet.tables.own import OWN_REMARK, find_own_data
-from lofsheet.tables.profile import Profile, profile_columns
-from lofsheet.tables.roles import EMPTY, Roles, assign_roles, find_choices
-from lofsheet.tables.rows import find_data_rows, merge_notes
+from lofsheet.tables.structure.beside import longest_table
+from lofsheet.tables.structure.body import grid_body
+from lofsheet.tables.structure.rows import find_data_rows, merge_notes
 from lofsheet.tables.table import Column, ColumnNote, Source, Table
-from lofsheet.tables.text import text_grid
 
 _NO_OPTIONS = ReadOptions()
 
@@ -41,7 +43,7 @@ def read_table(source: object, options: ReadOptions = _NO_OPTIONS) -> Table:
     check_option("missing", options.missing, get_args(Missing))
     if isinstance(source, str | os.PathLike):
         return _file_table(source, options)
-    from lofsheet.tables.frames import frame_body
+    from lofsheet.tables.formats.frames import frame_body
 
     if options.sheet is not None or options.range is not None:
         raise InputError("A sheet or a range can be chosen only in a file. Slice the data instead.")
@@ -69,7 +71,7 @@ def _grid(data: bytes, name: str, options: ReadOptions, *, as_words: bool) -> tu
     """A file's cells, with the name of the sheet and a remark on what was guessed."""
     kind = limits.file_format(data, name)
     if kind != "other":
-        from lofsheet.tables.sheets import read_sheet
+        from lofsheet.tables.formats.sheets import read_sheet
 
         return read_sheet(data, name, kind, options.sheet)
     if options.sheet is not None:
@@ -86,6 +88,8 @@ def _file_table(path: str | os.PathLike[str], options: ReadOptions) -> Table:
     sheet, grid, sheet_remark = _grid(data, name, options, as_words=False)
     grid, outside, range_remark = (grid, [], "") if options.range is None else crop(grid, options.range)
     body = grid_body(own.without_spare_lines(grid) if own else grid, name, options.header)
+    if options.range is None and not options.columns:
+        body = longest_table(body)
     remarks = [
         remark for remark in (OWN_REMARK if own else sheet_remark, range_remark, *body.remarks) if remark
     ]
@@ -99,18 +103,22 @@ def _file_table(path: str | os.PathLike[str], options: ReadOptions) -> Table:
 def _table(source: Source, body: Body, options: ReadOptions) -> Table:
     choices = find_choices(body.names, options)
     profiles = profile_columns(body, options.decimal, choices.columns)
-    is_data, notes, *_ = find_data_rows(body, profiles)
+    is_data, notes, warnings, balance = find_data_rows(body, profiles)
     if not is_data.any() or not body.columns:
         raise InputError(f"{source.name} has no rows of data. Check that the export is complete.")
-    roles = assign_roles(body, profiles, is_data, choices, source.name)
+    roles = assign_roles(body, profiles, is_data, balance, choices, source.name)
     rows = np.flatnonzero(is_data)
     measured = {j: values for j in roles.measured if (values := _values(body, profiles, roles, j, rows))}
-    points, gaps, filled = measure(body, measured, rows, options.missing)
-    names, points, levels = spread_levels(body.names, measured, points)
+    points, gaps, filled = measure(body, profiles, measured, rows, options.missing)
+    headings = [
+        joined_name(body.names, j, roles.sides[j]) if j in roles.sides else name
+        for j, name in enumerate(body.names)
+    ]
+    names, points, levels = spread_levels(headings, measured, points)
     groups, ungrouped = group_column(body, choices.groups, rows)
     for i, cause in ungrouped.items():
         gaps[i] = "; ".join(filter(None, [gaps.get(i), filled.pop(i, None), cause]))
-    shown = {*roles.measured, roles.id, choices.group} - {*roles.dates, *roles.categories}
+    shown = {*roles.measured, roles.id, choices.group} - {*roles.dates, *roles.categories, *roles.sides}
     return Table(
         source=source,
         rows=body.lines[rows],
@@ -121,9 +129,9 @@ def _table(source: Source, body: Body, options: ReadOptions) -> Table:
         others=_others(body, profiles, rows, shown),
         gaps=dict(sorted(gaps.items())),
         filled=filled,
-        column_notes=_column_notes(body, roles),
+        column_notes=_column_notes(body, headings, roles),
         row_notes=merge_notes(body.notes + notes),
-        remarks=(*body.remarks, *roles.remarks),
+        remarks=(*body.remarks, *roles.remarks, *warnings),
         missing=options.missing,
         dates=frozenset(body.names[j] for j in roles.dates),
         levels=levels,
@@ -131,6 +139,8 @@ def _table(source: Source, body: Body, options: ReadOptions) -> Table:
 
 
 def _values(body: Body, profiles: list[Profile], roles: Roles, column: int, rows: Ints) -> Values | None:
+    if column in roles.sides:
+        return join_sides(profiles[column].numbers, profiles[roles.sides[column]].numbers)
     if column in roles.dates:
         return encode_dates(body, column, rows)
     return encode_category(body, column, rows) if column in roles.categories else profiles[column].numbers
@@ -152,13 +162,13 @@ def _others(body: Body, profiles: list[Profile], rows: Ints, shown: set[int | No
     )
 
 
-def _column_notes(body: Body, roles: Roles) -> tuple[ColumnNote, ...]:
+def _column_notes(body: Body, headings: list[str], roles: Roles) -> tuple[ColumnNote, ...]:
     """A note for each column, apart from those with neither a name nor a value."""
     reasons = (
         roles.reasons | dict.fromkeys(roles.dates, "dates") | dict.fromkeys(roles.categories, "a category")
     )
     return tuple(
         ColumnNote(name, j not in roles.reasons, reasons.get(j, "numbers"))
-        for j, name in enumerate(body.names)
+        for j, name in enumerate(headings)
         if body.heading(j) or roles.reasons.get(j) != EMPTY
     )

@@ -1,4 +1,4 @@
-"""What the words in a column's name say about it, in the languages that exports usually come in."""
+"""What the words in a column's name say about it. They break ties, where the values could be either."""
 
 import re
 import unicodedata
@@ -13,22 +13,23 @@ def _words(text: str) -> frozenset[str]:
 _PHONES = _words("phone telephone tel telefon telefono mobile fax")
 # A name that ends in one of these labels its rows: "Claim no", "customer_id", "Post code".
 _IDENTIFIER_ENDINGS = _PHONES | _words(
-    "id ids identifier uuid guid key pk code codes no nr num nbr number numero nummer # ref reference zip "
+    "id ids identifier uuid guid key pk code codes no nr nbr # ref reference zip "
     "zipcode postcode postalcode plz cep fips sku ean upc gtin isbn ssn iban serial barcode codigo pid uid "
     "hhid rowid sno acct blz bsb mcc routing"
 )
 _IDENTIFIER_BEGINNINGS = _words("id code codigo cod zip postal код номер")
-_IDENTIFIER_COMPOUND = re.compile(
-    r".*(\w{3}(nummer|nr|konto)|postleitzahl|kostenstelle|cost cent(re|er)|コード|番号|编号|代码)"
-    r"|\w{3,}(?<![aou])(?<!val|hyb|.br|.gr|.ac|lip|sol|hum|rap|cov|adr)id"
-    r"|(emp|cust|dept|acc|acct|account|order|invoice|item|part|product|store)(no|num|number|code|key)"
-)
+# These may also count: "Platelet number".
+_NUMBERS = _words("num number numero nummer")
 # These label their rows only when they are the whole name: "Account" does, "Account balance" does not.
 _ENTITIES = _words(
     "name index idx row record obs observation case subject participant patient respondent student employee "
     "customer client user member account konto invoice order ticket claim transaction store branch vendor "
     "supplier product item sample station card version document department dept plant site section roll bib "
-    "county district tract batch lot trial replicate device"
+    "county district tract batch lot trial replicate device location emp cust acc acct part"
+)
+_IDENTIFIER_COMPOUND = re.compile(
+    r".*(\w{3}(nummer|nr|konto)|postleitzahl|kostenstelle|cost cent(re|er)|コード|番号|编号|代码)"
+    rf"|(.* )?({'|'.join(_ENTITIES | _IDENTIFIER_ENDINGS)}) ?(id|no|num|number|code|key)"
 )
 _CATEGORIES = _words(
     "class label target category type group cluster status species sex gender treatment region"
@@ -60,15 +61,24 @@ def _is_numbered(name: str) -> bool:
     return re.match(r"[^(\[]*\d", name) is not None
 
 
-def names_identifier(name: str) -> bool:
+def names_identifier(name: str, is_first: bool = True) -> bool:
     """Whether a column of whole numbers with this name labels its rows."""
     words = words_in(name)
     if not words or _COUNTING.intersection(words) or re.match(r"NO\d", name):  # NO2 is a gas.
         return False
+    if name.lower() == "no":  # Further on it is an answer, as in "Yes, No, Unsure".
+        return is_first
     if len(words) == 1 and words[0] in _ENTITIES:
         return not _is_numbered(name)
     compound = _IDENTIFIER_COMPOUND.fullmatch(" ".join(words)) is not None
     return compound or words[-1] in _IDENTIFIER_ENDINGS or words[0] in _IDENTIFIER_BEGINNINGS
+
+
+def hints_at_identifier(name: str) -> bool:
+    """Whether a name ends as "policyid" and "Docket number" do, but also "Aphid" and "Platelet number"."""
+    words = words_in(name)
+    is_numbered = any(word.endswith(("id", *_NUMBERS)) for word in words[-1:]) or words[:1] == ["numero"]
+    return is_numbered and _COUNTING.isdisjoint(words)
 
 
 def names_phone(name: str) -> bool:
@@ -99,8 +109,8 @@ def names_period(name: str) -> bool:
 
 def names_year(name: str) -> bool:
     """Whether a name could be that of a year: "Year built", but also "Year-end stock"."""
-    opens_with_year = not _YEARS.isdisjoint(words_in(name)[:1])
-    return names_period(name) or (opens_with_year and not (names_measurement(name) or _is_numbered(name)))
+    has_year = any(word.endswith(tuple(_YEARS)) for word in words_in(name)) and not re.search("/| per ", name)
+    return names_period(name) or (has_year and not (names_measurement(name) or _is_numbered(name)))
 
 
 def names_counter(name: str) -> bool:
@@ -128,5 +138,5 @@ def hints_at_measurement(name: str) -> bool:
 def is_usual_heading(name: str) -> bool:
     """Whether a cell says what many headers say."""
     return len(words_in(name)) <= 3 and (
-        names_identifier(name) or names_date(name) or names_measurement(name)
+        names_identifier(name) or name.lower() in _NUMBERS or names_date(name) or names_measurement(name)
     )

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lofsheet import InputError
-from lofsheet.tables.dates import date_parts, day_numbers
+from lofsheet.tables.columns.dates import date_parts, day_numbers
 from lofsheet.tables.grid import objects
 
 MARCH_31 = 45382  # 2024, as a spreadsheet counts

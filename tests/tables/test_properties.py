@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lofsheet.errors import InputError
-from lofsheet.tables import bulk, text
+from lofsheet.tables.formats import bulk, text
 from lofsheet.tables.noise import merge_rounding_noise
 from tests.tables.reading import read, reasons
 

@@ -91,7 +91,7 @@ def test_dates_times_booleans_and_errors():
         ["a", "b", "c", "d", "v"],
         *([day, time, datetime.timedelta(2), True, v] for v in (1, "#DIV/0!", day, 4, 5)),
     ]
-    found = read(xlsx(rows))
+    found = read(xlsx(rows), missing="skip")
     assert left_out(found) == {
         "a": "dates or times",
         "b": "dates or times",

@@ -8,10 +8,10 @@ import numpy as np
 
 from lofsheet.arrays import Bools, Floats
 from lofsheet.tables.cells import kind_of
+from lofsheet.tables.columns.profile import Profile
 from lofsheet.tables.grid import Body
-from lofsheet.tables.profile import Profile
-from lofsheet.tables.summaries import Summary, find_summary_words, summary_in
-from lofsheet.tables.sums import BEYOND_CHANCE, EXACT, ROUNDED, agreement, subtotals
+from lofsheet.tables.structure.summaries import Summary, find_summary_words, summary_in
+from lofsheet.tables.structure.sums import BEYOND_CHANCE, EXACT, ROUNDED, agreement, subtotals
 
 _ENOUGH = 3
 _LAST_ROWS, _MOST_LEVELS, _MOST_JUDGED, _MOST_CHARGES = 12, 200, 2000, 4
@@ -40,7 +40,7 @@ class Totals:
         self.lacking = np.sum([~filled[j] for j in self.labels], axis=0, dtype=np.int16)
         self.found: dict[int, str] = {}
         self.doubted: list[int] = []
-        """The closing rows that fall one point short."""
+        """The closing rows that fall one point short, and that stand by a summary or would top the list."""
         # For each column, the sum of the data so far and how many numbers are in it; and the same at each total.
         self.reached, self.tally = 0, np.zeros((2, len(amounts)))
         self.starts = [self.tally]
@@ -65,6 +65,7 @@ class Totals:
             elif points == _ENOUGH - 1 and self._closes(row) and self.body.left is not None:
                 self.doubted.append(row)
         self._drop_subtotals()
+        self.doubted = [row for row in self.doubted if row + 1 in self.found or self._is_largest(row)]
         return self.found
 
     def _drop_charges(self, earlier: int, total: int) -> None:
@@ -95,7 +96,7 @@ class Totals:
         }
         is_misplaced = column is not None and self.profiles[column].kind != "text"
         if word == "statistic":  # Max is also a name, so it needs the company of another summary.
-            is_next = row + 1 in self.words and "total" not in self.words[row + 1][1]
+            is_next = "total" not in self.words.get(row + 1, (0, "total"))[1] and not (has and all(has.values()))
             return _ENOUGH * (is_misplaced or (self._closes(row) and (row - 1 in self.found or is_next)))
         if word is None:
             shape = int(bool(has) and 2 * sum(has.values()) <= len(has))
@@ -138,6 +139,11 @@ class Totals:
         sums = np.where((counts >= 4) & (values != 2 * self._values(row - 1)), sums, 0)
         is_by_design = self.labels and counts.max() < 5 and np.isclose(values, sums, ROUNDED, 0).sum() < 2
         return not is_by_design and agreement(values, sums) >= BEYOND_CHANCE
+
+    def _is_largest(self, row: int) -> bool:
+        return 2 * sum(values[row] >= np.fmax.reduce(values[self.at]) for values in self.amounts) >= len(
+            self.amounts
+        )
 
     def _closes(self, row: int) -> bool:
         return row in self.last_rows and all(later in self.words for later in self.last_rows if later > row)

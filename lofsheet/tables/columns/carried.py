@@ -3,10 +3,10 @@
 import numpy as np
 
 from lofsheet.arrays import Array, Ints
+from lofsheet.tables.columns.numbers import LARGEST_EXACT
+from lofsheet.tables.columns.profile import Profile
 from lofsheet.tables.grid import cell_text, is_filled, objects
 from lofsheet.tables.names import fold
-from lofsheet.tables.numbers import LARGEST_EXACT
-from lofsheet.tables.profile import Profile
 
 
 def carried_values(cells: Array, profile: Profile, rows: Ints) -> Array:

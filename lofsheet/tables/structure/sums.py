@@ -33,7 +33,7 @@ def subtotals(columns: list[Floats], rows: Ints, total: int) -> Ints:
     for column in columns[:_MOST_LEVELS]:
         values = np.nan_to_num(column[rows])
         levels = values.sum() / column[total] if column[total] else 0
-        if not 1.9 < levels < _MOST_LEVELS + 0.5:
+        if not 1.9 < levels < _MOST_LEVELS + 0.5 or (values / column[total]).max() >= 1:
             continue
         runs = _runs(columns, rows, total, np.cumsum(values / column[total]))
         longest = max(map(len, runs), default=0)

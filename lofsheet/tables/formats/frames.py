@@ -8,8 +8,8 @@ import pandas as pd
 from lofsheet.arrays import Array
 from lofsheet.errors import InputError
 from lofsheet.tables.grid import Body, cell_text, objects
-from lofsheet.tables.headings import unique_names
 from lofsheet.tables.limits import check_size
+from lofsheet.tables.names import unique_names
 
 
 def frame_body(source: Any) -> Body:
@@ -28,7 +28,8 @@ def frame_body(source: Any) -> Body:
     lines = np.arange(1, len(frame) + 1)
     index = len(names) - 1 if has_index else None
     categorical = frozenset(j for j, dtype in enumerate(frame.dtypes) if dtype == "category")
-    return Body(names, columns, lines, header=[list(names)], index=index, categorical=categorical)
+    header = [] if is_unnamed else [list(names)]
+    return Body(names, columns, lines, header=header, index=index, categorical=categorical)
 
 
 def _as_pandas(source: Any) -> pd.DataFrame:

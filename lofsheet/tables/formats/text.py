@@ -12,9 +12,9 @@ import numpy as np
 
 from lofsheet.arrays import Array, Ints
 from lofsheet.tables.cells import kind_of
+from lofsheet.tables.formats.separators import choose_separator
 from lofsheet.tables.grid import Grid, Row
 from lofsheet.tables.limits import check_size
-from lofsheet.tables.separators import choose_separator
 from lofsheet.tables.spelling import Mark
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def text_grid(data: bytes, name: str, decimal: Mark | None, *, whole: bool, spac
 def _read_rest(
     data: bytes, done: list[str], separator: str, decimal: Mark | None, top: list[Array]
 ) -> tuple[list[Array], Ints] | Grid:
-    from lofsheet.tables.bulk import read_columns
+    from lofsheet.tables.formats.bulk import read_columns
 
     start = len("".join(done).encode())
     if columns := read_columns(data, start, top, separator, decimal):

@@ -1,5 +1,6 @@
 """Gather the measured values, and say why any row lacks one."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -10,9 +11,10 @@ from lofsheet.arrays import Bools, Floats, Ints
 from lofsheet.errors import InputError
 from lofsheet.settings import Missing
 from lofsheet.tables.cells import NO_STORED_VALUE, kind_of
-from lofsheet.tables.encoded import Values
+from lofsheet.tables.columns.encoded import Values
+from lofsheet.tables.columns.numbers import Numbers
+from lofsheet.tables.columns.profile import Profile
 from lofsheet.tables.grid import Body, cell_text, is_filled, shorten
-from lofsheet.tables.numbers import Numbers
 from lofsheet.tables.spelling import plain_characters, shape_of, spelling_of
 
 _MOST_NAMED = 3
@@ -26,7 +28,9 @@ class Measurements(NamedTuple):
     filled: dict[int, str]
 
 
-def measure(body: Body, measured: Mapping[int, Values], rows: Ints, missing: Missing) -> Measurements:
+def measure(
+    body: Body, profiles: list[Profile], measured: Mapping[int, Values], rows: Ints, missing: Missing
+) -> Measurements:
     """The values in the given rows of the measured columns."""
     points = np.empty((len(rows), len(measured)))
     for at, (column, numbers) in enumerate(measured.items()):
@@ -34,6 +38,9 @@ def measure(body: Body, measured: Mapping[int, Values], rows: Ints, missing: Mis
             _refuse_doubt(body, column, np.intersect1d(numbers.doubtful, rows))
         points[:, at] = numbers.values if len(rows) == len(body.lines) else numbers.values[rows]
     shifted = _shifted_rows(body, max(measured), rows)
+    for column in measured if body.separator == "," else ():
+        if column + 1 not in (len(profiles), *measured):
+            shifted = _split_numbers(body, profiles, column, rows) | shifted
     points[list(shifted)] = np.nan
     lacking = np.isnan(points)
     if shifted and lacking.all(axis=0).any():
@@ -66,6 +73,8 @@ def _describe(body: Body, measured: Mapping[int, Values], rows: Ints, lacking: B
 
 def _refuse_doubt(body: Body, column: int, rows: Ints) -> None:
     if len(rows):
+        # Where two sides make one amount, the cell may be in the second.
+        column = next(j for j in range(column, len(body.columns)) if body.row(rows[0])[j] != "")
         text = body.columns[column][rows[0]]
         decimal, grouping = ("point", "comma") if "." in text else ("comma", "point")
         raise InputError(
@@ -73,6 +82,31 @@ def _refuse_doubt(body: Body, column: int, rows: Ints) -> None:
             f"says whether the {decimal} marks decimals or thousands. Use --decimal {decimal} if it marks "
             f"decimals, or --decimal {grouping} if it marks thousands."
         )
+
+
+def _split_numbers(body: Body, profiles: list[Profile], column: int, rows: Ints) -> dict[int, str]:
+    """The rows where a comma without quotes has left the end of a number in the next column, which has no other."""
+    numbers, beside = profiles[column].numbers, profiles[column + 1]
+    if not numbers or (beside.numbers and 5 * beside.numbers.found.sum() > len(rows) + 5):
+        return {}
+    values = numbers.values[rows]
+    whole = np.flatnonzero((values == np.rint(values)) & (np.abs(values) < 1000))
+    tails = body.columns[column + 1][rows[whole]].tolist()
+    numbered = {tail for tail in set(tails) if str(tail)[:1].isdigit()}
+    tail_pattern = r"\d{3}\.\d\d?" if numbers.has_cents else r"\d{3}(\.\d+)?"
+    if not numbered or not all(re.fullmatch(tail_pattern, str(tail)) for tail in numbered):
+        return {}
+    cells = {
+        i: body.row(rows[i])[column : column + 2]
+        for i, tail in zip(whole.tolist(), tails, strict=True)
+        if tail in numbered
+    }
+    return {
+        i: f'{body.names[column]} seems to be "{cell_text(head)},{tail}" without its quotes ({body.place(rows[i], column)})'
+        for i, (head, tail) in cells.items()
+        if "." not in cell_text(head)
+        and (numbers.has_cents or (beside.kind == "text" and 10 * len(cells) <= len(rows)))
+    }
 
 
 def _shifted_rows(body: Body, last_measured: int, rows: Ints) -> dict[int, str]:

@@ -8,15 +8,16 @@ import numpy as np
 
 from lofsheet.arrays import Bools
 from lofsheet.errors import InputError
-from lofsheet.tables import ledgers, vocabulary
+from lofsheet.tables import vocabulary
 from lofsheet.tables.cells import kind_of
+from lofsheet.tables.columns.profile import Profile
 from lofsheet.tables.grid import Body, Row, cell_text, row_text
 from lofsheet.tables.names import fold
-from lofsheet.tables.profile import Profile
-from lofsheet.tables.summaries import summary_in
+from lofsheet.tables.structure import ledgers
+from lofsheet.tables.structure.summaries import summary_in
+from lofsheet.tables.structure.totals import Totals
+from lofsheet.tables.structure.wordrows import WordRows, reads_as_note
 from lofsheet.tables.table import RowNote
-from lofsheet.tables.totals import Totals
-from lofsheet.tables.wordrows import WordRows, reads_as_note
 
 _LONGEST_MARGIN = 12
 
@@ -175,7 +176,8 @@ class _Rows:
     def drop_balances(self) -> None:
         """Strike out an account's opening and closing balances, and the turnover that stands with them."""
         at = np.flatnonzero(self.is_data & self.has_amount)
-        self.balance = ledgers.running_balance(self.amounts, at)
+        if any(profile.kind == "text" for profile in self.profiles):  # A level and its change have no payees.
+            self.balance = ledgers.running_balance(self.amounts, at)
         amounts = {j: values for j, values in self.amounts.items() if j != self.balance}
         if self.balance is not None:
             has_none = np.all([~self.profiles[j].filled[at] for j in amounts], axis=0)

@@ -1,4 +1,4 @@
-"""The arithmetic of an account: debits and credits, a running balance, and opening and closing balances."""
+"""The arithmetic of an account: its running balance, and its opening and closing balances."""
 
 from collections.abc import Mapping
 from itertools import combinations, pairwise, product
@@ -6,40 +6,24 @@ from itertools import combinations, pairwise, product
 import numpy as np
 
 from lofsheet.arrays import Floats, Ints
-from lofsheet.tables.sums import BEYOND_CHANCE, EXACT, agreement
+from lofsheet.tables.columns.sides import share_in_both, signed_amount
+from lofsheet.tables.structure.sums import BEYOND_CHANCE, EXACT, agreement
 
 _MOST_COLUMNS, _TOP_ROWS = 12, 200
 _MOST_ABOVE, _MOST_BELOW = 4, 5
-
-
-def are_two_sides(first: Floats, second: Floats) -> bool:
-    """Whether two columns share the rows between them, and no row has an amount in both."""
-    if (np.abs(first[:_TOP_ROWS] * second[:_TOP_ROWS]) > 0).any():
-        return False
-    left, right = np.abs(first) > 0, np.abs(second) > 0
-    is_shared = left.any() and right.any() and not (left & right).any() and (left | right).mean() >= 0.7
-    return bool(is_shared) and len(np.unique([*first[left][:_TOP_ROWS], *second[right][:_TOP_ROWS]])) > 1
-
-
-def signed_amount(first: Floats, second: Floats) -> Floats:
-    """The second side less the first, whether or not a side is written with minus signs."""
-    left, right = (
-        np.nan_to_num(side) * (-1 if (side < 0).sum() > (side > 0).sum() else 1) for side in (first, second)
-    )
-    return np.where(np.isnan(first) & np.isnan(second), np.nan, right - left)
 
 
 def _amounts(columns: Mapping[int, Floats], rows: Ints) -> dict[tuple[int, ...], Floats]:
     """What could be the amounts of an account: each column, and each two neighbors that are seldom both filled."""
     found: dict[tuple[int, ...], Floats] = {(j,): column[rows] for j, column in columns.items()}
     for a, b in pairwise(columns):
-        if (np.abs(found[a,][:_TOP_ROWS] * found[b,][:_TOP_ROWS]) > 0).mean() < 0.3:
+        if share_in_both(found[a,], found[b,]) < 0.3:
             found[a, b] = signed_amount(found[a,], found[b,])
     return found
 
 
 def running_balance(columns: Mapping[int, Floats], rows: Ints) -> int | None:
-    """The column whose steps are the amounts in other columns, oldest first or newest first."""
+    """The column whose steps are the amounts to its left, oldest first or newest first."""
     if not 1 < len(columns) <= _MOST_COLUMNS or not len(rows):
         return None
     rows = rows[:_TOP_ROWS]
@@ -47,7 +31,7 @@ def running_balance(columns: Mapping[int, Floats], rows: Ints) -> int | None:
         balance = columns[j][rows][::order]
         given = np.isfinite(balance)
         steps, moves = np.diff(balance[given]), np.diff(np.nancumsum(amounts[::order])[given])
-        if j not in sources and len(np.unique(steps)) > 3:
+        if j > max(sources) and len(np.unique(steps)) > 3:
             matches = max(np.isclose(steps, sign * moves)[steps != 0].mean() for sign in (1, -1))
             if matches >= 0.75:
                 return j

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from lofsheet.arrays import Array, Bools
-from lofsheet.tables import durations, vocabulary
+from lofsheet.tables import vocabulary
 from lofsheet.tables.cells import Kind, kind_of, usual_kind
+from lofsheet.tables.columns import durations
+from lofsheet.tables.columns.numbers import ColumnScan, Numbers, shared_mark
 from lofsheet.tables.grid import Body, cell_text, is_filled
-from lofsheet.tables.numbers import ColumnScan, Numbers, shared_mark
 from lofsheet.tables.spelling import Mark
 
 SECONDS = "seconds"

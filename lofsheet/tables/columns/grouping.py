@@ -7,8 +7,8 @@ import numpy as np
 
 from lofsheet.arrays import Array, Ints
 from lofsheet.errors import InputError
-from lofsheet.tables.carried import group_labels
-from lofsheet.tables.dates import PARTS, date_parts, day_numbers
+from lofsheet.tables.columns.carried import group_labels
+from lofsheet.tables.columns.dates import PARTS, date_parts, day_numbers
 from lofsheet.tables.grid import Body, cell_text, objects, shorten
 from lofsheet.tables.names import find_name, fold, split_lists
 from lofsheet.tables.table import Column

@@ -7,9 +7,9 @@ import numpy as np
 from lofsheet.errors import InputError
 from lofsheet.tables.cells import kind_of
 from lofsheet.tables.grid import Body, Grid, Row, cell_text, objects, row_text
-from lofsheet.tables.header import Header, find_header
-from lofsheet.tables.headings import column_names
 from lofsheet.tables.limits import MAX_CELLS, check_extent, check_size
+from lofsheet.tables.structure.header import Header, find_header
+from lofsheet.tables.structure.headings import column_names
 from lofsheet.tables.table import RowNote
 from lofsheet.xlsx.extents import Extent
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from lofsheet.arrays import Floats, Ints
 from lofsheet.errors import InputError
-from lofsheet.tables.carried import group_labels
-from lofsheet.tables.dates import day_numbers
+from lofsheet.tables.columns.carried import group_labels
+from lofsheet.tables.columns.dates import day_numbers
+from lofsheet.tables.columns.numbers import Numbers
 from lofsheet.tables.grid import Body
-from lofsheet.tables.numbers import Numbers
 from lofsheet.tables.table import Level
 
 MOST_LEVELS = 50

@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 
 from lofsheet.arrays import Array
+from lofsheet.tables.columns.numbers import LARGEST_EXACT, ColumnScan, Numbers
 from lofsheet.tables.grid import objects
-from lofsheet.tables.numbers import LARGEST_EXACT, ColumnScan, Numbers
 from lofsheet.tables.spelling import Mark
 
 _CELLS_AT_ONCE = 400_000

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from lofsheet.tables.grid import Row, cell_text
-from lofsheet.tables.names import fold
+from lofsheet.tables.names import fold, unique_names
 from lofsheet.xlsx.addresses import letter
 
 
@@ -20,16 +20,3 @@ def column_names(header: list[Row], main: Row | None, width: int, left: int) -> 
             if name and counts[fold(name)] > 1 and group != name and len(set(level) - {""}) > 1:
                 names[j] = f"{group} {name}".strip()
     return unique_names([name or f"Column {letter(left + j)}" for j, name in enumerate(names)])
-
-
-def unique_names(names: list[str]) -> list[str]:
-    """Names with "(2)", "(3)" and so on after those that repeat."""
-    taken, seen, unique = set(map(fold, names)), Counter[str](), []
-    for name in names:
-        key, candidate = fold(name), name
-        seen[key] += 1
-        if seen[key] > 1:
-            while fold(candidate := f"{name} ({seen[key]})") in taken:
-                seen[key] += 1
-        unique.append(candidate)
-    return unique

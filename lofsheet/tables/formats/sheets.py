@@ -11,6 +11,7 @@ import python_calamine as calamine
 from lofsheet.errors import InputError, is_panic
 from lofsheet.tables import limits
 from lofsheet.tables.cells import NO_STORED_VALUE, kind_of
+from lofsheet.tables.formats.xls import xls_extents
 from lofsheet.tables.grid import Grid, Row
 from lofsheet.tables.names import find_name
 from lofsheet.wording import listing
@@ -18,7 +19,6 @@ from lofsheet.xlsx.extents import Extent, OdsScan, whole_rows, xlsx_extent
 from lofsheet.xlsx.parts import long_text_characters, sheet_part, uncalculated_cells
 
 _ENOUGH_ROWS = 100
-_XLS_CELL_BYTES = 6
 
 
 class Sheet(NamedTuple):
@@ -62,17 +62,22 @@ def _plain_errors(name: str) -> Iterator[None]:
 
 
 def _check_archive(data: bytes, name: str, kind: limits.Format) -> None:
+    """Every sheet of an .xls or .ods file is built as soon as the file is opened."""
+    sheets: list[Extent] = []
     if kind == "xls":
-        return
-    with limits.open_archive(data, name) as archive:
-        limits.check_unpacking(archive)
-        if kind == "ods":  # All of its sheets are built as soon as it is opened.
-            scan = OdsScan(archive.open("content.xml"))
-            for extent in scan.sheets:
-                limits.check_extent(name, extent)
-            cells = sum(extent.rows * extent.columns for extent in scan.sheets)
-            limits.check_extent(name, Extent(cells, 1, sum(extent.stored for extent in scan.sheets)))
-            limits.check_characters(name, scan.characters, len(data))
+        with limits.damage_as_error(name):
+            sheets = xls_extents(data)
+    else:
+        with limits.open_archive(data, name) as archive:
+            limits.check_unpacking(archive)
+            if kind == "ods":
+                scan = OdsScan(archive.open("content.xml"))
+                sheets = scan.sheets
+                limits.check_characters(name, scan.characters, len(data))
+    for extent in sheets:
+        limits.check_extent(name, extent)
+    cells = sum(extent.rows * extent.columns for extent in sheets)
+    limits.check_extent(name, Extent(cells, 1, sum(extent.stored for extent in sheets)))
 
 
 def _load(
@@ -82,10 +87,7 @@ def _load(
         with limits.open_archive(data, name) as archive:
             limits.check_extent(name, xlsx_extent(whole_rows(archive.open(sheet_part(archive, title)))))
             limits.check_characters(name, long_text_characters(archive, title), len(data))
-    sheet = book.get_sheet_by_name(title, load_merged_cells=kind != "ods")
-    if kind == "xls" and sheet.end:  # Its grid is small enough to build before it is judged.
-        limits.check_extent(name, Extent(sheet.end[0] + 1, sheet.end[1] + 1, len(data) // _XLS_CELL_BYTES))
-    return sheet
+    return book.get_sheet_by_name(title, load_merged_cells=kind != "ods")
 
 
 def _first_table(titles: list[str], load: Callable[[str], calamine.CalamineSheet]) -> calamine.CalamineSheet:

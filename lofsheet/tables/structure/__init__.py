@@ -1,0 +1,1 @@
+"""Where the table is among the cells: its header, and which rows are data."""
