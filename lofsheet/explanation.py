@@ -11,7 +11,7 @@ from lofsheet import captions
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.reasons import reasons
 from lofsheet.core.steps import outlier_factor, reachability
-from lofsheet.wording import amount, count, k_text, label, listing, measure
+from lofsheet.wording import amount, count, k_text, label, listing, measure, plain
 
 WIDTH = 100
 MOST_NEIGHBORS = 60
@@ -33,7 +33,7 @@ class Explanation:
             "   " + "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
         ]
         blocks = [*map(wrapped, self.opening), "\n".join(table), *map(wrapped, self.closing)]
-        return "\n\n".join(blocks)
+        return plain("\n\n".join(blocks))
 
     __repr__ = __str__
 

@@ -159,15 +159,17 @@ class Result:
                 "New rows need their dates and categories by name, so pass a data frame or a file."
             )
         if hasattr(new, "columns") and analysis.named_columns:
-            new = new.rename(columns=str).reindex(columns=self._needed_columns(new))
+            new = self._needed_columns(new)
         return analysis.groups[0].among.score_new(new)
 
-    def _needed_columns(self, new: Any) -> list[str]:
-        if missing := [name for name in self.analysis.table.measured if name not in map(str, new.columns)]:
+    def _needed_columns(self, new: Any) -> Floats:
+        """By name, in a way that pandas, Polars and Arrow all allow."""
+        names = {str(name): name for name in getattr(new, "column_names", new.columns)}
+        if missing := [name for name in self.analysis.table.measured if name not in names]:
             raise InputError(
                 f"The new rows have no column {missing[0]!r}. They need the same columns as the table."
             )
-        return list(self.analysis.table.measured)
+        return np.column_stack([np.asarray(new[names[name]]) for name in self.analysis.table.measured])
 
     def to_frame(self) -> pd.DataFrame:
         """A line for each row: its data, steps, score, rank, flag and reason, under its id."""

@@ -2,11 +2,18 @@
 
 import datetime
 import math
+import re
 from collections.abc import Sequence
 
 INFINITE = "infinite"
 DAY_ZERO = datetime.datetime(1899, 12, 30)
 """Where a spreadsheet's day numbers start."""
+CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def plain(text: str) -> str:
+    """Text from a file must not be able to move the cursor or recolor the terminal."""
+    return CONTROL.sub(" ", text)
 
 
 def amount(value: float, digits: int = 15) -> str:

@@ -16,7 +16,7 @@ from lofsheet.features.logarithm import Logarithm
 from lofsheet.features.preparation import LIMIT
 from lofsheet.settings import SMALL_TABLE
 from lofsheet.tables.table import RowNote, Table
-from lofsheet.wording import amount, count, k_text, listing
+from lofsheet.wording import amount, count, k_text, listing, plain
 
 MOST_EXAMPLES = 3
 
@@ -27,7 +27,9 @@ def notes(analysis: Analysis) -> list[str]:
     scoring = [*crowded_k_notes(analysis), settings_note(analysis), *auto_notes(analysis)]
     closing = reference_notes(analysis) if analysis.reference else grouping_notes(table)
     lines = [*reading_notes(table), *row_notes(analysis), *scoring, *closing]
-    return sorted(lines, key=lambda line: line.startswith("Warning:"))  # Last, and so next to the list.
+    return sorted(
+        map(plain, lines), key=lambda line: line.startswith("Warning:")
+    )  # Last, and so next to the list.
 
 
 def reading_notes(table: Table) -> list[str]:

@@ -1,9 +1,10 @@
 """Results as named columns, and those columns as CSV or JSON."""
 
+import csv
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TextIO
 
 import numpy as np
@@ -13,7 +14,7 @@ from lofsheet.analysis.comparison import Method
 from lofsheet.analysis.reasons import reasons
 from lofsheet.arrays import Array, Floats
 from lofsheet.core import ranking
-from lofsheet.wording import INFINITE, label
+from lofsheet.wording import INFINITE, label, plain
 
 Columns = Mapping[str, Array]
 """Equally long arrays. A float column has NaN, and a column of counts has 0, where a row has no value."""
@@ -21,7 +22,7 @@ Columns = Mapping[str, Array]
 ROWS_AT_A_TIME = 20_000
 COUNTS = re.compile(r"rank|copies|k|.*_rank")
 FORMULA_START = re.compile(r"\s*[=@]|[\t\r]|\s*[+-](?!\d+(\.\d+)?\Z)")
-NEEDS_CARE = re.compile(r"""[,"\r\n]|(?:\A|\0)[\s=@+-]""")
+NEEDS_CARE = re.compile(r"[\x01-\x1f\x7f-\x9f]|(?:\A|\0)[\s=@+-]")
 
 
 def score_columns(analysis: Analysis) -> Columns:
@@ -68,34 +69,26 @@ def batches(columns: Columns) -> Iterator[Columns]:
 
 def write_csv(columns: Columns, stream: TextIO) -> None:
     """Write a line a row at full precision. Text that a spreadsheet would run gets a leading apostrophe."""
-    stream.write(",".join(csv_texts(list(columns))) + "\n")
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(harmless(list(columns)))
     for batch in batches(columns):
-        fields = [csv_fields(name, values) for name, values in batch.items()]
-        stream.write("\n".join(map(",".join, zip(*fields, strict=True))) + "\n")
+        writer.writerows(zip(*(csv_fields(name, values) for name, values in batch.items()), strict=True))
 
 
-def csv_fields(name: str, values: Array) -> list[str]:
-    if values.dtype.kind == "b":
-        return [("False", "True")[flag] for flag in values.tolist()]
-    if values.dtype.kind not in "fiu":
-        return csv_texts([value if type(value) is str else label(value) for value in values.tolist()])
-    fields = list(map(repr, values.tolist()))
+def csv_fields(name: str, values: Array) -> Sequence[object]:
+    fields = values.tolist()
+    if values.dtype.kind not in "bfiu":
+        return harmless([value if type(value) is str else label(value) for value in fields])
     for row in np.flatnonzero(values == 0 if COUNTS.fullmatch(name) else np.isnan(values)).tolist():
         fields[row] = ""
-    return fields
+    return list(fields)
 
 
-def csv_texts(texts: list[str]) -> list[str]:
-    """Joining whole columns is several times faster than `csv.writer`, and most text needs no care."""
+def harmless(texts: list[str]) -> list[str]:
+    """Text that neither a spreadsheet nor a terminal will act on. Most needs no care, which one search shows."""
     if not NEEDS_CARE.search("\0".join(texts)):
         return texts
-    return [text and csv_text(text) for text in texts]
-
-
-def csv_text(text: str) -> str:
-    if FORMULA_START.match(text):
-        text = f"'{text}"
-    return '"' + text.replace('"', '""') + '"'
+    return ["'" * bool(FORMULA_START.match(text)) + plain(text) for text in texts]
 
 
 def write_json(columns: Columns, stream: TextIO) -> None:

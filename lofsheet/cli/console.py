@@ -1,18 +1,13 @@
 """What a person at a terminal sees: notes, progress and tables."""
 
-import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Literal
 
-# Text from a file must not be able to move the cursor or recolor the terminal.
-CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+from lofsheet.wording import plain as plain
+
 UNBOUNDED_WIDTH = 250
-
-
-def plain(text: str) -> str:
-    return CONTROL.sub(" ", text)
 
 
 def note(*lines: str) -> None:

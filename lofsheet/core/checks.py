@@ -11,6 +11,8 @@ from lofsheet.errors import InputError
 from lofsheet.settings import Rule
 
 LARGEST_VALUE = 1e290
+MOST_NEIGHBORS = 500_000_000
+"""Rows times k. Every row's neighbors are held in memory at once."""
 
 
 class UnsupportedK(InputError):
@@ -81,3 +83,8 @@ def check_supported(ks: range, rows: int, locations: int, rule: Rule) -> None:
         asked = f"k = {ks[0]}" if ks[0] == ks[-1] else f"k = {ks[0]} to {ks[-1]}"
         valid = "k = 1" if usable == 2 else f"k from 1 to {usable - 1}"
         raise UnsupportedK(f"{asked} is not possible with {usable} {kind}. Choose {valid}.", usable - 1)
+    if locations * min(ks[-1], locations) > MOST_NEIGHBORS:
+        raise InputError(
+            f"k = {ks[-1]:,} for {locations:,} different rows makes more than {MOST_NEIGHBORS:,} neighbors to "
+            f"hold. Choose a k up to {MOST_NEIGHBORS // locations:,}, or use fewer rows."
+        )

@@ -61,6 +61,7 @@ def test_text_cannot_control_the_terminal(run):
     ran = run("score", "a.csv")
     assert "\x1b" not in ran.out + ran.err
     assert "[bold]b" in ran.out
+    assert "\x1b" not in run("score", "a.csv", "--format", "csv").out
 
 
 @pytest.mark.parametrize(("name", "start"), [("a.csv", "row,id,lof"), ("a.json", "[\n"), ("a.txt", "Rank")])

@@ -64,18 +64,22 @@ def test_cdc(public):
     table = read_table(path)
     assert (table.rows.tolist(), reasons(table)[56]) == (list(range(4, 56)), "summary")
     assert values(table)[:3] == [94, None, 95]
-    assert read_table(path, ReadOptions(range="3:54")).rows.tolist() == list(range(4, 55))
+    assert "row 55" in table.remarks[-1]
+    assert "--range 1:54" in table.remarks[-1]
+    assert read_table(path, ReadOptions(range="1:54")).rows.tolist() == list(range(4, 55))
 
 
-def test_toronto(public):
-    table = read_table(public / "tables" / "toronto_ridership.xlsx", ReadOptions(range="B6:AI42"))
+@pytest.mark.parametrize("area", [None, "B6:AI42"])
+def test_toronto(public, area):
+    table = read_table(public / "tables" / "toronto_ridership.xlsx", ReadOptions(range=area))
     assert (table.ids.name, values(table)[:2]) == ("FARE MEDIA", [76106, None])
     assert len(table.measured) + list(left_out(table).values()).count("mostly empty") == 33
     assert table.rows.tolist() == sorted(set(range(8, 42)) - {20, 21, 30, 31, 36})
 
 
-def test_hamburg(public):
-    table = read_table(public / "tables" / "hamburg_districts_2014.xlsx", ReadOptions(range="3:103"))
+@pytest.mark.parametrize("area", [None, "3:103"])
+def test_hamburg(public, area):
+    table = read_table(public / "tables" / "hamburg_districts_2014.xlsx", ReadOptions(range=area))
     assert (table.rows.tolist(), len(table.measured)) == (list(range(5, 104)), 68)
     assert (table.measured[0], table.ids.values[0]) == ("Bevölkerung", "Hamburg-Altstadt")
     assert 'is "."' in table.filled[0]

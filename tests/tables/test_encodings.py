@@ -1,6 +1,7 @@
 import pytest
 
 import lofsheet
+from tests.tables.reading import read
 
 # The names of an id, a person and an amount; a person; and the word for a total.
 WORDS = {
@@ -33,3 +34,9 @@ def test_a_code_page_keeps_its_words(tmp_path, encoding):
 def test_an_unknown_encoding_is_refused(tmp_path):
     with pytest.raises(lofsheet.InputError, match="no encoding 'latin-99'"):
         lofsheet.analyze(write(tmp_path / "a.csv", "cp1252"), encoding="latin-99")
+
+
+@pytest.mark.parametrize("guess", ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932"])
+def test_numbers_do_not_depend_on_the_code_page(guess):
+    content = "who;a;b;c;d\np;£15;1\xa0200,50 €;¥7;12 °C\nq;£2,5;3,00 €;¥90;3 °C\n".encode("cp1252")
+    assert read(content, encoding=guess).points.tolist() == [[15, 1200.5, 7, 12], [2.5, 3, 90, 3]]

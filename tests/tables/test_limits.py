@@ -4,12 +4,14 @@ import zipfile
 
 import pytest
 import xlsxwriter
+import xlwt
 
 from lofsheet.errors import InputError
 from lofsheet.tables import limits
+from lofsheet.tables.formats import sheets
 from lofsheet.tables.limits import check_workbook_file
 from tests.tables.reading import read, values
-from tests.tables.test_sheets import ods, xls, xlsx
+from tests.tables.test_sheets import ods, saved, xls, xlsx
 
 ROWS = [["v"], [1], [5]]
 SHEET = "xl/worksheets/sheet1.xml"
@@ -90,6 +92,16 @@ def test_a_false_claim_of_size_does_not_hide_the_data(tmp_path):
 def test_far_cells_that_hold_only_formatting_are_harmless():
     assert values(read(with_row(b'<row r="1048576"><c r="XFD1048576" s="0"/></row>'))) == [1, 5]
     assert values(read(ods([*ROWS, []], {3: (1048570, 16384)}))) == [1, 5]
+
+
+def test_a_far_cell_in_an_xls_file_is_refused_before_the_sheet_is_built(monkeypatch):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    sheet.write(0, 0, 1)
+    sheet.write(65535, 255, 2)
+    monkeypatch.delattr(sheets.calamine, "CalamineWorkbook")
+    with pytest.raises(InputError, match="65,536 rows and 256 columns"):
+        read(saved(book.save))
 
 
 def test_cells_need_no_addresses():

@@ -102,7 +102,8 @@ def _split_numbers(body: Body, profiles: list[Profile], column: int, rows: Ints)
         if tail in numbered
     }
     return {
-        i: f'{body.names[column]} seems to be "{cell_text(head)},{tail}" without its quotes ({body.place(rows[i], column)})'
+        i: f'{body.names[column]} seems to be "{cell_text(head)},{tail}" without its quotes '
+        f"({body.place(rows[i], column)})"
         for i, (head, tail) in cells.items()
         if "." not in cell_text(head)
         and (numbers.has_cents or (beside.kind == "text" and 10 * len(cells) <= len(rows)))

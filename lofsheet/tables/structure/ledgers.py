@@ -1,13 +1,13 @@
 """The arithmetic of an account: its running balance, and its opening and closing balances."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import combinations, pairwise, product
 
 import numpy as np
 
 from lofsheet.arrays import Floats, Ints
 from lofsheet.tables.columns.sides import share_in_both, signed_amount
-from lofsheet.tables.structure.sums import BEYOND_CHANCE, EXACT, agreement
+from lofsheet.tables.structure.sums import BEYOND_CHANCE, EXACT, LONGEST_REPORT, agreement
 
 _MOST_COLUMNS, _TOP_ROWS = 12, 200
 _MOST_ABOVE, _MOST_BELOW = 4, 5
@@ -38,10 +38,10 @@ def running_balance(columns: Mapping[int, Floats], rows: Ints) -> int | None:
     return None
 
 
-def balance_rows(columns: Mapping[int, Floats], rows: Ints) -> tuple[list[int], list[int]]:
-    """Two rows near the ends that differ by the sum of the rest, and then those with the rows beside them."""
-    if len(columns) > _MOST_COLUMNS or len(rows) < 6:
-        return [], []
+def balance_rows(columns: Mapping[int, Floats], rows: Ints) -> Iterator[tuple[list[int], list[int]]]:
+    """Each two rows near the ends that differ by the sum of the middle, with all the rows outside that middle."""
+    if len(columns) > _MOST_COLUMNS or not 6 <= len(rows) <= LONGEST_REPORT:
+        return
     for amounts in _amounts(columns, rows).values():
         whole = np.nansum(amounts)
         for above, below in sorted(product(range(_MOST_ABOVE), range(_MOST_BELOW)), key=sum):
@@ -53,5 +53,4 @@ def balance_rows(columns: Mapping[int, Floats], rows: Ints) -> tuple[list[int], 
                 change = abs(amounts[a] - amounts[b])
                 is_exact = amounts[a] and amounts[b] and abs(change - moved[0]) <= EXACT * change
                 if is_exact and agreement(moved.round(6), moved) >= BEYOND_CHANCE:
-                    return rows[[a, b]].tolist(), rows[ends].tolist()
-    return [], []
+                    yield rows[[a, b]].tolist(), rows[ends].tolist()

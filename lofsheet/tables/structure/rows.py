@@ -168,7 +168,7 @@ class _Rows:
         ):
             return True
         labels = [j for j, cell in enumerate(usual) if cell != "" and j not in self.amounts]
-        keys = [j for j in labels if kind_of(usual[j]) in ("date", "number")]
+        keys = [j for j in labels if self.profiles[j].kind in ("date", "number")]
         worded = [j for j in keys if kind_of(cells[j]) == "text" and not any(map(str.isdigit, str(cells[j])))]
         others = [cells[j] != "" for j in labels if j not in worded]
         return bool(worded) and 2 * sum(others) < max(1, len(others))
@@ -182,16 +182,18 @@ class _Rows:
         if self.balance is not None:
             has_none = np.all([~self.profiles[j].filled[at] for j in amounts], axis=0)
             self.drop(dict.fromkeys(at[has_none].tolist(), "balance"))
-        pair, rows = ledgers.balance_rows(amounts, at[self.is_data[at]])
-        # A first record and a total also differ by the sum of the rest. Two balances are named alike.
-        if pair and self._are_named_alike(*pair, at[~np.isin(at, rows)][:50].tolist()):
-            self.drop(dict.fromkeys(rows, "total") | dict.fromkeys(pair, "balance"))
+        for pair, rows in ledgers.balance_rows(amounts, at[self.is_data[at]]):
+            # A record and a total also differ by the sum of the rest. Two balances are named alike.
+            if self._are_named_alike([*pair, *at[~np.isin(at, rows)][:200]]):
+                self.drop(dict.fromkeys(rows, "total") | dict.fromkeys(pair, "balance"))
+                return
 
-    def _are_named_alike(self, one: int, other: int, records: list[int]) -> bool:
-        first, second, *rest = (
-            fold(" ".join(str(cell) for cell in self.body.row(row) if kind_of(cell) == "text"))
-            for row in [one, other, *records]
-        )
+    def _are_named_alike(self, rows: list[int]) -> bool:
+        """Whether the first two rows' labels share a word that the others lack."""
+        texts = ((str(cell) for cell in self.body.row(row) if kind_of(cell) == "text") for row in rows)
+        first, second, *rest = (fold(" ".join(cells)) for cells in texts)
+        if summary_in(first) or summary_in(second):
+            return False
         matches = SequenceMatcher(None, first, second).get_matching_blocks()
         shared = [first[start : start + size].strip() for start, _, size in matches]
         return any(len(word.encode()) > 4 and not any(word in label for label in rest) for word in shared)

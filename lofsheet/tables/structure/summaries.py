@@ -1,6 +1,7 @@
 """The words that label a total or an average, in over a dozen languages."""
 
 import re
+from itertools import accumulate, pairwise
 from typing import Literal
 
 from lofsheet.arrays import Array
@@ -41,15 +42,10 @@ def summary_in(label: str) -> Summary | None:
 
 def find_summary_words(cells: Array) -> list[int]:
     """The positions of the cells that may have a word for a total, found by searching them all at once."""
-    texts = cells.tolist()
-    try:
-        joined = "\0".join(texts).lower()
-    except TypeError:
-        joined = "\0".join([cell if type(cell) is str else "" for cell in texts]).lower()
+    written = cells.tolist()
+    repeats = len(set(written[:10_000])) < 9_000
+    texts = [cell for cell in (set(written) if repeats else written) if type(cell) is str]
+    joined = "\0".join(texts).lower()
     hits = sorted(match.start() for stem in _STEMS if stem in joined for match in re.finditer(stem, joined))
-    rows, row, reached = [], 0, 0
-    for hit in hits:
-        row += joined.count("\0", reached, hit)
-        reached = hit
-        rows.append(row)
-    return rows
+    found = {texts[at] for at in accumulate(joined.count("\0", *span) for span in pairwise([0, *hits]))}
+    return [row for row, cell in enumerate(written) if cell in found] if found else []

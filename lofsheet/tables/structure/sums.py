@@ -10,6 +10,8 @@ from lofsheet.arrays import Floats, Ints
 EXACT, ROUNDED = 1e-9, 5e-3
 BEYOND_CHANCE = 4
 """Sums do not agree to so many digits by accident."""
+LONGEST_REPORT = 200_000
+"""Longer tables are lists of records, and are not searched for balances or unlabelled subtotals."""
 _MOST_LEVELS = 5
 
 

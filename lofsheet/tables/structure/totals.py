@@ -11,7 +11,7 @@ from lofsheet.tables.cells import kind_of
 from lofsheet.tables.columns.profile import Profile
 from lofsheet.tables.grid import Body
 from lofsheet.tables.structure.summaries import Summary, find_summary_words, summary_in
-from lofsheet.tables.structure.sums import BEYOND_CHANCE, EXACT, ROUNDED, agreement, subtotals
+from lofsheet.tables.structure.sums import BEYOND_CHANCE, EXACT, LONGEST_REPORT, ROUNDED, agreement, subtotals
 
 _ENOUGH = 3
 _LAST_ROWS, _MOST_LEVELS, _MOST_JUDGED, _MOST_CHARGES = 12, 200, 2000, 4
@@ -64,7 +64,8 @@ class Totals:
                 grand_total = row if is_grand else None
             elif points == _ENOUGH - 1 and self._closes(row) and self.body.left is not None:
                 self.doubted.append(row)
-        self._drop_subtotals()
+        if len(self.at) <= LONGEST_REPORT:
+            self._drop_subtotals()
         self.doubted = [row for row in self.doubted if row + 1 in self.found or self._is_largest(row)]
         return self.found
 
@@ -96,7 +97,9 @@ class Totals:
         }
         is_misplaced = column is not None and self.profiles[column].kind != "text"
         if word == "statistic":  # Max is also a name, so it needs the company of another summary.
-            is_next = "total" not in self.words.get(row + 1, (0, "total"))[1] and not (has and all(has.values()))
+            is_next = "total" not in self.words.get(row + 1, (0, "total"))[1] and not (
+                has and all(has.values())
+            )
             return _ENOUGH * (is_misplaced or (self._closes(row) and (row - 1 in self.found or is_next)))
         if word is None:
             shape = int(bool(has) and 2 * sum(has.values()) <= len(has))
