@@ -70,6 +70,8 @@ def test_counting_coordinates_are_measured():
     [
         ([], [f"Ukupno,{SUM}"]),
         ([], [f"Osnovica,{SUM}", "PDV,148.68", f"Za uplatu,{SUM + 148.68:.2f}"]),
+        ([], [f"Total HT,{SUM}", "Remise,10", "TVA,116.94", "Total TTC,701.64"]),
+        ([], ["PDV 25%,148.68", "Total,743.38"]),
         (["Početno stanje,1000"], [f"Završno stanje,{1000 + SUM:.2f}"]),
         ([f"Loppusaldo,{1000 - SUM:.2f}"], ["Alkusaldo,1000"]),
         (["期首残高,1000"], [f"取引,{SUM}", f"期末残高,{1000 - SUM:.2f}"]),

@@ -78,11 +78,11 @@ def are_packed_dates(values: Floats) -> bool:
     return False
 
 
-def match_one_to_one(one: Ints, other: Ints, *, is_loose: bool) -> bool:
-    """Whether two columns sort the rows into the same groups. Loosely, one pair in ten may be astray."""
-    pairs = len(np.unique(one * (other.max() + 1) + other))
-    fewest = min(len(np.unique(one)), len(np.unique(other)))
-    return pairs <= fewest * (1.1 if is_loose else 1) and len(one) - pairs >= 4
+def match_one_to_one(codes: Ints, texts: Ints, *, is_loose: bool) -> bool:
+    """Whether each text has one code and each code one text. Loosely, some texts may be spelled in two ways."""
+    pairs = len(np.unique(codes * (texts.max() + 1) + texts))
+    most = (codes.max() + 1) * (4 / 3 if is_loose else 1)
+    return bool(len(np.unique(texts)) == pairs <= min(most, len(codes) - 4))
 
 
 def could_number_lines(distinct: Floats) -> bool:

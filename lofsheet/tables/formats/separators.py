@@ -15,7 +15,8 @@ def choose_separator(lines: list[str], decimal: Mark | None, spaces: bool) -> st
     """The separator of these first lines: " " for runs of spaces, and "" for a single column."""
     lines = [line for line in lines if line.strip() and not line.startswith("# ")]
     sample = re.sub(r'"[^"]*"', "q", "".join(lines)).splitlines()
-    found = [mark for mark in _SEPARATORS if any(mark in line for line in sample)]
+    # A mark in just a title or a footnote divides nothing.
+    found = [mark for mark in _SEPARATORS if sum(mark in line for line in sample) > min(4, len(sample) / 5)]
     if len(found) > 1:
         import clevercsv
 
@@ -34,8 +35,8 @@ def _is_one_column(lines: list[str], decimal: Mark | None) -> bool:
     """Whether the commas belong to the numbers of a single column, as in 1,5 or $1,200."""
     with_comma = [i for i, line in enumerate(lines) if "," in line]
     numbers = [i for i in with_comma if kind_of(lines[i].strip()) == "number"]
-    if len(numbers) < 0.7 * len(with_comma):  # Perhaps they are all in a title.
-        return 4 * len(with_comma) < len(lines) and with_comma[-1] < 3 and " " not in lines[-1].strip()
+    if len(numbers) < 0.7 * len(with_comma):
+        return False
     above = lines[: numbers[0]]
     padded = any(re.search(r",0\d", lines[i]) for i in numbers)
     undivided = any(kind_of(line.strip()) == "number" for line in lines if "," not in line)

@@ -70,7 +70,11 @@ class _Top:
         self.kinds = [list(map(kind_of, row)) for row in cells]
         self.filled = [width - kinds.count("blank") for kinds in self.kinds]
         with_numbers = [row for row, kinds in zip(cells, self.kinds, strict=True) if "number" in kinds]
-        self.usual = [usual_kind(column) for column in zip(*with_numbers or cells, strict=True)]
+        columns = list(zip(*with_numbers or cells, strict=True))
+        fewest = 1 + (len(with_numbers) > 5)  # A long title's last cells make no columns.
+        self.usual = [
+            usual_kind(each) if len(each) - each.count("") >= fewest else "blank" for each in columns
+        ]
         self.numeric, self.dates = self.columns_of("number"), self.columns_of("date")
         self.table = self.columns_of("number", "date", "text")
         self.records = [

@@ -136,7 +136,9 @@ class _Rows:
         words = sum(kinds[j] == "text" for j in self.amounts)
         if not words or self.filled[row] < 2 or not set(kinds) <= {"text", "blank"}:
             return False
-        is_usual = any(vocabulary.is_usual_heading(cells[j]) for j in self.amounts)
+        is_usual = any(
+            vocabulary.is_usual_heading(cells[j]) or cells[j] in self.body.names for j in self.amounts
+        )
         return bool(self.has_amount[row + 1 : row + 2].any()) and (
             is_usual or len({*cells} - {""}) > 2 <= words
         )
@@ -181,7 +183,11 @@ class _Rows:
         amounts = {j: values for j, values in self.amounts.items() if j != self.balance}
         if self.balance is not None:
             has_none = np.all([~self.profiles[j].filled[at] for j in amounts], axis=0)
-            self.drop(dict.fromkeys(at[has_none].tolist(), "balance"))
+            ends = at[[0, -1]]
+            is_same = np.any(
+                [values[ends] == self.amounts[self.balance][ends] for values in amounts.values()], axis=0
+            )
+            self.drop(dict.fromkeys([*at[has_none].tolist(), *ends[is_same].tolist()], "balance"))
         for pair, rows in ledgers.balance_rows(amounts, at[self.is_data[at]]):
             # A record and a total also differ by the sum of the rest. Two balances are named alike.
             if self._are_named_alike([*pair, *at[~np.isin(at, rows)][:200]]):

@@ -4,17 +4,20 @@ Four things speak for a total: other rows add up to it, it lacks the labels that
 table, and its label says so. Each earns points, and it takes three.
 """
 
+import re
+
 import numpy as np
 
 from lofsheet.arrays import Bools, Floats
 from lofsheet.tables.cells import kind_of
 from lofsheet.tables.columns.profile import Profile
-from lofsheet.tables.grid import Body
+from lofsheet.tables.grid import Body, row_text
 from lofsheet.tables.structure.summaries import Summary, find_summary_words, summary_in
 from lofsheet.tables.structure.sums import BEYOND_CHANCE, EXACT, LONGEST_REPORT, ROUNDED, agreement, subtotals
 
 _ENOUGH = 3
-_LAST_ROWS, _MOST_LEVELS, _MOST_JUDGED, _MOST_CHARGES = 12, 200, 2000, 4
+_CHARGE = "tax or other charge"
+_LAST_ROWS, _MOST_LEVELS, _MOST_JUDGED, _MOST_CHARGES = 12, 200, 2000, 5
 _WORD_POINTS = {"full marks": 4, "subtotal": 3, "total": 2, "mean": 2, "with total": 1, "all": 1}
 
 
@@ -58,23 +61,41 @@ class Totals:
                 is_sum = row not in self.words or "total" in self.words[row][1]
                 self.found[row], self.reached = "total" if is_sum else "summary", row + 1
                 self.starts = [self.starts[0], *self.starts[1:][-_MOST_LEVELS:], self.tally]
-                is_grand = self._agrees(self._values(row), self.tally[0], EXACT)
-                if is_grand and grand_total:
-                    self._drop_charges(grand_total, row)
-                grand_total = row if is_grand else None
+                if self._agrees(self._values(row), self.tally[0], EXACT):
+                    grand_total = grand_total or row
+                elif self._agrees(self._values(row), self.tally[0] - self.starts[-2][0], EXACT):
+                    grand_total = None  # It was only the first section's.
+            elif row in self.last_rows and self._is_percentage(row):
+                self.found[row] = _CHARGE
             elif points == _ENOUGH - 1 and self._closes(row) and self.body.left is not None:
                 self.doubted.append(row)
+        if grand_total:
+            self._drop_charges(grand_total)
         if len(self.at) <= LONGEST_REPORT:
             self._drop_subtotals()
         self.doubted = [row for row in self.doubted if row + 1 in self.found or self._is_largest(row)]
         return self.found
 
-    def _drop_charges(self, earlier: int, total: int) -> None:
-        """A few lines between two totals of all that is above them are tax, postage or discounts."""
-        before, after = np.searchsorted(self.at, [earlier, total])
-        lines = [row for row in self.at[before:after].tolist() if row not in self.found]
-        if len(lines) <= min(_MOST_CHARGES, before / 2):
-            self.found |= dict.fromkeys(lines, "between two totals")
+    def _is_percentage(self, row: int) -> bool:
+        """Whether a row is the share of the sum above that its label gives, as "VAT 20%" is."""
+        rate = re.search(r"(\d+(?:[.,]\d+)?) ?%", row_text(self.body.row(row)))
+        shares = self.tally[0] * float(rate[1].replace(",", ".")) / 100 if rate else 0 * self.tally[0]
+        return agreement(np.abs(self._values(row)), np.abs(shares)) > 2
+
+    def _drop_charges(self, total: int) -> None:
+        """A few lines between a total of all the records and a closing total are tax, postage or discounts."""
+        after = self.at[self.at > total].tolist()
+        end = max(
+            (
+                row
+                for row in after
+                if self.found.get(row) == "total" or "total" in self.words.get(row, (0, ""))[1]
+            ),
+            default=total,
+        )
+        lines = [row for row in after if row <= end and self.found.get(row, _CHARGE) == _CHARGE]
+        if len(lines) <= min(_MOST_CHARGES, (len(self.at) - len(after)) / 2):
+            self.found |= {row: "total" if row in self.words else _CHARGE for row in lines}
 
     def _drop_subtotals(self) -> None:
         """If the rest add up to a total twice or more over, some of them are its subtotals."""
