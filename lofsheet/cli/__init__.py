@@ -11,6 +11,7 @@ from lofsheet.cli import classroom, scores, workbooks
 from lofsheet.cli.console import note
 from lofsheet.cli.streams import Stream
 from lofsheet.errors import InputError
+from lofsheet.files import unwinding
 from lofsheet.version import __version__
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -29,7 +30,7 @@ for command in (
     scores.compare,
     scores.plot,
     workbooks.verify,
-    classroom.exercises,
+    unwinding()(classroom.exercises),  # Its drafts are a whole folder.
     classroom.mark,
 ):
     app.command()(command)

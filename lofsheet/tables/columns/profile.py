@@ -88,5 +88,5 @@ def _are_choices(cells: list[object], separator: str | None) -> bool:
         return False
     are_halves = {each[-1] for each in lists} == {5}
     return max(map(len, lists)) > 2 or (
-        separator in (",", None) and len(lists) < len(texts) and not are_halves
+        separator in (",", "\t", None) and len(lists) < len(texts) and not are_halves
     )

@@ -12,6 +12,7 @@ from lofsheet.tables.spelling import spelling_of
 
 _FEWEST_ROWS, _MOST_ROWS, _ENOUGH_CELLS = 80, 300, 6_000
 _LONGEST_PREAMBLE = 40
+_WHOLE = re.compile(r"([0-9]{1,9})(?: ?\D{1,3}|(?<=[0-9]{4})\.0)?")  # A year may be 2015 * or 2015.0.
 _UNIT = re.compile(r"[(\[].*[)\]]|in \S+|units?|-|")
 
 
@@ -147,7 +148,7 @@ class _Top:
         return self.filled[i] > 1 and (is_apart or (is_usual and not earlier))
 
     def whole_numbers(self, i: int, columns: list[int]) -> list[int]:
-        found = (re.fullmatch(r"([0-9]{1,9})( ?\D{1,3})?", self.rows[i][j]) for j in columns)
+        found = (_WHOLE.fullmatch(self.rows[i][j]) for j in columns)
         return [int(match[1]) for match in found if match]
 
     def has_years(self, i: int) -> bool:
@@ -203,7 +204,7 @@ class _Top:
                 row[j] in units for j in labels
             )
             return is_unlabelled or has_units or len(words) > 2 or self.count(i, self.dates, "text") > 0
-        if is_unlabelled:
+        if is_unlabelled or (not keys and len(self.table) > 1):
             return {row[j] for j in self.numeric} - {""} == {"-"}  # Dashes for no unit.
         # Where the header's rows are a pivot's levels, as pandas and Eurostat write them, a last one names the labels.
         corner = self.rows[low][self.table[0]]
