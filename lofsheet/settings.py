@@ -41,7 +41,7 @@ class ReadOptions:
     group_by: str | tuple[str, ...] | None = None
     sheet: str | None = None
     range: str | None = None
-    missing: Missing = "auto"
+    missing: Missing | None = None
     decimal: Literal["point", "comma"] | None = None
     header: bool | None = None
     encoding: str | None = None

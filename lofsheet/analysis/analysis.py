@@ -35,7 +35,7 @@ class Analysis:
     """Why a row has no score, by position."""
     small_groups: Mapping[str, str]
     """Why a group has no scores, by name."""
-    reference: Table | None = None
+    reference: "Analysis | None" = None
     index: Any = None
     """The index of the data frame that the rows came from."""
     named_columns: bool = True

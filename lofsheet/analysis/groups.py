@@ -1,7 +1,7 @@
 """Splitting rows into groups and scoring each group on its own."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -39,6 +39,13 @@ class Group:
     @property
     def floor(self) -> float:
         return self.among.floor
+
+    def at(self, k: int | range) -> "Group":
+        """Scored again with another k, and the same constants."""
+        among = fit(self.among.points, k, self.among.rule, self.among.metric, self.preparation, self.floor)
+        return replace(
+            self, among=among, fit=among if self.fit is self.among else among.place_new(self.fit.points)
+        )
 
 
 def split(labels: Array | None, usable: Bools) -> Members:

@@ -138,9 +138,9 @@ def is_limited(group: Group) -> bool:
 
 
 def reference_notes(analysis: Analysis) -> list[str]:
-    reference = analysis.reference
-    if reference is None:
+    if analysis.reference is None:
         return []
+    reference = analysis.reference.table
     lines = [f"Each row was scored alone against {reference.source.name}, on that table's scale."]
     lines += [f"Reference: {line}" for line in reading_notes(reference)]
     if reference.gaps:

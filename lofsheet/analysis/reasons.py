@@ -9,7 +9,7 @@ import numpy as np
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.contrasts import Contrast, contrasts
 from lofsheet.analysis.groups import Group
-from lofsheet.arrays import Array, Ints
+from lofsheet.arrays import Array, Floats, Ints
 from lofsheet.tables.table import Table
 from lofsheet.wording import amount, count, day_text, listing
 
@@ -38,6 +38,14 @@ def reasons(analysis: Analysis, rows: Ints) -> Array:
         found[row] = ". ".join(filter(None, [found[row], what]))
     for row, why in analysis.unscored.items():
         found[row] = f"Not scored: {why}"
+    return found
+
+
+def odd_columns(analysis: Analysis, rows: Ints) -> Floats:
+    """For each of `rows`, the measured column that its reason leads with. NaN for the rest."""
+    found = np.full(len(analysis), np.nan)
+    for group, contrast in contrasts(analysis, rows):
+        found[group.members[contrast.members]] = np.where(contrast.odd > 0, contrast.columns[:, 0], np.nan)
     return found
 
 

@@ -61,7 +61,7 @@ def analyze_against(table: Table, reference: Analysis) -> Analysis:
         groups=groups,
         unscored=why_unscored(table, members, missing),
         small_groups=missing,
-        reference=reference.table,
+        reference=reference,
         index=None,
     )
 

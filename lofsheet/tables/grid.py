@@ -1,7 +1,7 @@
 """The two shapes that cells pass through: rows as they were saved, then named columns."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -57,6 +57,8 @@ class Body:
     """The column that holds a frame's own index."""
     categorical: frozenset[int] = frozenset()
     """The columns that a frame declares to be categories."""
+    formats: Mapping[int, str] = field(default_factory=dict)
+    """A sheet's number formats, by the column's position on it."""
 
     def place(self, row: int, column: int) -> str:
         """Where a user will find a cell, such as "B4"."""

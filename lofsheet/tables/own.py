@@ -1,38 +1,69 @@
-"""A workbook that lofsheet wrote, read as a table: the inputs on its Data sheet, and none of its results."""
+"""A workbook that lofsheet wrote, read as a table: all that its user has in it, and none of its results."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from lofsheet.settings import ReadOptions
 from lofsheet.tables import limits
 from lofsheet.tables.grid import Body, Grid, is_filled
-from lofsheet.xlsx.addresses import letter
+from lofsheet.tables.own_sheets import OwnSheets, Records, join_results, join_reviews
+from lofsheet.tables.table import ASKED, COPIES, FILLED, WHY, Saved
+from lofsheet.wording import label, listing
+from lofsheet.xlsx.addresses import Area, letter
 from lofsheet.xlsx.names import names_in
 
-OWN_REMARK = "This is a lofsheet workbook: its numbers, ids and groups were read, but not its settings."
+OWN_REMARK = (
+    "This is a lofsheet workbook: its rows, columns and settings were read, unless an option says otherwise."
+)
+OUR_SHEETS = re.compile(
+    "Summary|Findings|Results|Data|Scaled|Distances|k-Distance|Neighbors|Copies|Reachability|LRD|LOF|Explain|Compare|"
+    "Groups|Preparation|Evidence|Duplicates|Charts|Reference|k Range|Source|Workings"
+)
+LESSON_SCORES = ("LOF", "Outlier?", "Threshold", "LRD", "On the chart")
+OUR_NOTE = re.compile(r".*\((row \d+|[A-Z]+\d+)\)")
+SETTING_CELLS = {
+    "k": "k_neighbors",
+    "metric": "metric",
+    "scale": "scaling",
+    "rule": "rule",
+    "threshold": "threshold",
+}
 
 
 @dataclass(frozen=True)
 class OwnData:
-    """Where the inputs are: a column of groups if there are any, a column of ids, and then the numbers."""
+    """The user's cells where they stand on their sheet, and the roles of their columns by position."""
 
     sheet: str
-    cells: str
-    id_column: int
-
-    def without_spare_lines(self, grid: Grid) -> Grid:
-        """A group's spare lines hold its name and nothing else."""
-        rows = [row if any(cell != "" for cell in row[self.id_column :]) else [] for row in grid.rows]
-        return replace(grid, rows=rows)
+    grid: Grid
+    measured: list[int]
+    id: int | None
+    group: int | str | None
+    """A column, or the heading of groups that were made from several."""
+    missing: str | None
+    saved: Saved
+    remarks: list[str]
 
     def with_roles(self, body: Body, options: ReadOptions) -> ReadOptions:
         """The columns keep the roles that they had, unless an option says otherwise."""
-        numbers = list(zip(body.names, body.columns, strict=True))[self.id_column + 1 :]
+
+        def name(column: int | None) -> str | None:
+            is_used = (
+                column is not None and column < len(body.names) and is_filled(body.columns[column]).any()
+            )
+            return body.names[column] if is_used and column is not None else None
+
+        group = self.group if isinstance(self.group, str) else name(self.group)
+        groups = (group,) if group in body.names else tuple(group.split(" / ")) if group else None
+        missing: Any = options.missing or self.missing
         return replace(
             options,
-            columns=options.columns or tuple(name for name, cells in numbers if is_filled(cells).any()),
-            id=options.id
-            or (body.names[self.id_column] if is_filled(body.columns[self.id_column]).any() else None),
-            group_by=options.group_by or (body.names[0] if self.id_column else None),
+            columns=options.columns or tuple(filter(None, map(name, self.measured))),
+            id=options.id or name(self.id),
+            group_by=options.group_by or groups,
+            missing=missing,
         )
 
 
@@ -41,10 +72,96 @@ def find_own_data(data: bytes, name: str, options: ReadOptions) -> OwnData | Non
     if options.range or limits.file_format(data, name) != "xlsx":
         return None
     with limits.open_archive(data, name) as archive:
-        names = names_in(archive)
-    points, heading, groups = map(names.find, ("points", "id_heading", "all_group"))
-    if not points or not heading or (options.sheet or points.sheet).casefold() != points.sheet.casefold():
+        book = OwnSheets(data, name, names_in(archive))
+    points = book.names.find("points")
+    if (
+        not points
+        or not book.names.find("status")
+        or (options.sheet or points.sheet).casefold() != points.sheet.casefold()
+    ):
         return None
-    _, _, bottom, right = points.corners
-    cells = f"{letter((groups or heading).left)}{heading.top + 1}:{letter(right)}{bottom + 1}"
-    return OwnData(points.sheet, cells, int(bool(groups)))
+    records = book.records(points)
+    is_lesson = book.one("layout") == "lesson"
+    ids = book.names.find("all_ids") or replace(points, left=points.left - 1)
+    if is_lesson:
+        trim_lesson(records, points)
+    if book.names.find("all_finding_number"):
+        join_reviews(book, records)
+        measured = sorted(area.left for area in book.all_like(r"all_measured_\d+"))
+        groups = book.names.find("all_group")
+        group: int | str | None = label(records.header[groups.left]) if groups else None
+    else:
+        measured = list(range(points.left, points.left + points.width))
+        group = area.left if (area := book.names.find("all_group")) else None
+        reopen_gaps(book, records, measured)
+        join_results(book, records, ids.left, measured)
+    records.erase(our_columns(book, records))
+    # A group's spare lines hold its name and nothing else.
+    rows = [
+        row if any(cell != "" for at, cell in enumerate(row) if at != group) else [] for row in records.rows
+    ]
+    grid = Grid([records.header, *rows], range(points.top, points.top + len(rows) + 1))
+    others = [
+        sheet for sheet in book.names.sheets if not OUR_SHEETS.fullmatch(sheet) and sheet != points.sheet
+    ]
+    remarks = [
+        OWN_REMARK,
+        *[f"Not carried over, so keep {name} for them: the sheets {listing(others)}."] * bool(others),
+    ]
+    missing = book.names.properties.get(f"{ASKED}missing", "skip")
+    return OwnData(points.sheet, grid, measured, ids.left, group, missing, saved_in(book), remarks)
+
+
+def trim_lesson(records: Records, points: Area) -> None:
+    """A lesson's table ends at its first empty row, and the columns of its scores have no names."""
+    below = records.rows[points.height :]
+    del records.rows[
+        points.height + next((at for at, row in enumerate(below) if not any(map(label, row))), len(below)) :
+    ]
+    left = points.left + points.width
+    records.erase(
+        at for at in range(left, left + 3 + (points.width > 1)) if records.heading(at) in LESSON_SCORES
+    )
+
+
+def reopen_gaps(book: OwnSheets, records: Records, measured: list[int]) -> None:
+    """A number that lofsheet filled in is a gap again, and its note on that goes. The user's own notes stay."""
+    for column in measured:
+        if (fills := records.position(FILLED + records.heading(column))) is not None:
+            for row in records.rows:
+                row[column] = "" if row[column] == row[fills] else row[column]
+    if notes := book.names.find("all_excuse"):
+        for row in records.rows:
+            row[notes.left] = "" if OUR_NOTE.match(label(row[notes.left])) else row[notes.left]
+        if not any(row[notes.left] != "" for row in records.rows):
+            records.erase([notes.left])
+
+
+def our_columns(book: OwnSheets, records: Records) -> Iterator[int]:
+    pattern = r"lof_scores|all_(lof_rank|flag|record_\w+|why|odd_column|copy_of_\w+|original)"
+    is_report = book.names.find("all_finding_number")
+    for area in book.all_like(pattern + "|all_group" * bool(is_report)):
+        if area.sheet == records.sheet:
+            yield from range(area.left, area.left + area.width)
+    for at, heading in enumerate(map(label, records.header)):
+        if (
+            heading == COPIES
+            or heading.startswith(FILLED)
+            or (heading == WHY and records.heading(at - 1) == "Outlier?")
+        ):
+            yield at
+
+
+def saved_in(book: OwnSheets) -> Saved:
+    """A setting that was automatic is so again, unless its cell has been changed since."""
+    settings: dict[str, Any] = {}
+    for setting, cell in SETTING_CELLS.items():
+        value = book.one(cell) if book.names.find(cell) else book.one(setting)
+        asked, _, shown = book.names.properties.get(ASKED + setting, "").partition(" as ")
+        settings[setting] = asked if asked and shown == label(value).lower() else value
+        settings[setting] = label(settings[setting]).lower()
+    reference = book.names.find("reference_table")
+    if reference is None:
+        return Saved(settings)
+    top, left, bottom, right = reference.corners
+    return Saved(settings, (reference.sheet, f"{letter(left)}{top + 1}:{letter(right)}{bottom + 1}"))

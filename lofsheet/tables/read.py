@@ -22,12 +22,14 @@ from lofsheet.tables.gaps import measure
 from lofsheet.tables.grid import Body, Grid, cell_text, crop
 from lofsheet.tables.grouping import group_column
 from lofsheet.tables.noise import merge_rounding_noise
-from lofsheet.tables.own import OWN_REMARK, find_own_data
+from lofsheet.tables.own import find_own_data
 from lofsheet.tables.profile import Profile, profile_columns
 from lofsheet.tables.roles import EMPTY, Roles, assign_roles, find_choices
 from lofsheet.tables.rows import find_data_rows, merge_notes
-from lofsheet.tables.table import Column, ColumnNote, Source, Table
+from lofsheet.tables.table import Column, ColumnNote, Saved, Source, Table
 from lofsheet.tables.text import text_grid
+from lofsheet.tables.written import written_columns
+from lofsheet.xlsx.number_formats import column_formats
 
 _NO_OPTIONS = ReadOptions()
 
@@ -38,7 +40,7 @@ def read_table(source: object, options: ReadOptions = _NO_OPTIONS) -> Table:
     Every row and column is either in the table or in its notes. Input that cannot be read, or that could
     be read in two ways, raises `InputError`.
     """
-    check_option("missing", options.missing, get_args(Missing))
+    check_option("missing", options.missing or "auto", get_args(Missing))
     if isinstance(source, str | os.PathLike):
         return _file_table(source, options)
     from lofsheet.tables.frames import frame_body
@@ -82,17 +84,22 @@ def _grid(data: bytes, name: str, options: ReadOptions, *, as_words: bool) -> tu
 def _file_table(path: str | os.PathLike[str], options: ReadOptions) -> Table:
     data, name = _content(path)
     if own := find_own_data(data, name, options):
-        options = replace(options, sheet=own.sheet, range=own.cells, header=True)
-    sheet, grid, sheet_remark = _grid(data, name, options, as_words=False)
-    grid, outside, range_remark = (grid, [], "") if options.range is None else crop(grid, options.range)
-    body = grid_body(own.without_spare_lines(grid) if own else grid, name, options.header)
-    remarks = [
-        remark for remark in (OWN_REMARK if own else sheet_remark, range_remark, *body.remarks) if remark
-    ]
-    body = replace(body, notes=outside + body.notes, remarks=remarks)
+        sheet: str | None = own.sheet
+        body = replace(grid_body(own.grid, name, has_header=True), remarks=own.remarks)
+        options, saved = own.with_roles(body, options), own.saved
+    else:
+        sheet, grid, sheet_remark = _grid(data, name, options, as_words=False)
+        grid, outside, range_remark = (grid, [], "") if options.range is None else crop(grid, options.range)
+        body, saved = grid_body(grid, name, options.header), Saved()
+        remarks = [remark for remark in (sheet_remark, range_remark, *body.remarks) if remark]
+        body = replace(body, notes=outside + body.notes, remarks=remarks)
+        del grid  # a large file's cells would otherwise outlive their use
+    if sheet and limits.file_format(data, name) == "xlsx":
+        with limits.open_archive(data, name) as archive:
+            body = replace(body, formats=column_formats(archive, sheet))
     source = Source(name, hashlib.sha256(data).hexdigest(), sheet)
-    del data, grid  # a large file's bytes and cells would otherwise outlive their use
-    return _table(source, body, own.with_roles(body, options) if own else options)
+    del data, own
+    return replace(_table(source, body, options), saved=saved)
 
 
 @np.errstate(over="ignore", invalid="ignore")  # A sum that overflows simply matches no total.
@@ -105,26 +112,36 @@ def _table(source: Source, body: Body, options: ReadOptions) -> Table:
     roles = assign_roles(body, profiles, is_data, choices, source.name)
     rows = np.flatnonzero(is_data)
     measured = {j: values for j in roles.measured if (values := _values(body, profiles, roles, j, rows))}
-    points, gaps, filled = measure(body, measured, rows, options.missing)
+    points, gaps, filled = measure(body, measured, rows, options.missing or "auto")
     names, points, levels = spread_levels(body.names, measured, points)
     groups, ungrouped = group_column(body, choices.groups, rows)
     for i, cause in ungrouped.items():
         gaps[i] = "; ".join(filter(None, [gaps.get(i), filled.pop(i, None), cause]))
     shown = {*roles.measured, roles.id, choices.group} - {*roles.dates, *roles.categories}
+    points, ids = merge_rounding_noise(points), _ids(body, profiles, roles.id, rows)
+    others = _others(body, profiles, rows, shown)
+    carried = [
+        *([ids] if roles.id is not None else []),
+        *([groups] if groups and choices.group is not None else []),
+        *others,
+    ]
+    written = written_columns(body, profiles, rows, dict(zip(names, points.T, strict=True)), carried)
+    by_name = {column.name: column for column in written}
     return Table(
         source=source,
         rows=body.lines[rows],
-        ids=_ids(body, profiles, roles.id, rows),
+        ids=ids,
         measured=names,
-        points=merge_rounding_noise(points),
+        points=points,
         groups=groups,
-        others=_others(body, profiles, rows, shown),
+        others=tuple(by_name[column.name] for column in others),
         gaps=dict(sorted(gaps.items())),
         filled=filled,
         column_notes=_column_notes(body, roles),
         row_notes=merge_notes(body.notes + notes),
         remarks=(*body.remarks, *roles.remarks),
-        missing=options.missing,
+        missing=options.missing or "auto",
+        written=written,
         dates=frozenset(body.names[j] for j in roles.dates),
         levels=levels,
     )

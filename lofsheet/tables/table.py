@@ -8,6 +8,10 @@ from lofsheet.settings import Missing
 
 FILLED, SOURCE_ROW, WHY, COPIES = "Filled in: ", "Source row", "Why", "Identical rows in the source"
 """The headings that a workbook puts beside the user's own, and that reading it back must know."""
+REVIEWED = " (review)"
+"""After the heading of a column that came from a report's Findings."""
+ASKED = "lofsheet asked "
+"""Before the name of a document property that says what a setting was asked to be."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,18 @@ class Column:
 
     name: str
     values: Array
+    number_format: str = ""
+    """In a spreadsheet's notation, or "" for none."""
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What a lofsheet workbook says about how to score its table."""
+
+    settings: Mapping[str, str] = field(default_factory=dict)
+    """As they would be typed, by the names of `Settings`."""
+    reference: tuple[str, str] | None = None
+    """The sheet and range that hold the table it was scored against."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +107,14 @@ class Table:
     """The measured columns that hold dates, as a spreadsheet's day numbers."""
     levels: Mapping[str, Level] = field(default_factory=dict)
     """The measured columns that stand for one value of a category, by name."""
+    written: tuple[Column, ...] = ()
+    """Every column of a file or frame that holds anything, in its order."""
+    saved: Saved = field(default_factory=Saved)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """The user's own columns, measured or not."""
+        return self.written or tuple(Column(*each) for each in zip(self.measured, self.points.T, strict=True))
 
     def category_columns(self) -> dict[str, list[int]]:
         """For each measured category, the positions of its values in `measured`."""

@@ -61,7 +61,11 @@ def compare_steps(plan: Plan, names: Names, values: Values, formulas: FormulaCel
     tally, is_stale = Tally(), plan.model.is_stale
     for placed in in_dependency_order(plan):
         step = placed.step
-        if (step.is_input and not placed.echo) or (is_stale and step.name not in OUTLASTING_AN_EDIT):
+        if (
+            (step.is_input and not placed.echo)
+            or placed.worked == 0
+            or (is_stale and step.name not in OUTLASTING_AN_EDIT)
+        ):
             continue
         if area := plan.locate(placed, names):
             compare_block(plan, placed, area, values, formulas, tally)

@@ -3,6 +3,7 @@
 import warnings
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 
@@ -10,14 +11,14 @@ from lofsheet.arrays import Array, is_blank
 from lofsheet.core.fit import InfiniteScoreWarning
 from lofsheet.errors import InputError
 from lofsheet.files import PathLike
-from lofsheet.settings import EngineName
+from lofsheet.settings import EngineName, LayoutName
 from lofsheet.verification.compare import TOLERANCE, Mismatch, compare_steps
 from lofsheet.verification.engines import recalculated
+from lofsheet.verification.k_range import k_range_mismatch
 from lofsheet.verification.stored import outdated_cells
 from lofsheet.wording import INFINITE, count, label, listing
 from lofsheet.workbook.layout import Layout
 from lofsheet.workbook.layouts import LAYOUTS
-from lofsheet.workbook.model import Model
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.reading import BadInput, DeletedCells, InputCells
 from lofsheet.workbook.steps import health, lof
@@ -87,7 +88,9 @@ def layout_of(cells: InputCells) -> Layout:
     if (area := cells.names.find(LAYOUT_CELL)) is None:
         raise DeletedCells(LAYOUT_CELL)
     if (name := label(cells.read(area)[0, 0])) not in LAYOUTS:
-        raise InputError(f"The cell {area.cell()} should name the layout: one of {listing([*LAYOUTS])}.")
+        raise InputError(
+            f"The cell {area.cell()} should name the layout: one of {listing(get_args(LayoutName)[1:])}."
+        )
     return LAYOUTS[name]
 
 
@@ -112,8 +115,9 @@ def judge(
     except DeletedCells as name:
         return Verification(False, f"FAILED: the cells named {name} were deleted, and formulas need them.")
     model, tally = plan.model, compare_steps(plan, names, values, formulas)
+    tally.mismatch = tally.mismatch or k_range_mismatch(model, cells)
     if tally.mismatch and engine == ENGINE_TITLES["ironcalc"]:
-        check_resolution(model)
+        check_resolution(plan)
     if tally.mismatch:
         message = " ".join(filter(None, [f"FAILED under {engine}.", model.excuse, str(tally.mismatch)]))
     else:
@@ -130,7 +134,9 @@ def judge(
 def judge_refusal(layout: Layout, cells: InputCells, fault: str) -> Verification:
     """A workbook that follows edits must say when its inputs are unusable. Then there is nothing to compare."""
     if not layout.follows_edits:
-        return Verification(False, f"FAILED: the inputs were edited and can no longer be scored: {fault}.")
+        return Verification(
+            False, f"FAILED. An input was edited, and this layout does not follow edits: {fault}."
+        )
     if not cells.has(health.STATUS):
         return Verification(False, f"FAILED: the status was deleted, and should say that {fault}.")
     status = label(cells.one(health.STATUS))
@@ -142,10 +148,11 @@ def judge_refusal(layout: Layout, cells: InputCells, fault: str) -> Verification
     return Verification(False, f"FAILED. {mismatch}", mismatch)
 
 
-def check_resolution(model: Model) -> None:
+def check_resolution(plan: Plan) -> None:
     """IronCalc takes any two numbers within about 2e-16 of each other as equal, however small they are."""
+    model = plan.model
     gaps = [np.diff(np.sort(model.points, axis=0), axis=0).ravel() / 100, np.array([model.finest_nudge])]
-    if model.pairs.complete:
+    if "distance" in plan.homes and model.pairs.complete:
         at = model.pairs.cells(np.flatnonzero(model.scored))
         beyond_a_tie = (
             np.abs(lof.distances(model)(at) - model.k_distance[at.row]) - model.tie_tolerance[at.row]
@@ -158,10 +165,10 @@ def check_resolution(model: Model) -> None:
 def step_values(plan: Plan, names: Names, values: Values) -> dict[str, Array]:
     """The engine's numbers for the filled rows and columns of each step of LOF and of the comparison."""
     model, found = plan.model, {}
-    filled = ~np.isnan(model.points).all(axis=1)
+    filled = ~np.isnan(model.points).all(axis=1) | plan.fixed_rows
     for name in REPORTED_STEPS:
         placed = plan.homes.get(name)
-        if placed is None or (not model.pairs.complete and placed.step.shape.columns == "other"):
+        if placed is None or (placed.step.shape.columns == "other" and not model.pairs.complete):
             continue
         if area := plan.locate(placed, names):
             cells = values.read(area)

@@ -4,17 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from lofsheet.analysis.analysis import Analysis
-from lofsheet.analysis.groups import Group
 from lofsheet.analysis.notes import crowded_k_notes, headline
 from lofsheet.analysis.threshold import AS_ASKED
-from lofsheet.core.fit import fit
 from lofsheet.settings import DEFAULT_THRESHOLD, LayoutName
-from lofsheet.wording import amount, count, k_text
+from lofsheet.tables.table import ASKED
+from lofsheet.wording import amount, count, k_text, label
 from lofsheet.workbook.filling import is_prepared
 from lofsheet.workbook.layout import Layout, Trimmings
 from lofsheet.workbook.limits import choose_layout
+from lofsheet.workbook.model import Inputs
 from lofsheet.workbook.plan import Plan
-from lofsheet.workbook.ranked import AUTO_K
+from lofsheet.workbook.ranked import AUTO_K, setting_cells
 from lofsheet.workbook.sheets.source import k_range_sheet, source_sheet
 from lofsheet.workbook.writing import write_plan
 
@@ -35,9 +35,32 @@ def plan_workbook(
     layout = choose_layout(shown, wanted, spare_rows)
     appendices = [source_sheet(shown)]
     if ks := analysis.k_range:
-        appendices.insert(0, k_range_sheet(analysis, ks, shown.groups[0].fit.ks[0]))
-    trimmings = Trimmings(f"Outliers in {analysis.table.source.name}", remarks(analysis, shown), appendices)
-    return layout, layout.plan(shown, trimmings, spare_rows)
+        appendices.insert(0, k_range_sheet(analysis, ks, shown.settings.k))
+    against = f", against {analysis.reference.table.source.name}" if analysis.reference else ""
+    trimmings = Trimmings(
+        f"Outliers in {analysis.table.source.name}{against}", remarks(analysis, shown), appendices
+    )
+    plan = layout.plan(shown, trimmings, spare_rows)
+    return layout, replace(plan, properties=asked_for(analysis, plan.model.inputs))
+
+
+def asked_for(analysis: Analysis, shown: Inputs) -> dict[str, str]:
+    """What each setting was asked to be, and what its cell shows, so that a rebuild can tell a change."""
+    settings, ks = analysis.settings, analysis.k_range
+    k = f"{ks[0]}:{ks[-1]}:{ks.step}" if ks else shown.k if settings.is_textbook else settings.k or AUTO_K
+    asked = {
+        "k": k,
+        "metric": settings.metric,
+        "scale": settings.scale,
+        "rule": settings.rule,
+        "threshold": settings.threshold,
+    }
+    cells = (*setting_cells(shown), shown.threshold)
+    found = {
+        f"{ASKED}{name}": f"{label(value)} as {label(cell)}"
+        for (name, value), cell in zip(asked.items(), cells, strict=True)
+    }
+    return found | {f"{ASKED}missing": analysis.table.missing}
 
 
 def remarks(analysis: Analysis, shown: Analysis) -> dict[str, str]:
@@ -54,7 +77,13 @@ def remarks(analysis: Analysis, shown: Analysis) -> dict[str, str]:
         above.append(f"This is for one k. Over the whole range, on the k Range sheet: {headline(analysis)}")
     elif analysis.table.groups and analysis.settings.k is None:
         found["k"] = f"With {AUTO_K}, it suits each group's size: see Groups."
-    for rows, what in ((shown.unscored, "could not be scored"), (shown.table.filled, "had a gap filled in")):
+    for rows, what in (
+        (
+            [row for row in shown.unscored if row in shown.table.gaps or not shown.reference],
+            "could not be scored",
+        ),
+        (shown.table.filled, "had a gap filled in"),
+    ):
         above += [f"{count(len(rows), 'row')} of the source {what}: see Source."] if rows else []
     return found | {"": " ".join(above)}
 
@@ -63,16 +92,11 @@ def at_one_k(analysis: Analysis) -> Analysis:
     """Formulas show one k. For a range, that is the k at which the highest score peaks."""
     if not analysis.k_range:
         return analysis
-    k = int(analysis.best_k[analysis.order[0]])
-
-    def narrowed(group: Group) -> Group:
-        among = fit(
-            group.among.points, k, analysis.rule, analysis.settings.metric, group.preparation, group.floor
-        )
-        return replace(
-            group, among=among, fit=among if group.fit is group.among else among.place_new(group.fit.points)
-        )
-
-    return replace(
-        analysis, settings=replace(analysis.settings, k=k), groups=[*map(narrowed, analysis.groups)]
+    k = int(analysis.best_k[analysis.order[0]]) if len(analysis.order) else analysis.k_range[0]
+    groups = [group.at(k) for group in analysis.groups]
+    reference = analysis.reference and replace(
+        analysis.reference,
+        settings=replace(analysis.settings, k=k),
+        groups=[each.at(k) for each in analysis.reference.groups],
     )
+    return replace(analysis, settings=replace(analysis.settings, k=k), groups=groups, reference=reference)

@@ -8,10 +8,15 @@ from lofsheet.arrays import Array, is_blank
 from lofsheet.workbook import theme
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.sheet import Chart, Dot, Series
+from lofsheet.workbook.sheet import Chart, Dot, Series, StoredSeries
 from lofsheet.workbook.step import AnyStep
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.book import Options, Scatter
+
+
+def as_text(title: str) -> str:
+    """XlsxWriter takes a title such as Data!A1 for a reference. A leading space keeps it text."""
+    return f" {title}" if "!" in title else title
 
 
 def scatter(plan: Plan, chart: Chart) -> Scatter:
@@ -28,7 +33,16 @@ def scatter(plan: Plan, chart: Chart) -> Scatter:
         previews[area] = np.array([" "]) if step.shape is Shape.ONE and is_blank(values).all() else values
         return f"={area.address}"
 
-    def series(each: Series | Dot) -> Options:
+    def series(each: Series | StoredSeries | Dot) -> Options:
+        if isinstance(each, StoredSeries):
+            across, up = (replace(each.area, left=each.area.left + column, width=1) for column in (0, 1))
+            previews.update({across: each.x, up: each.y})
+            return {
+                "name": each.name,
+                "categories": f"={across.address}",
+                "values": f"={up.address}",
+                **theme.SERIES[each.style],
+            }
         if isinstance(each, Series):
             data = {"name": each.name, "categories": source(each.x), "values": source(each.y)}
             return data | theme.SERIES[each.style]
@@ -43,13 +57,13 @@ def scatter(plan: Plan, chart: Chart) -> Scatter:
     def axis(title: str | AnyStep | None) -> Options:
         if title is None:
             return {"visible": False, "major_gridlines": {"visible": False}}
-        return {**theme.AXIS, "name": title if isinstance(title, str) else source(title)}
+        return {**theme.AXIS, "name": as_text(title) if isinstance(title, str) else source(title)}
 
-    has_legend = len(chart.series) > 1 and all(isinstance(each, Series) for each in chart.series)
+    has_legend = len(chart.series) > 1 and not any(isinstance(each, Dot) for each in chart.series)
     parts: dict[str, Options] = {
         "x_axis": {**axis(chart.x_title), **chart.x_options},
         "y_axis": {**axis(chart.y_title), **chart.y_options},
-        "title": {"name": chart.title, "name_font": theme.CHART_TITLE},
+        "title": {"name": as_text(chart.title), "name_font": theme.CHART_TITLE},
         "legend": {"position": "bottom", "font": theme.AXIS["num_font"], "none": not has_legend},
         "size": {"width": theme.CHART_WIDTH, "height": chart.height},
         "chartarea": theme.CHART_AREA,

@@ -11,7 +11,7 @@ from lofsheet.analysis.groups import Group, Recipe, split
 from lofsheet.analysis.reasons import reasons, telling_columns
 from lofsheet.arrays import Array, Floats, Ints
 from lofsheet.core import ranking
-from lofsheet.tables.table import FILLED, Column
+from lofsheet.tables.table import COPIES, FILLED, SOURCE_ROW, WHY, Column
 from lofsheet.wording import label
 from lofsheet.workbook.constants import Constants
 from lofsheet.workbook.model import Grouping, Inputs, pick
@@ -51,6 +51,9 @@ class Arrangement:
 
     def on_lines(self, values: Array) -> Array:
         return pick(values, self.lines)
+
+    def column_on_lines(self, column: Column) -> Column:
+        return replace(column, values=self.on_lines(column.values.astype(object)))
 
     @cached_property
     def inputs(self) -> Inputs:
@@ -108,11 +111,12 @@ class Arrangement:
         )
         return SummaryInputs(setting_cells(self.inputs), reasons(analysis, rows)[rows], (across, up))
 
-    def worked(self) -> WorkedInputs:
+    def worked(self, *, with_ids: bool = False) -> WorkedInputs:
         inputs, table, top = self.inputs, self.analysis.table, self.order[0]
         return WorkedInputs(
             inputs.points,
             inputs.grouping.labels if inputs.grouping else np.full(len(self.lines), None),
+            inputs.ids if with_ids else None,
             self.on_lines(by_row({**table.filled, **table.gaps}, len(self.analysis))),
             explain.entry(top + 1, label(inputs.ids[top]) or f"#{top + 1}"),
         )
@@ -137,14 +141,16 @@ def carried_columns(analysis: Analysis) -> list[Column]:
     """The user's other columns and what else is known of each row, to stand beside the scores."""
     table, columns = analysis.table, list(analysis.table.others)
     if np.nanmax(analysis.copies) > 1:
-        columns.append(Column("Identical rows in the source", analysis.copies))
-    if not np.array_equal(table.ids.values, table.rows):
-        columns.append(Column("Source row", table.rows))
+        columns.append(Column(COPIES, analysis.copies))
+    if not np.array_equal(table.ids.values, table.rows) and SOURCE_ROW not in (
+        each.name for each in table.columns
+    ):
+        columns.append(Column(SOURCE_ROW, table.rows))
     return columns
 
 
 def why_column(analysis: Analysis) -> Column:
-    return Column("Why", reasons(analysis, np.flatnonzero(analysis.flags)))
+    return Column(WHY, reasons(analysis, np.flatnonzero(analysis.flags)))
 
 
 def as_labels(ids: Array) -> Array:

@@ -38,6 +38,7 @@ class Layout(ABC):
     """Whether it then blanks its scores too."""
     has_formulas = True
     needs_lambda = False
+    takes_reference = False
     remedy = "Try --layout auto."
 
     @abstractmethod
@@ -67,8 +68,8 @@ class Layout(ABC):
             return f"needs numbers between {1 / LARGEST:.0e} and {LARGEST:.0e} in size, to hold their squares"
         return None
 
-    def scores_refusal(self, analysis: Analysis, *, chosen: bool) -> str | None:
-        """Why a scored table does not fit. A layout may try harder if the user has `chosen` it."""
+    def scores_refusal(self, analysis: Analysis) -> str | None:
+        """Why a scored table does not fit."""
         return None
 
     def most_spare_rows(self, rows: int, groups: int = 1) -> int:

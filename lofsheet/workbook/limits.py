@@ -17,24 +17,30 @@ def refuse(layout: Layout, why: str | None) -> None:
         raise InputError(f"The {layout.name} layout {why}. {layout.remedy}")
 
 
-def candidates(table: Table, wanted: LayoutName) -> list[Layout]:
-    """The layouts that the table fits, best first, as far as that can be told without scoring."""
+def layout_for(
+    table: Table, wanted: LayoutName, spare_rows: int | None, *, has_reference: bool = False
+) -> Layout:
+    """The layout, and any refusal that can be told without scoring."""
     check_option("layout", wanted, get_args(LayoutName))
     by_size = [layout for layout, rows in AUTO_ROWS.items() if len(table.rows) <= rows]
     *better, last = by_size if wanted == "auto" else [LAYOUTS[wanted]]
-    refuse(last, last.table_refusal(table))
-    return [*(layout for layout in better if not layout.table_refusal(table)), last]
 
+    def refusal(layout: Layout) -> str | None:
+        return (
+            "cannot score against a reference"
+            if has_reference and not layout.takes_reference
+            else layout.table_refusal(table)
+        )
 
-def check_request(table: Table, wanted: LayoutName, spare_rows: int | None) -> None:
-    check_spare_rows(candidates(table, wanted)[0], spare_rows, len(table.rows))
+    layout = next((each for each in better if not refusal(each)), last)
+    refuse(layout, refusal(layout))
+    check_spare_rows(layout, spare_rows, len(table.rows))
+    return layout
 
 
 def choose_layout(analysis: Analysis, wanted: LayoutName, spare_rows: int | None = None) -> Layout:
-    *better, last = candidates(analysis.table, wanted)
-    layout = next((each for each in better if not each.scores_refusal(analysis, chosen=False)), last)
-    if layout is last:
-        refuse(last, last.scores_refusal(analysis, chosen=True))
+    layout = layout_for(analysis.table, wanted, spare_rows, has_reference=analysis.reference is not None)
+    refuse(layout, layout.scores_refusal(analysis))
     if spare_rows:
         check_spare_rows(layout, spare_rows, len(analysis), len(group_rows(analysis)))
     return layout

@@ -284,6 +284,11 @@ class Model:
     # What `verify` may expect of the cells.
 
     @property
+    def edited(self) -> bool:
+        """Whether the inputs are known to differ from those that it was written with."""
+        return False
+
+    @property
     def is_stale(self) -> bool:
         """Whether an edit has outrun something that Python stored."""
         return False

@@ -1,4 +1,4 @@
-"""The models of workbooks that open on a ranked list. They keep a record of their inputs as first written."""
+"""The model of a workbook that opens on a ranked list and works every row out. It keeps its inputs as first written."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from lofsheet.arrays import Array, Floats, Ints
+from lofsheet.tables.table import Column
 from lofsheet.workbook.model import Inputs, Model, padded
 
 AUTO_K = "auto"
@@ -27,15 +28,43 @@ class SummaryInputs:
     reasons: Array
     """As first written, from the top of the ranking down."""
     chart_columns: tuple[object, object]
+    naming: tuple[Column, ...] = ()
+    """The user's columns that the list shows beside each id, with a value for each line."""
+
+
+@dataclass(frozen=True, eq=False)
+class WorkedInputs:
+    """What a workbook needs if it works every row out in formulas."""
+
+    original_points: Floats
+    original_groups: Array
+    original_ids: Array | None
+    """None where the formulas follow a changed id."""
+    notes: Array
+    """Why a line has a gap, or what was filled in."""
+    pick: object
+    """The point that Explain shows."""
+    displaced: bool = False
+    """Whether a row or column was inserted in front of the numbers."""
+    spilled: bool = False
+    """Whether there are numbers beyond the cells that the formulas read."""
 
 
 @dataclass(frozen=True, eq=False)
 class RankedModel(Model, ABC):
     summary: SummaryInputs
+    worked: WorkedInputs
 
-    @property
-    @abstractmethod
-    def data_edited(self) -> bool: ...
+    @cached_property
+    def data_edited(self) -> bool:
+        worked = self.worked
+        return (
+            worked.spilled
+            or worked.displaced
+            or (worked.original_ids is not None and not np.array_equal(self.inputs.ids, worked.original_ids))
+            or not np.array_equal(self.grouping.labels, worked.original_groups)
+            or not np.array_equal(self.points, worked.original_points, equal_nan=True)
+        )
 
     @property
     @abstractmethod
@@ -67,34 +96,3 @@ class RankedModel(Model, ABC):
 
     def row_count(self, rows: str) -> int:
         return len(self.ranked_places) if rows == "rank" else super().row_count(rows)
-
-
-@dataclass(frozen=True, eq=False)
-class WorkedInputs:
-    """What a workbook needs if it works every row out in formulas."""
-
-    original_points: Floats
-    original_groups: Array
-    notes: Array
-    """Why a line has a gap, or what was filled in."""
-    pick: object
-    """The point that Explain shows."""
-    displaced: bool = False
-    """Whether a row or column was inserted in front of the numbers."""
-    spilled: bool = False
-    """Whether there are numbers beyond the cells that the formulas read."""
-
-
-@dataclass(frozen=True, eq=False)
-class WorkedModel(RankedModel):
-    worked: WorkedInputs
-
-    @cached_property
-    def data_edited(self) -> bool:
-        worked = self.worked
-        return (
-            worked.spilled
-            or worked.displaced
-            or not np.array_equal(self.grouping.labels, worked.original_groups)
-            or not np.array_equal(self.points, worked.original_points, equal_nan=True)
-        )

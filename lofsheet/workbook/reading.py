@@ -1,5 +1,6 @@
 """Reading a saved workbook's inputs back, to learn from NumPy what it should show."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
@@ -45,11 +46,15 @@ class InputCells:
         points = self.area(inputs.POINTS)
         if not points.top or not points.left:
             raise DeletedCells(defined_name(inputs.ID_HEADING))
-        around: dict[tuple[str | None, str], Area] = {
-            (None, defined_name(inputs.IDS)): replace(points, left=points.left - 1, width=1),
-            (None, defined_name(inputs.HEADERS)): replace(points, top=points.top - 1, height=1),
-        }
-        return replace(self, names=replace(self.names, areas=self.names.areas | around))
+        ids, headers = (
+            replace(points, left=points.left - 1, width=1),
+            replace(points, top=points.top - 1, height=1),
+        )
+        return self.renamed({defined_name(inputs.IDS): ids, defined_name(inputs.HEADERS): headers})
+
+    def renamed(self, areas: Mapping[str, Area]) -> "InputCells":
+        own = self.names.areas | {(None, name): area for name, area in areas.items()}
+        return replace(self, names=replace(self.names, areas=own))
 
     def area(self, step: AnyStep) -> Area:
         if (area := self.names.find(defined_name(step))) is None:
@@ -187,6 +192,7 @@ def read_worked(cells: InputCells) -> tuple[Inputs, WorkedInputs]:
     return current, WorkedInputs(
         cells.points(inputs.ORIGINAL, size),
         cells.texts(inputs.ORIGINAL_GROUP, length) if current.grouping else nothing,
+        cells.column(inputs.ORIGINAL_IDS, length) if cells.has(inputs.ORIGINAL_IDS) else None,
         cells.column(inputs.EXCUSE, length) if cells.has(inputs.EXCUSE) else nothing,
         cells.one(inputs.PICK),
         displaced=not heading or points.top > heading.top + 1 or points.left > heading.left + 1,

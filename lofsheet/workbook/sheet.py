@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from lofsheet.arrays import Floats
 from lofsheet.workbook.step import AnyStep, Step
+from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.book import Page
 
 
@@ -21,7 +23,8 @@ class Placed:
     echo: bool = False
     """Whether it only repeats a step that is worked out on another sheet."""
     worked: int | None = None
-    """Write only this many rows. The rest still belong to the block, and are the reader's to fill in."""
+    """Write only this many rows. The rest still belong to the block, and are the reader's to fill in. With 0, the
+    block is only another name for cells that something else writes."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,17 @@ class Series:
     style: str
 
 
+@dataclass(frozen=True, eq=False)
+class StoredSeries:
+    """Points that no formula follows, in two columns of plain values."""
+
+    name: str
+    area: Area
+    x: Floats
+    y: Floats
+    style: str
+
+
 @dataclass(frozen=True)
 class Dot:
     """One point of a chart, as a series of its own, which any spreadsheet program can label from a cell."""
@@ -69,7 +83,7 @@ class Chart:
     row: int
     column: int
     title: str
-    series: tuple[Series | Dot, ...]
+    series: tuple[Series | StoredSeries | Dot, ...]
     x_title: str | AnyStep
     y_title: str | AnyStep | None
     height: int = 280

@@ -1,8 +1,11 @@
 """How cells and charts look."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from lofsheet.colors import BLUE, GREY, NAVY, ORANGE, PALE_BLUE, PALE_GREY, PALE_RED, PALE_YELLOW, RED, RULE
+from lofsheet.xlsx.cells import FORMATTED
+from lofsheet.xlsx.number_formats import as_option
 
 # Fixed decimals line up, but would show 0.000 or #### in extreme units. A format has room for one extreme.
 DISTANCE = "[=0]0;[<0.01]0.00E+00;0.000"
@@ -34,6 +37,10 @@ CELLS: dict[str, dict[str, Any]] = {
     "label_bold": {"align": "left", "indent": 1, "bold": True},
     "prose": {**_PROSE, "align": "left", "indent": 1},
     "cell": {},
+    "link": {"align": "left", "indent": 1, "font_color": BLUE, "underline": 1},
+    "input_prose": {**_INPUT, **_PROSE, "align": "left", "indent": 1, "num_format": "@"},
+    "short_score": {**_RIGHT, "num_format": "[<100000]0.00;0.0E+00", "bold": True},
+    "count": {**_RIGHT, "num_format": "#,##0"},
     "number": _RIGHT,
     "index": {**_RIGHT, "font_color": GREY},
     "distance": {**_RIGHT, "num_format": DISTANCE},
@@ -72,12 +79,21 @@ CELLS: dict[str, dict[str, Any]] = {
 }
 
 
-def cell_styles(*, far_apart: bool = False) -> dict[str, dict[str, Any]]:
+def formatted(style: str, number_format: str) -> str:
+    """A style with the number format that the user's column came with."""
+    return f"{style}{FORMATTED}{number_format}" if number_format else style
+
+
+def cell_styles(used: Iterable[str] = (), *, far_apart: bool = False) -> dict[str, dict[str, Any]]:
     """`far_apart` makes room for long distances, at the cost of tiny ones."""
     longer = {"num_format": LONG_DISTANCE} if far_apart else {}
-    return {
+    styles = {
         name: {"valign": "top", **look, **(longer if look.get("num_format") == DISTANCE else {})}
         for name, look in CELLS.items()
+    }
+    own = {name: name.split(FORMATTED, 1) for name in used if FORMATTED in name}
+    return styles | {
+        name: {**styles[style], "num_format": as_option(code)} for name, (style, code) in own.items()
     }
 
 
@@ -85,6 +101,7 @@ HIGHLIGHTS: dict[str, dict[str, Any]] = {
     "neighbor": {"bg_color": PALE_BLUE},
     "raised": {"bg_color": "#FCD994", "bold": True},
     "faint": {"font_color": "#A9B1B8"},
+    "odd_cell": {"bg_color": "#FCD994", "bold": True},
     "unseen": {"font_color": "white"},
     "outlier": {"bg_color": PALE_RED, "font_color": "#A82200", "bold": True},
     "fine": {"font_color": "#00694D"},

@@ -1,5 +1,6 @@
 """The versions of the workbook format, and what it takes to read an earlier one as the current one."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from lofsheet.errors import InputError
@@ -11,7 +12,7 @@ FORMAT_VERSION = 2
 FORMAT_PROPERTY = "lofsheet format"
 LAYOUT_CELL = "layout"
 """A cell, since a spreadsheet program may drop the document's properties. Format 1 has none."""
-NEW_IN_FORMAT_2 = ("median", "differing", "robust")
+NEW_IN_FORMAT_2 = ("median", "differing", "robust", "record_values")
 """The steps that format 1 does without."""
 
 
@@ -31,11 +32,11 @@ def with_current_names(names: Names) -> Names:
     """Format 1 called the cell of k by that one letter, and worked out each group's k by formula."""
     renamed = {"k_neighbors": names.find("k"), "all_own_k": names.find("all_group_k")}
     known: dict[tuple[str | None, str], Area] = {(None, name): area for name, area in renamed.items() if area}
-    return Names(known | names.areas, names.properties)
+    return replace(names, areas=known | names.areas)
 
 
 def format_1_layout(names: Names) -> str | None:
     """The layout of a workbook of format 1, told by a block that only it has. None for a later format."""
-    marks = {"all_value": "matrix", "all_original": "neighbors", "original_sum": "values"}
+    marks = {"all_value": "matrix", "all_original": "neighbors", "original_sum": "values of format 1"}
     found = (layout for name, layout in marks.items() if names.find(name))
     return None if names.find(LAYOUT_CELL) or not names.find("k") else next(found, None)

@@ -24,14 +24,20 @@ def write_plan(plan: Plan, path: Path) -> None:
     sheets = [
         Worksheet(
             sheet,
-            [*(step_cells(plan, placed) for placed in sheet.placed), *constant_cells(sheet)],
+            [
+                *(step_cells(plan, placed) for placed in sheet.placed if placed.worked != 0),
+                *constant_cells(sheet),
+            ],
             [*highlights(plan, sheet)],
             [*validations(plan, sheet)],
             [scatter(plan, chart) for chart in sheet.charts],
         )
         for sheet in plan.sheets
     ]
-    styles = theme.cell_styles(far_apart=has_long_distances(plan))
+    used = [each.style for each in plan.placed] + [
+        each.style for sheet in plan.sheets for each in sheet.constants
+    ]
+    styles = theme.cell_styles(used, far_apart=has_long_distances(plan))
     write_book(book_of(sheets, plan.names(), plan.properties, styles), path, progress.report)
 
 
@@ -104,7 +110,9 @@ def step_cells(plan: Plan, placed: Placed) -> CellSource:
             return Cells(*where, values, placed.style, spill=(area, formula.text()))
         return Cells(*where, values, placed.style, formula.parts(at), formula.array, step.blank)
 
-    return CellSource(replace(area, height=placed.worked or area.height), cells, step.spills)
+    return CellSource(
+        replace(area, height=area.height if placed.worked is None else placed.worked), cells, step.spills
+    )
 
 
 def constant_cells(page: Page) -> list[CellSource]:

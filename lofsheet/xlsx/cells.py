@@ -27,6 +27,8 @@ DAY_ZERO, FIRST_TRUE_DATE = dt.datetime(1899, 12, 30), dt.datetime(1900, 3, 1)
 # What XML cannot hold is spelled _xHHHH_, so text that already looks like that needs its underscore spelled too.
 UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+FORMATTED = " as "
+"""In a style's name, before a number format of the user's own."""
 QUOTED = "'"
 """The suffix of a style's twin that keeps text from becoming a formula when the cell is edited."""
 
@@ -143,8 +145,16 @@ class CellWriter:
         if value is not None and all_plain_numbers([value]):
             attributes, elements = self._numbers(cells, np.array([value], dtype=float))
             return attributes[0], elements[0]
+        is_formatted = FORMATTED in cells.style
         if isinstance(value, dt.date) and value == value and (days := serial_date(value)) is not None:
-            return self._attributes("datetime" if days % 1 else "date"), f"<v>{days!r}</v>"
+            return self._attributes(
+                cells.style if is_formatted else "datetime" if days % 1 else "date"
+            ), f"<v>{days!r}</v>"
+        if is_formatted and isinstance(value, dt.time | dt.timedelta):
+            since = (
+                value if isinstance(value, dt.timedelta) else dt.datetime.combine(DAY_ZERO, value) - DAY_ZERO
+            )
+            return self._attributes(cells.style), f"<v>{since / dt.timedelta(days=1)!r}</v>"
         return self._text(cells, label(value))
 
     def _text(self, cells: Cells, text: str) -> tuple[str, str]:

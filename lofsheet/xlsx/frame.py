@@ -71,7 +71,7 @@ def register_styles(writer: Any, book: Book, target: Any) -> dict[str, Any]:
 def set_view(target: Any, page: Page) -> None:
     target.hide_gridlines(1 if page.grid else 2)
     for column, width in page.widths.items():
-        target.set_column(column, column, width)
+        target.set_column(column, column, width or None, None, {"hidden": not width})
     for row, height in page.heights.items():
         target.set_row(row, height)
     for (row, column), last in page.merged.items():

@@ -14,7 +14,7 @@ from lofsheet.xlsx.book import Book, CellSource, Worksheet
 from lofsheet.xlsx.cells import Cells, CellWriter
 from lofsheet.xlsx.frame import build_frame
 
-CELLS_AT_A_TIME = 20_000
+CELLS_AT_A_TIME, FEWEST_ROWS = 20_000, 16
 COMPRESSION_LEVEL = 2
 """Formulas repeat so much that harder packing takes several times as long for little gain."""
 ROW_HEIGHT = 15
@@ -76,7 +76,7 @@ def extent(sources: Sequence[CellSource]) -> str:
 
 def batches(sources: Sequence[CellSource]) -> Iterator[list[Cells]]:
     bottom = max(each.area.top + each.area.height for each in sources)
-    step = max(1, CELLS_AT_A_TIME * bottom // cell_count(sources))
+    step = max(FEWEST_ROWS, CELLS_AT_A_TIME * bottom // cell_count(sources))
     for start in range(0, bottom, step):
         spans = [
             (each, max(start - each.area.top, 0), min(start + step - each.area.top, each.area.height))

@@ -90,7 +90,9 @@ STEP_FUNCTIONS = (
         f"""
         LET(varies, BYCOL(numbers, LAMBDA(line, MAX(line) > MIN(line))),
           sizes, BYROW(numbers * varies, LAMBDA(line, SQRT(SUMSQ(line)))),
-          rounding, {ties.OF_DISTANCE:.0E} * k_distances + {ties.OF_SIZE:.0E} * sizes,
+          noise, {ties.OF_SIZE:.0E} * sizes,
+          most, {ties.AT_MOST} * k_distances,
+          rounding, {ties.OF_DISTANCE:.0E} * k_distances + IF(noise < most, noise, most),
           (distances <= k_distances + rounding) * (1 - MUNIT(ROWS(numbers))))
         """,
         lof.NEIGHBOR,

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lofsheet.tables.table import Column
+from lofsheet.wording import label
+from lofsheet.workbook import theme
 from lofsheet.workbook.model import Model
-from lofsheet.workbook.ranked import WorkedModel
+from lofsheet.workbook.ranked import RankedModel
 from lofsheet.workbook.sheet import Sheet
 from lofsheet.workbook.sheets import parts
 from lofsheet.workbook.sheets.parts import FIRST_ROW
@@ -31,9 +33,11 @@ def start_data_sheet(m: Model, *, editable: bool = False) -> Sheet:
     return sheet
 
 
-def add_notes(sheet: Sheet, m: WorkedModel) -> None:
+def add_notes(sheet: Sheet, m: RankedModel, fills: Sequence[Column]) -> None:
+    """Why a row has a gap, and the numbers that were filled in, which tells them from the user's own."""
     note = replace(inputs.EXCUSE, width=parts.fitting_width(m.worked.notes, 8))
     parts.table(sheet, FIRST_ROW, parts.free_column(sheet), [note])
+    add_columns(sheet, FIRST_ROW, fills, "index")
 
 
 def add_scores(sheet: Sheet, m: Model, steps: Sequence[AnyStep], beside: Sequence[Column]) -> None:
@@ -47,13 +51,22 @@ def add_scores(sheet: Sheet, m: Model, steps: Sequence[AnyStep], beside: Sequenc
     sheet.filters = FIRST_ROW, 0, FIRST_ROW + m.length, parts.free_column(sheet) - 1
 
 
+def column_look(column: Column, style: str = "cell") -> tuple[str, float]:
+    """The style and width that suit one of the user's columns."""
+    sample = [value for value in column.values[:5000].tolist() if label(value)]
+    is_text = 2 * sum(isinstance(value, str) for value in sample) > len(sample)
+    shown = (
+        sample if is_text else [f"{value:,.2f} " if isinstance(value, float) else value for value in sample]
+    )
+    width = max(parts.fitting_width(shown, 10, 60), parts.fitting_width(column.name.split(), 10) + 2)
+    return theme.formatted("label" if is_text else style, column.number_format), width
+
+
 def add_columns(sheet: Sheet, row: int, columns: Sequence[Column], style: str = "cell") -> None:
     for left, column in enumerate(columns, parts.free_column(sheet)):
-        filled = (value for value in column.values[:5000].tolist() if value is not None)
-        width = max(parts.fitting_width(filled, 10, 60), parts.fitting_width(column.name.split(), 10) + 2)
-        is_text = any(isinstance(value, str) for value in column.values[:5000].tolist())
-        parts.heading(sheet, row, left, column.name, width, "label" if is_text else style)
-        sheet.write_column(row + 1, left, column.values, "label" if is_text else style)
+        own_style, width = column_look(column, style)
+        parts.heading(sheet, row, left, column.name, width, own_style)
+        sheet.write_column(row + 1, left, column.values, own_style)
 
 
 def finish_table(sheet: Sheet, caption: str, lines: int) -> Sheet:

@@ -1,6 +1,6 @@
 """The Explain sheet: pick a point and read its calculation."""
 
-from lofsheet.workbook.ranked import WorkedModel
+from lofsheet.workbook.ranked import RankedModel
 from lofsheet.workbook.sheet import Highlight, Sheet, Validation
 from lofsheet.workbook.sheets import parts
 from lofsheet.workbook.sheets.parts import FIRST_ROW
@@ -13,7 +13,7 @@ VALUE_COLUMN = 2
 PRINTED_LINES = 30
 
 
-def explain_sheet(m: WorkedModel) -> Sheet:
+def explain_sheet(m: RankedModel) -> Sheet:
     sheet = Sheet("Explain", grid=False)
     first_total = FIRST_ROW + 3
     top = first_total + len(explain.TOTALS) + 1

@@ -17,7 +17,7 @@ LINE_HEIGHT, MOST_LINES = 15, 8
 DEFAULT_WIDTH, CAPTION_WIDTH = 9, 100
 PRINTED_SPARE_ROWS = 10
 POINT_COLUMNS = (inputs.NUMBER, labels.LABEL)
-LEFT_ALIGNED = ("label", "label_soft", "prose", "text", "note", "input_text")
+LEFT_ALIGNED = ("label", "label_soft", "prose", "text", "note", "input_text", "input_prose", "link")
 
 
 def finish(
@@ -93,7 +93,7 @@ def header_height(titles: Iterable[object], width: float) -> float:
 
 
 def heading(sheet: Sheet, row: int, column: int, title: str, width: float, style: str) -> None:
-    sheet.write(row, column, title, "header_left" if style in LEFT_ALIGNED else "header")
+    sheet.write(row, column, title, "header_left" if style.split()[0] in LEFT_ALIGNED else "header")
     sheet.widen(column, width)
     sheet.heights[row] = max(sheet.heights.get(row, 0), header_height([title], width))
 

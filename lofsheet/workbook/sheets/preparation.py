@@ -13,14 +13,19 @@ CAPTION = (
 )
 
 
-def preparation_sheets(m: Model) -> list[Sheet]:
-    """One sheet, or none for a workbook without constants."""
+def preparation_sheets(m: Model, beneath: Sheet | None = None) -> list[Sheet]:
+    """One sheet; none for a workbook without constants, or if they go `beneath` what another sheet has."""
     if m.inputs.constants is None:
         return []
     sheet, row = Sheet("Preparation", grid=False), parts.FIRST_ROW
+    if beneath and beneath.print_to:
+        sheet, row = beneath, beneath.print_to[0] + 3
+        sheet.write(row - 3, 0, "Preparation", "title")
+        sheet.heights[row - 3] = 24
+        parts.say(sheet, row - 2, CAPTION, "caption")
     headers = m.inputs.headers[m.inputs.constants.columns]
     groups = m.grouping.names if m.grouped else np.array(["All rows"], dtype=object)
-    sheet.widths[0] = parts.fitting_width([*groups, *headers], 16, 50)
+    sheet.widen(0, parts.fitting_width([*groups, *headers], 16, 50))
     sheet.widen(1, parts.feature_width(m) + 2, m.width)
     steps = [
         prepared.UNIT,
@@ -49,4 +54,7 @@ def preparation_sheets(m: Model) -> list[Sheet]:
         sheet.write_column(row, 0, np.array(names, dtype=object), "label")
         sheet.place(step, row, 1)
         row += len(names) + 1
+    if sheet is beneath:
+        sheet.print_to = row, max(2, len(headers))
+        return []
     return [parts.finish(sheet, "Preparation", CAPTION, row, len(headers), banner=False)]

@@ -34,6 +34,11 @@ def provenance(analysis: Analysis) -> Rows:
         "Rule": analysis.rule,
         "Threshold": analysis.threshold,
     }
+    if analysis.reference:
+        facts["Reference"], facts["Its SHA-256"] = (
+            analysis.reference.table.source.name,
+            analysis.reference.table.source.sha256,
+        )
     remarks = [("Note", remark) for remark in (*analysis.table.remarks, *auto_notes(analysis))]
     return [*((name, value) for name, value in facts.items() if value is not None), *remarks]
 
@@ -67,7 +72,7 @@ def source_sheet(analysis: Analysis) -> Sheet:
     return parts.finish(sheet, "Source", caption, min(row, MOST_ROWS - 1), 2, banner=False)
 
 
-def k_range_sheet(analysis: Analysis, ks: range, shown: int) -> Sheet:
+def k_range_sheet(analysis: Analysis, ks: range, shown: object) -> Sheet:
     order = analysis.order
     columns = [
         ("Rank", analysis.ranks, "number", 8),

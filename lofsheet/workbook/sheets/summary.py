@@ -34,6 +34,7 @@ def summary_sheet(
     caption: str,
     *,
     editable: Sequence[AnyStep] = (),
+    naming: Sequence[AnyStep] = (),
     all_rows_on: str | None = None,
 ) -> Sheet:
     """The threshold and the `editable` settings are yellow. If another sheet has all rows, this has the top."""
@@ -41,7 +42,7 @@ def summary_sheet(
     settings = dict.fromkeys([*inputs.SCORING_SETTINGS, inputs.THRESHOLD, *editable])
     top = STATUS_ROW + len(settings) + 4
     lines = int(np.clip(m.flags.sum() + 5, SHORTEST_LIST, LONGEST_LIST)) if all_rows_on else m.length
-    end = add_list(sheet, m, top, lines, whole=not all_rows_on)
+    end = add_list(sheet, m, top, lines, naming, whole=not all_rows_on)
 
     sheet.write(STATUS_ROW, 0, health.STATUS.title, "heading")
     status = sheet.place(health.STATUS, STATUS_ROW, VALUE_COLUMN)
@@ -73,11 +74,14 @@ def summary_sheet(
     )
 
 
-def add_list(sheet: Sheet, m: RankedModel, top: int, lines: int, *, whole: bool) -> int:
+def add_list(
+    sheet: Sheet, m: RankedModel, top: int, lines: int, naming: Sequence[AnyStep], *, whole: bool
+) -> int:
     """The whole ranking has room for the charted columns and the LRD too."""
     named = replace(ranking.RANKED_LABEL, title=label(m.inputs.id_heading))
-    steps = [ranking.RANKED_RANK, named, ranking.RANKED_LOF, ranking.RANKED_FLAG]
+    steps: list[AnyStep] = [ranking.RANKED_RANK, named, ranking.RANKED_LOF, ranking.RANKED_FLAG]
     steps += [ranking.RANKED_GROUP] if m.grouped else []
+    steps += naming
     # A large table's charts need more of the ranking than is listed, so it is kept out of sight.
     column = parts.table(sheet, top, 0, steps, () if whole else steps, lines)
     sheet.widths[1] = max(parts.label_width(m), parts.fitting_width([named.title], 10, 28))

@@ -11,13 +11,13 @@ from lofsheet.arrays import Array, Floats
 from lofsheet.core.steps import outlier_factor, reachability
 from lofsheet.wording import label
 from lofsheet.workbook.model import padded, pick, remembered
-from lofsheet.workbook.ranked import WorkedModel
+from lofsheet.workbook.ranked import RankedModel
 from lofsheet.workbook.shapes import At, Shape
 from lofsheet.workbook.step import Step
 from lofsheet.workbook.steps import infinite, lof
 
-WorkedStep = Step[WorkedModel]
-Template = str | Callable[[WorkedModel], str] | None
+RankedStep = Step[RankedModel]
+Template = str | Callable[[RankedModel], str] | None
 DIGITS = 9
 BY_K_DISTANCE, BY_DISTANCE = "o's k-distance", "the distance"
 NOT_FOUND = "That is not a scored point, so this is the highest one: "
@@ -28,12 +28,12 @@ def entry(number: float, name: object) -> str:
     return "" if math.isnan(number) else f"No. {number:.0f}: {label(name)}"
 
 
-def entries(m: WorkedModel) -> Array:
+def entries(m: RankedModel) -> Array:
     return np.array(list(map(entry, m.ranked_points.tolist(), pick(m.labels, m.ranked_points))), dtype=object)
 
 
 @remembered
-def picked(m: WorkedModel) -> float:
+def picked(m: RankedModel) -> float:
     wanted = label(m.worked.pick).casefold()
     listed = (
         number for number, text in zip(m.ranked_points, entries(m), strict=True) if text.casefold() == wanted
@@ -43,18 +43,18 @@ def picked(m: WorkedModel) -> float:
     return float(number) if number and m.scored[int(number) - 1] else np.nan
 
 
-def chosen(m: WorkedModel) -> float:
+def chosen(m: RankedModel) -> float:
     return float(m.ranked_points[0] if np.isnan(number := picked(m)) else number)
 
 
-def showing(m: WorkedModel) -> str:
+def showing(m: RankedModel) -> str:
     if np.isnan(number := chosen(m)):
         return ""
     unknown = np.isnan(picked(m)) and label(m.worked.pick)
     return (NOT_FOUND if unknown else "The calculation for ") + label(m.labels[int(number) - 1])
 
 
-def neighbors(m: WorkedModel) -> At:
+def neighbors(m: RankedModel) -> At:
     """The chosen point's pairs with its neighbors, nearest first."""
     rows = np.flatnonzero(np.arange(1, m.length + 1) == chosen(m))
     at = m.pairs.neighbors_of(rows)
@@ -62,15 +62,15 @@ def neighbors(m: WorkedModel) -> At:
     return At(at.row[order], at.column[order], at.other[order])
 
 
-def nearness(m: WorkedModel, at: At) -> Floats:
+def nearness(m: RankedModel, at: At) -> Floats:
     radius = m.k_distance[at.row]
     return np.round(lof.distances(m)(at) / np.where(radius > 0, radius, np.inf), DIGITS)
 
 
 def line(
-    name: str, title: str, formula: Template, values: Callable[[WorkedModel, At], Array], style: str
-) -> WorkedStep:
-    def on_every_line(m: WorkedModel) -> Array:
+    name: str, title: str, formula: Template, values: Callable[[RankedModel, At], Array], style: str
+) -> RankedStep:
+    def on_every_line(m: RankedModel) -> Array:
         return padded(values(m, neighbors(m)), m.row_count("line"))
 
     return Step(
@@ -85,22 +85,22 @@ def line(
     )
 
 
-def reaches(m: WorkedModel, at: At) -> Floats:
+def reaches(m: RankedModel, at: At) -> Floats:
     return reachability(lof.distances(m)(at), m.least_reach[at.other])
 
 
-def deciders(m: WorkedModel, at: At) -> Array:
+def deciders(m: RankedModel, at: At) -> Array:
     return np.where(lof.distances(m)(at) < reaches(m, at) * (1 - 10.0**-DIGITS), BY_K_DISTANCE, BY_DISTANCE)
 
 
-def over_lines(m: WorkedModel, name: str) -> str:
+def over_lines(m: RankedModel, name: str) -> str:
     if m.pairs.has_copies:
         return f"SUMPRODUCT({{line_copies:all}},{{line_{name}:all}})/{{chosen_neighbor_count}}"
     return f"AVERAGE({{line_{name}:all}})"
 
 
-def of_chosen(step: Step, caption: str, formula: Template = None) -> WorkedStep:
-    return WorkedStep(
+def of_chosen(step: Step, caption: str, formula: Template = None) -> RankedStep:
+    return RankedStep(
         f"chosen_{step.name}",
         step.title,
         Shape.ONE,
@@ -198,7 +198,7 @@ TOTALS = (
 )
 
 _VALUE = 'IF({column_name}="","",INDEX({value:all},%s,{column_number}))'
-CHOSEN_VALUE = WorkedStep(
+CHOSEN_VALUE = RankedStep(
     "chosen_value",
     "This point",
     Shape.FEATURE,
@@ -212,8 +212,8 @@ LINE_VALUE = replace(
 )
 
 
-def neighbors_extreme(name: str, function: str, reduce: np.ufunc) -> WorkedStep:
-    return WorkedStep(
+def neighbors_extreme(name: str, function: str, reduce: np.ufunc) -> RankedStep:
+    return RankedStep(
         f"neighbors_{name}",
         f"Neighbors' {name}",
         Shape.FEATURE,

@@ -4,12 +4,13 @@ import numpy as np
 
 from lofsheet.arrays import Array, Floats
 from lofsheet.workbook.model import Model
-from lofsheet.workbook.ranked import RankedModel, WorkedModel
+from lofsheet.workbook.ranked import RankedModel
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.step import Step, first_of
 from lofsheet.workbook.steps import inputs
 
 OK = "OK"
+UNLESS_OK = f'IF({{status}}="{OK}","",{{status}})'
 BAD_THRESHOLD = {"NOT(ISNUMBER({threshold}))": '"The threshold must be a number, such as 1.5."'}
 
 
@@ -31,12 +32,13 @@ def unless_edited(stale: str) -> str:
     return first_of({"{data_edited}+{settings_edited}>0": f'"{stale}"', **BAD_THRESHOLD}, f'"{OK}"')
 
 
-def changes(m: Model) -> str:
+def changes(m: RankedModel) -> str:
     """How many inputs differ from their copies as written."""
     numbers = "SUMPRODUCT(--({value:all}<>{original:all}))"
     added = f"ABS(COUNT({inputs.DATA_AREA})-COUNT({{original:all}}))"
     regrouped = ["SUMPRODUCT(--({group:all}<>{original_group:all}))"] if m.grouped else []
-    return "+".join([numbers, added, *regrouped, "{displaced}"])
+    renamed = ["SUMPRODUCT(--({ids:all}<>{original_ids:all}))"] if m.worked.original_ids is not None else []
+    return "+".join([numbers, added, *regrouped, *renamed, "{displaced}"])
 
 
 GROUP_SIZE = Step("group_size", "Rows used", Shape.GROUP, None, group_sizes)
@@ -46,11 +48,11 @@ BANNER = Step[RankedModel](
     "banner",
     "Status",
     Shape.ONE,
-    f'IF({{status}}="{OK}","",{{status}})',
+    UNLESS_OK,
     lambda m: "" if m.status == OK else m.status,
     style="banner",
 )
-DISPLACED = Step[WorkedModel](
+DISPLACED = Step[RankedModel](
     "displaced",
     "Something inserted in front of the numbers?",
     Shape.ONE,
@@ -67,10 +69,11 @@ DATA_EDITED = Step[RankedModel](
     lambda m: m.data_edited,
 )
 _SAME_SETTINGS = ",".join(f"{{{each.name}}}={{original_{each.name}}}" for each in inputs.SCORING_SETTINGS)
+SETTINGS_CHANGED = f"IFERROR(IF(AND({_SAME_SETTINGS}),0,1),1)"
 SETTINGS_EDITED = Step[RankedModel](
     "settings_edited",
     "Settings edited since it was written?",
     Shape.ONE,
-    f"IFERROR(IF(AND({_SAME_SETTINGS}),0,1),1)",
+    SETTINGS_CHANGED,
     lambda m: m.settings_edited,
 )

@@ -4,7 +4,7 @@ import numpy as np
 
 from lofsheet.core import ties
 from lofsheet.workbook.model import Model, padded
-from lofsheet.workbook.ranked import AUTO_K, RankedModel, WorkedModel
+from lofsheet.workbook.ranked import AUTO_K, RankedModel
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.step import Step, given
 from lofsheet.workbook.versions import LAYOUT_CELL
@@ -33,8 +33,8 @@ GROUP_NAME = given("group_name", "Group", Shape.GROUP, lambda m: m.grouping.name
 GROUP_LINES = given("group_lines", "Lines on Data", Shape.GROUP, lambda m: m.grouping.lines, "number")
 OWN_K = given("own_k", "k for auto", Shape.GROUP, lambda m: m.grouping.ks, "number")
 
-EXCUSE: Step[WorkedModel] = given("excuse", "Note", Shape.POINT, lambda m: m.worked.notes, "note", 8)
-PICK: Step[WorkedModel] = given("pick", "Point to explain", Shape.ONE, lambda m: m.worked.pick, "input_text")
+EXCUSE: Step[RankedModel] = given("excuse", "Note", Shape.POINT, lambda m: m.worked.notes, "note", 8)
+PICK: Step[RankedModel] = given("pick", "Point to explain", Shape.ONE, lambda m: m.worked.pick, "input_text")
 
 
 def chart_choice(axis: int, name: str, caption: str) -> Step[RankedModel]:
@@ -55,11 +55,14 @@ def original_setting(index: int, step: Step) -> Step[RankedModel]:
 
 
 ORIGINAL_SETTINGS = tuple(original_setting(*each) for each in enumerate(SCORING_SETTINGS))
-ORIGINAL: Step[WorkedModel] = given(
+ORIGINAL: Step[RankedModel] = given(
     "original", "As written", Shape.POINT_FEATURE, lambda m: m.worked.original_points, "number"
 )
-ORIGINAL_GROUP: Step[WorkedModel] = given(
+ORIGINAL_GROUP: Step[RankedModel] = given(
     "original_group", "Group as written", Shape.POINT, lambda m: m.worked.original_groups
+)
+ORIGINAL_IDS: Step[RankedModel] = given(
+    "original_ids", "ID as written", Shape.POINT, lambda m: m.worked.original_ids
 )
 STORED_REASON: Step[RankedModel] = given(
     "stored_reason",

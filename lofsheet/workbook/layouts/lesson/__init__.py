@@ -61,7 +61,7 @@ class Lesson(Layout):
     def table_refusal(self, table: Table) -> str | None:
         return "shows one table, without groups" if table.groups else super().table_refusal(table)
 
-    def scores_refusal(self, analysis: Analysis, *, chosen: bool) -> str | None:
+    def scores_refusal(self, analysis: Analysis) -> str | None:
         model = model_of(analysis)
         if not model.least_reach.all():
             return (
@@ -84,7 +84,7 @@ class Lesson(Layout):
         telling = [int(kept[:each].sum()) for each in telling_columns(analysis) if kept[each]]
         charted = sorted([*dict.fromkeys([*telling, *range(model.width)])][:2])
         return self.lay_out(
-            model, trimmings, [Column(each.name, each.values[rows]) for each in beside], charted
+            model, trimmings, [replace(each, values=each.values[rows]) for each in beside], charted
         )
 
     def replan(self, cells: InputCells) -> Plan:

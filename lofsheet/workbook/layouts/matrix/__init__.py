@@ -1,11 +1,14 @@
 """The `matrix` layout: everything is live, and guarded against whatever may be pasted in."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count, takewhile
 
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.isolation import isolation_scores
+from lofsheet.analysis.records import naming_columns
 from lofsheet.arrays import is_blank
 from lofsheet.tables.table import Column
 from lofsheet.workbook.filling import Arrangement, carried_columns, group_rows
@@ -59,11 +62,12 @@ class Matrix(Layout):
         forest = np.full(len(analysis), np.nan)
         if len(analysis.table.measured) > 1:
             forest = analysis.gather(lambda group: isolation_scores(group.fit.points))
-        model = MatrixModel(rows.inputs, rows.groups, rows.summary(), rows.worked(), rows.on_lines(forest))
-        beside = [
-            Column(each.name, rows.on_lines(each.values.astype(object))) for each in carried_columns(analysis)
-        ]
-        return self.lay_out(model, trimmings, [*rows.fills(), *beside])
+        summary = replace(
+            rows.summary(), naming=(*map(rows.column_on_lines, naming_columns(analysis.table)),)
+        )
+        model = MatrixModel(rows.inputs, rows.groups, summary, rows.worked(), rows.on_lines(forest))
+        beside = [*map(rows.column_on_lines, carried_columns(analysis))]
+        return self.lay_out(model, trimmings, beside, rows.fills())
 
     def blank(self, rows: int, columns: int, trimmings: Trimmings) -> Plan:
         """A workbook to paste into."""
@@ -72,8 +76,8 @@ class Matrix(Layout):
             points, np.full(columns, None), nothing, "ID", 3, "euclidean", "z-score", "distinct", 1.5
         )
         summary = SummaryInputs(setting_cells(empty), nothing, (None, None))
-        worked = WorkedInputs(points, nothing, nothing, None)
-        return self.lay_out(MatrixModel(empty, None, summary, worked, points[:, 0]), trimmings, [])
+        worked = WorkedInputs(points, nothing, None, nothing, None)
+        return self.lay_out(MatrixModel(empty, None, summary, worked, points[:, 0]), trimmings, [], [])
 
     def replan(self, cells: InputCells) -> Plan:
         current, worked = read_worked(cells)
@@ -87,16 +91,21 @@ class Matrix(Layout):
         held = ~np.isnan(current.points).all(axis=0)
         if current.scale == "auto" and current.constants and (held != current.constants.columns).any():
             raise BadInput("the constants on Preparation are for other columns")
+        named = takewhile(bool, (cells.names.find(f"all_naming_{number}") for number in count(1)))
+        naming = [Column("", cells.read(area, (len(typed), 1))[:, 0]) for area in named if area]
+        summary = replace(read_summary(cells), naming=tuple(naming))
         forest = as_numbers(cells.column(compare.STORED_ISOLATION, len(typed)))
-        model = MatrixModel(current, None, read_summary(cells), worked, forest)
+        model = MatrixModel(current, None, summary, worked, forest)
         if (~np.isnan(current.points).all(axis=1) & ~model.used & is_blank(worked.notes)).any():
             raise BadInput("a row is incomplete, or under another group's name")
         if model.features.any() and not model.groups:
             raise BadInput("k is too large for these rows")
-        return self.lay_out(model, Trimmings(), [])
+        return self.lay_out(model, Trimmings(), [], [])
 
-    def lay_out(self, m: MatrixModel, trimmings: Trimmings, beside: Sequence[Column]) -> Plan:
-        table = data_sheet(m, beside)
+    def lay_out(
+        self, m: MatrixModel, trimmings: Trimmings, beside: Sequence[Column], fills: Sequence[Column]
+    ) -> Plan:
+        table = data_sheet(m, beside, fills)
         group_columns = [health.GROUP_SIZE, health.GROUP_K, checks.LARGEST_K, checks.READY]
         sheets = [
             settings_sheet(m, trimmings),

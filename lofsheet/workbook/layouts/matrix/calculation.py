@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lofsheet.arrays import Array, Floats
+from lofsheet.core import ties
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.step import Step, across, first_of
@@ -93,8 +94,9 @@ TOLERANCE = Step(
     "tolerance",
     "Tied when this close",
     Shape.POINT,
-    "{tie_of_distance}*{k_distance}+{noise}",
+    f"{{tie_of_distance}}*{{k_distance}}+MIN({{noise}},{ties.AT_MOST}*{{k_distance}})",
     lambda m: m.tie_tolerance,
+    slack=lambda m: 1.01 * m.noise * (m.noise > ties.AT_MOST * m.k_distance),  # format 1 has no such bound
     needs=("label", "k_distance"),
 )
 LOWER = Step(

@@ -6,9 +6,12 @@ import numpy as np
 
 from lofsheet.arrays import Floats
 from lofsheet.core.ranking import RANK_DIGITS, ranks, sort_key
+from lofsheet.tables.table import Column
 from lofsheet.workbook.layouts.matrix.model import MatrixModel
+from lofsheet.workbook.ranked import RankedModel
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.step import AnyStep, Step
+from lofsheet.workbook.sheets.data import column_look
+from lofsheet.workbook.step import AnyStep, Step, given
 from lofsheet.workbook.steps import explain, lof, ranking, records
 
 MatrixStep = Step[MatrixModel]
@@ -108,6 +111,23 @@ UP = chart_axis("up", 1, "IF({column_number}={across_column},0,1)", ranking.UP_T
 RECORDS = records.records(
     'IFERROR(INDEX(%s,ROW()-ROW({id_heading})),"")', lambda m: np.arange(1.0, m.length + 1)
 )
+
+
+def naming_steps(m: MatrixModel) -> list[Step]:
+    """The user's columns on Data that say which record a row is."""
+
+    def step(number: int, column: Column) -> Step:
+        style, width = column_look(column)
+        return given(
+            f"naming_{number}", column.name, Shape.POINT, lambda _: column.values, style, min(width, 24)
+        )
+
+    return [step(*each) for each in enumerate(m.summary.naming, 1)]
+
+
+def ranked_name(step: Step) -> Step[RankedModel]:
+    cell = f"INDEX({{{step.name}:all}},{{ranked_point}})"
+    return ranking.ranked(step).written(f'IFERROR(IF({cell}="","",{cell}),"")', "ranked_point")
 
 
 def nearness_keys(m: MatrixModel) -> Floats:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lofsheet.arrays import Bools, Floats, Ints
-from lofsheet.workbook.ranked import WorkedModel
+from lofsheet.workbook.ranked import RankedModel
 from lofsheet.workbook.steps import health
 
 NO_DATA = "There is nothing to score yet. Type or paste your numbers into the yellow cells of the Data sheet."
@@ -17,7 +17,7 @@ OLD_CONSTANTS = (
 
 
 @dataclass(frozen=True, eq=False)
-class MatrixModel(WorkedModel):
+class MatrixModel(RankedModel):
     stored_isolation: Floats
     """scikit-learn's scores, for several columns."""
 

@@ -9,7 +9,7 @@ from lofsheet.workbook.layouts.matrix import checks, listing
 from lofsheet.workbook.layouts.matrix.model import MatrixModel
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.ranked import AUTO_K
-from lofsheet.workbook.sheet import Highlight, Sheet, Validation
+from lofsheet.workbook.sheet import Highlight, Placed, Sheet, Validation
 from lofsheet.workbook.sheets import calculation, data, parts
 from lofsheet.workbook.sheets.parts import FIRST_ROW
 from lofsheet.workbook.sheets.summary import summary_sheet
@@ -46,7 +46,13 @@ IS_DIAGONAL = "{number}={number_across}"
 
 def settings_sheet(m: MatrixModel, trimmings: Trimmings) -> Sheet:
     charted = [] if m.features.sum() in (1, 2) else [inputs.CHART_ACROSS, inputs.CHART_UP]
-    sheet = summary_sheet(m, trimmings, SUMMARY, editable=[*inputs.SCORING_SETTINGS, *charted])
+    sheet = summary_sheet(
+        m,
+        trimmings,
+        SUMMARY,
+        editable=[*inputs.SCORING_SETTINGS, *charted],
+        naming=[*map(listing.ranked_name, listing.naming_steps(m))],
+    )
     sheet.validations += [
         Validation(sheet.block(inputs.K), k_rule(m)),
         *(
@@ -68,13 +74,17 @@ def k_rule(m: Model) -> dict[str, object]:
     }
 
 
-def data_sheet(m: MatrixModel, beside: Sequence[Column]) -> Sheet:
+def data_sheet(m: MatrixModel, beside: Sequence[Column], fills: Sequence[Column]) -> Sheet:
     sheet = data.start_data_sheet(m, editable=True)
-    data.add_notes(sheet, m)
+    data.add_notes(sheet, m, fills)
     points = sheet.block(inputs.POINTS)
     sheet.validations.append(Validation(points, NUMBERS_ONLY))
     sheet.highlights.append(Highlight(points, 'AND(ISTEXT({points}),{points}<>"")', "outlier"))
     data.add_scores(sheet, m, listing.RECORDS, beside)
+    first = parts.free_column(sheet) - len(beside)
+    for step in listing.naming_steps(m):
+        place = next((at for at, column in enumerate(beside) if column.name == step.title), 0)
+        sheet.placed.append(Placed(step, sheet.name, FIRST_ROW + 1, first + place, step.style, worked=0))
     return data.finish_table(sheet, DATA + GROUPED * m.grouped, parts.printed_lines(m))
 
 

@@ -35,7 +35,7 @@ from lofsheet.workbook.steps import (
 )
 from lofsheet.xlsx.values import as_numbers
 
-AUTO_PAIRS, MOST_PAIRS, LONGEST_LIST = 500_000, 2_500_000, 2_000
+MOST_PAIRS, LONGEST_LIST = 2_500_000, 2_000
 CATALOG = catalog(inputs, labels, scaling, lof, infinite, health, ranking, plotted, explain, prepared, steps)
 SUMMARY = (
     "Every step is a formula, over neighbor lists that Python chose. The yellow threshold is live. "
@@ -50,9 +50,9 @@ DATA = (
 class Neighbors(Layout):
     name, most_rows = "neighbors", 50_000
 
-    def scores_refusal(self, analysis: Analysis, *, chosen: bool) -> str | None:
+    def scores_refusal(self, analysis: Analysis) -> str | None:
         lengths = np.nan_to_num(analysis.step(lambda steps: steps.list_lengths))
-        if lengths.sum() > (MOST_PAIRS if chosen else AUTO_PAIRS) or lengths.max() > LONGEST_LIST:
+        if lengths.sum() > MOST_PAIRS or lengths.max() > LONGEST_LIST:
             return (
                 f"holds at most {MOST_PAIRS:,} neighbors, and {LONGEST_LIST:,} for one row. With this k and these "
                 f"ties there are {lengths.sum():,.0f}, and up to {lengths.max():,.0f} for one row"
@@ -65,12 +65,11 @@ class Neighbors(Layout):
             rows.inputs,
             rows.groups,
             rows.summary(TOP_PLACES),
-            rows.worked(),
+            rows.worked(with_ids=True),
             (rows.line_of_row + 1).astype(float),
         )
-        measured = [Column(*each) for each in zip(table.measured, table.points.T, strict=True)]
-        beside = [why_column(analysis), *filter(None, [table.groups]), *measured, *carried_columns(analysis)]
-        return self.lay_out(model, trimmings, [table.ids], beside)
+        beside = [why_column(analysis), *filter(None, [table.groups]), *carried_columns(analysis)]
+        return self.lay_out(model, trimmings, [table.ids], beside, rows.fills())
 
     def replan(self, cells: InputCells) -> Plan:
         current, worked = read_worked(cells)
@@ -81,13 +80,18 @@ class Neighbors(Layout):
         model = NeighborsModel(current, None, read_summary(cells), worked, numbers, lists)
         if not model.groups:
             raise BadInput("k is too large for these rows")
-        return self.lay_out(model, Trimmings(), [], [])
+        return self.lay_out(model, Trimmings(), [], [], [])
 
     def lay_out(
-        self, m: NeighborsModel, trimmings: Trimmings, ids: Sequence[Column], beside: Sequence[Column]
+        self,
+        m: NeighborsModel,
+        trimmings: Trimmings,
+        ids: Sequence[Column],
+        beside: Sequence[Column],
+        fills: Sequence[Column],
     ) -> Plan:
         table, results = data.start_data_sheet(m), results_sheet(m, ids, beside)
-        data.add_notes(table, m)
+        data.add_notes(table, m, fills)
         sheets = [
             summary_sheet(m, trimmings, SUMMARY, all_rows_on=results.name),
             results,

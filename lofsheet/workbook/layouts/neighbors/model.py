@@ -7,14 +7,14 @@ import numpy as np
 
 from lofsheet.arrays import Floats
 from lofsheet.workbook.pairs import ListedPairs, Pairs
-from lofsheet.workbook.ranked import WorkedModel
+from lofsheet.workbook.ranked import RankedModel
 from lofsheet.workbook.steps import health
 
 STALE = "STALE: after an edit, the neighbor lists may be wrong. Undo it, or run lofsheet build on this file."
 
 
 @dataclass(frozen=True, eq=False)
-class NeighborsModel(WorkedModel):
+class NeighborsModel(RankedModel):
     record_numbers: Floats
     """The point that each line of Results shows."""
     saved_lists: Floats | None = None

@@ -23,6 +23,10 @@ def results_sheet(m: Model, ids: Sequence[Column], beside: Sequence[Column]) -> 
     parts.table(sheet, FIRST_ROW, 0, [steps.RECORD_NUMBER])
     data.add_columns(sheet, FIRST_ROW, ids, "label")
     sheet.frozen = FIRST_ROW + 1, parts.free_column(sheet)
+    left = parts.free_column(sheet)
+    sheet.write_rows(FIRST_ROW, left, [m.inputs.headers], "header")
+    sheet.widen(left, parts.feature_width(m) + 2, m.width)
+    sheet.place(steps.RECORD_VALUES, FIRST_ROW + 1, left)
     data.add_scores(sheet, m, steps.RECORDS, beside)
     return data.finish_table(sheet, RESULTS, m.length)
 

@@ -7,7 +7,7 @@ import numpy as np
 from lofsheet.arrays import Floats
 from lofsheet.core import ties
 from lofsheet.workbook.layouts.neighbors.model import STALE, NeighborsModel
-from lofsheet.workbook.model import Model
+from lofsheet.workbook.model import Model, pick
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.step import Step, given
 from lofsheet.workbook.steps import explain, health, infinite, lof, ranking, records
@@ -58,5 +58,13 @@ LINE_POINT = explain.LINE_POINT.written(_LISTED % "{line_slot}", "line_slot")
 
 RECORD_NUMBER: Step[NeighborsModel] = given(
     "record_number", "No.", Shape.POINT, lambda m: m.record_numbers, "index", 8
+)
+RECORD_VALUES = Step[NeighborsModel](
+    "record_values",
+    "Value",
+    Shape.POINT_FEATURE,
+    None,
+    lambda m: pick(m.points, m.record_numbers),
+    style="cell",
 )
 RECORDS = records.records("INDEX(%s,{record_number})", RECORD_NUMBER.values)

@@ -1,0 +1,46 @@
+"""Every column as its owner would want it back: the cells, in the source's order, with their number format."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from lofsheet.arrays import Floats, Ints
+from lofsheet.tables.grid import Body
+from lofsheet.tables.profile import Profile
+from lofsheet.tables.spelling import spelling_of
+from lofsheet.tables.table import Column
+
+
+def number_format(body: Body, profile: Profile, column: int) -> str:
+    """The sheet's own, or one that shows the unit and the cents that a text file spelled out."""
+    if (
+        (known := body.formats.get((body.left or 0) + column))
+        or not profile.numbers
+        or profile.kind != "number"
+    ):
+        return known or ""
+    unit, digits = profile.numbers.unit, "#,##0.00" if profile.numbers.has_cents else "General"
+    if unit in ("", "%"):
+        return "0.0#%" if unit else digits.removeprefix("General")
+    spelling = spelling_of(f"9 {unit}")
+    return f'"{unit}"#,##0.00' if spelling and spelling.is_money else f'{digits}" {unit}"'
+
+
+def written_columns(
+    body: Body,
+    profiles: Sequence[Profile],
+    rows: Ints,
+    measured: Mapping[str, Floats],
+    carried: Sequence[Column],
+) -> tuple[Column, ...]:
+    """A measured column keeps whatever stood in its gaps."""
+    values, columns = {column.name: column.values for column in carried}, []
+    for position, (name, profile) in enumerate(zip(body.names, profiles, strict=True)):
+        cells = values.get(name, measured.get(name))
+        if cells is None:
+            continue
+        if name not in values and (gaps := np.isnan(cells)).any():
+            written = np.where(profile.filled[rows], body.columns[position][rows], np.array(None))
+            cells = np.where(gaps, written, cells.astype(object))
+        columns.append(Column(name, cells, number_format(body, profile, position)))
+    return tuple(columns)

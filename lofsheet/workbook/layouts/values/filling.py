@@ -1,0 +1,155 @@
+"""A report's model and words, from an analysis."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.reasons import odd_columns, reasons
+from lofsheet.analysis.records import naming_columns
+from lofsheet.arrays import Array, Floats, Ints, is_blank
+from lofsheet.tables.names import fold
+from lofsheet.tables.table import REVIEWED, SOURCE_ROW, Column, Table
+from lofsheet.workbook.filling import Arrangement
+from lofsheet.workbook.layouts.values.data import Notes
+from lofsheet.workbook.layouts.values.findings import REVIEWS
+from lofsheet.workbook.layouts.values.model import ReportModel, Role, UserColumn
+from lofsheet.workbook.model import Inputs
+
+FEWEST_FINDINGS, MOST_FINDINGS, MOST_SHOWN_MEASURES, MOST_COUNTED_GROUPS = 5, 500, 4, 8
+MOST_PROOFS, MOST_PROOF_LINES, MOST_PROOF_CELLS = 20, 4000, 100_000
+LEVELS = (1.5, 2.0, 3.0, 5.0, 10.0)
+
+
+def own_columns(table: Table) -> list[Column]:
+    """The user's columns, with one that names the rows if they had none. Earlier reviews go back on Findings."""
+    columns = [each for each in table.columns if each.name not in (name + REVIEWED for name in REVIEWS)]
+    names = [each.name for each in columns]
+    if table.ids.name not in names:
+        is_row = table.ids.name == "row" and SOURCE_ROW not in names
+        return [replace(table.ids, name=SOURCE_ROW if is_row else table.ids.name), *columns]
+    return columns
+
+
+def reviews_of(table: Table) -> dict[str, Array]:
+    earlier = {column.name: column.values for column in table.columns}
+    return {name: earlier.get(name + REVIEWED, np.full(len(table.rows), None)) for name in REVIEWS}
+
+
+def source_of(table: Table, feature: int) -> str:
+    """The name of the user's column that a measured one came from."""
+    name = table.measured[feature]
+    return table.levels[name].category if name in table.levels else name
+
+
+def id_column(table: Table, columns: list[Column]) -> int:
+    return next((at for at, each in enumerate(columns) if each.name == table.ids.name), 0)
+
+
+def user_columns(table: Table, odd: Floats) -> list[UserColumn]:
+    """Findings shows the naming columns and a few measured ones: those that are most often the odd one."""
+    columns = own_columns(table)
+    measured = dict.fromkeys(source_of(table, feature) for feature in range(len(table.measured)))
+    votes = Counter(source_of(table, int(feature)) for feature in odd[~np.isnan(odd)])
+    telling = sorted(
+        votes if len(measured) > MOST_SHOWN_MEASURES else measured, key=lambda name: -votes[name]
+    )
+    grouping = (
+        {part.rpartition(":")[0] or part for part in table.groups.name.split(" / ")} | {table.groups.name}
+        if table.groups
+        else set()
+    )
+    watched = {columns[id_column(table, columns)].name, *grouping}
+    shown = {
+        *watched,
+        *(each.name for each in naming_columns(table)),
+        *(telling or [*measured])[:MOST_SHOWN_MEASURES],
+    }
+    places = {name: at for at, name in enumerate(table.measured) if name not in table.dates}
+    users = []
+    for number, column in enumerate(columns, 1):
+        role: Role = (
+            "measured" if column.name in measured else "watched" if column.name in watched else "column"
+        )
+        is_as_scored = role == "measured" and column.values.dtype == float and column.name in places
+        users.append(
+            UserColumn(
+                number, column, role, column.name in shown, places[column.name] if is_as_scored else None
+            )
+        )
+    return users
+
+
+def inputs_of(analysis: Analysis) -> Inputs:
+    """Against a reference, the groups and their constants are the reference's."""
+    table, fixed = analysis.table, analysis.reference
+    own = Arrangement(fixed or analysis, by_group=False).inputs
+    if fixed is None:
+        return own
+    grouping = own.grouping
+    if grouping and table.groups:
+        known = {fold(group.name or ""): group.name for group in fixed.groups}
+        labels = [name and known.get(fold(name), name) for name in table.groups.values.tolist()]
+        names = [name if name in known.values() else None for name in grouping.names.tolist()]
+        # A group that the reference could not score is as good as missing. Its place only needs a name of its own.
+        names = [name or f"\N{EN DASH} {place}" for place, name in enumerate(names, 1)]
+        grouping = replace(
+            grouping, labels=np.array(labels, dtype=object), names=np.array(names, dtype=object)
+        )
+    return replace(own, points=table.points, ids=table.ids.values, grouping=grouping)
+
+
+def model_of(analysis: Analysis) -> tuple[ReportModel, Notes]:
+    table, inputs, fixed, nothing = (
+        analysis.table,
+        inputs_of(analysis),
+        analysis.reference,
+        np.zeros(0, np.intp),
+    )
+    reference = fixed and (fixed.table.points, fixed.table.groups.values if fixed.table.groups else nothing)
+    levels = np.array([level for level in LEVELS if level != analysis.threshold][-4:])
+    model = ReportModel(
+        inputs, None, [], np.arange(len(analysis)), nothing, nothing, levels, nothing, reference
+    )
+    model = replace(
+        model, fitted=[replace(each, name=model.grouping.labels[each.members[0]]) for each in analysis.groups]
+    )
+
+    top = analysis.order[: np.clip(analysis.flags.sum(), FEWEST_FINDINGS, MOST_FINDINGS)]
+    reviewed = np.flatnonzero(
+        ~np.all([is_blank(each.astype(object)) for each in reviews_of(table).values()], axis=0)
+    )
+    findings = np.array(
+        [*dict.fromkeys([*top, *np.flatnonzero(model.unmatched)[:MOST_FINDINGS], *reviewed])], np.intp
+    )
+    explained = np.union1d(np.flatnonzero(analysis.flags), top)
+    odd = odd_columns(analysis, explained)
+    columns = user_columns(table, odd)
+    numbers = {user.column.name: user.number for user in columns}
+    odd_numbers = np.array(
+        [np.nan, *(numbers[source_of(table, each)] for each in range(len(table.measured)))]
+    )
+    why = reasons(analysis, explained)
+    why[model.unmatched] = [
+        f"New: the reference has no scored group {name!r}" for name in model.grouping.labels[model.unmatched]
+    ]
+    model = replace(
+        model, columns=columns, findings=findings, proved=to_prove(model, top), counted_groups=to_count(model)
+    )
+    return model, Notes(why, odd_numbers[np.nan_to_num(odd + 1).astype(np.intp)])
+
+
+def to_prove(m: ReportModel, top: Ints) -> Ints:
+    records = np.array([each for each in top[:MOST_PROOFS].tolist() if m.can_prove(each)], dtype=np.intp)
+    lines = np.cumsum([len(m.steps(group).lists(member).rows) for group, member in m.groups_of(records)])
+    return records[lines <= min(MOST_PROOF_LINES, MOST_PROOF_CELLS // m.width)]
+
+
+def to_count(m: ReportModel) -> Array:
+    """The groups with the most findings, and then the most rows."""
+    rows = Counter(m.grouping.labels[m.scored | m.unmatched].tolist() if m.grouped else [])
+    flagged = Counter(m.grouping.labels[m.flags | m.unmatched].tolist())
+    return np.array(
+        sorted(rows, key=lambda name: (-flagged[name], -rows[name]))[:MOST_COUNTED_GROUPS], dtype=object
+    )

@@ -1,0 +1,95 @@
+"""A saved report's model, from its cells."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lofsheet.arrays import Ints, is_blank
+from lofsheet.tables.table import Column
+from lofsheet.wording import label
+from lofsheet.workbook.layouts.values import appendices, data, evidence, findings, status
+from lofsheet.workbook.layouts.values.model import ReportModel, UserColumn
+from lofsheet.workbook.ranked import setting_cells
+from lofsheet.workbook.reading import BadInput, DeletedCells, InputCells, read_inputs
+from lofsheet.workbook.step import AnyStep
+from lofsheet.workbook.steps import inputs
+from lofsheet.xlsx.values import as_numbers
+
+USER_COLUMN = re.compile(r"all_(?:copy_of_)?(measured|watched|column)_(\d+)")
+
+
+def read_model(cells: InputCells) -> ReportModel:
+    numbers = as_numbers(cells.column(data.RECORD_NUMBER))
+    if not np.array_equal(np.sort(numbers), np.arange(1, len(numbers) + 1)):
+        raise BadInput("rows were added to Data or deleted from it")
+    on_sheet = numbers.astype(np.intp) - 1
+    by_record = np.argsort(on_sheet)
+    columns = read_columns(cells, by_record)
+
+    scored = cells.area(data.SCORED)
+    shown = read_inputs(cells.renamed({"points": scored}), (len(numbers), scored.width))
+    if setting_cells(shown) != tuple(map(cells.one, status.ORIGINAL_SETTINGS)):
+        raise BadInput("a setting was changed")
+    grouping = shown.grouping and replace(shown.grouping, labels=shown.grouping.labels[by_record])
+    current = replace(shown, points=shown.points[by_record], ids=shown.ids[by_record], grouping=grouping)
+    reference = None
+    if cells.has(appendices.REFERENCE_POINTS):
+        labels = cells.texts(appendices.REFERENCE_GROUP) if grouping else np.zeros(0)
+        reference = cells.points(appendices.REFERENCE_POINTS), labels
+    has_proofs = cells.has(evidence.PROOF_NUMBER)
+    model = ReportModel(
+        current,
+        None,
+        columns,
+        on_sheet,
+        read_records(cells, findings.NUMBER, len(numbers)),
+        read_records(cells, evidence.PROOF_NUMBER, len(numbers)) if has_proofs else np.zeros(0, np.intp),
+        np.nan_to_num(as_numbers(cells.column(findings.LEVELS))),
+        cells.texts(findings.GROUP_NAME) if cells.has(findings.GROUP_NAME) else np.zeros(0),
+        reference,
+        as_numbers(cells.column(evidence.NEIGHBOR_NUMBER)) if has_proofs else None,
+        scored.top,
+    )
+    watched, measured = cells.names.find(inputs.DATA_AREA), model.first_measured.column.values
+    if watched and np.count_nonzero(~is_blank(cells.read(watched))) != 1 + np.count_nonzero(
+        ~is_blank(measured)
+    ):
+        raise BadInput("a row was added to Data")
+    if not model.scored[model.proved].all():
+        raise BadInput("Evidence is for a row that has no score")
+    return model
+
+
+def read_columns(cells: InputCells, by_record: Ints) -> list[UserColumn]:
+    """Those that some formula reads. The ones that the results depend on must equal their copies."""
+    matches = (USER_COLUMN.fullmatch(name) for scope, name in cells.names.areas if scope is None)
+    roles: dict[int, Any] = {int(match[2]): match[1] for match in matches if match}
+    columns = []
+    for number, role in sorted(roles.items()):
+        name = f"{role}_{number}"
+        area, copy = cells.names.find(f"all_{name}"), cells.names.find(f"all_copy_of_{name}")
+        on_findings = cells.names.find(f"all_finding_{name}") is not None
+        if role == "column" and not on_findings:
+            continue
+        if area is None or (role != "column" and copy is None):
+            raise DeletedCells(f"all_{name}")
+        size = len(by_record), 1
+        values, heading = (
+            cells.read(area, size)[:, 0],
+            label(cells.read(replace(area, top=area.top - 1, height=1))[0, 0]),
+        )
+        if copy and len(changed := np.flatnonzero(values != cells.read(copy, size)[:, 0])):
+            raise BadInput(f"{area.cell(int(changed[0]))} is no longer as it was written")
+        columns.append(UserColumn(number, Column(heading, values[by_record]), role, on_findings))
+    if not any(user.role == "measured" for user in columns):
+        raise DeletedCells("points")
+    return columns
+
+
+def read_records(cells: InputCells, step: AnyStep, length: int) -> Ints:
+    numbers = as_numbers(cells.column(step))
+    if not np.isin(numbers, np.arange(1, length + 1)).all():
+        raise BadInput(f"a line on {cells.area(step).sheet} no longer names a row of Data")
+    return numbers.astype(np.intp) - 1

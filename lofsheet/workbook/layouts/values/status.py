@@ -1,0 +1,39 @@
+"""Noticing that Data was edited: each column that the results depend on is compared with its hidden copy."""
+
+from lofsheet.workbook.layouts.values.data import ReportStep
+from lofsheet.workbook.layouts.values.model import ReportModel, UserColumn
+from lofsheet.workbook.ranked import setting_cells
+from lofsheet.workbook.shapes import Shape
+from lofsheet.workbook.step import first_of, given
+from lofsheet.workbook.steps import health, inputs
+
+STALE = "STALE: Data was edited, and these results do not follow edits. Undo it, or run lofsheet build on this file."
+ALL_CHANGES = "changes"
+
+
+def changes(user: UserColumn) -> ReportStep:
+    """A blank equals 0, so the filled cells are counted too."""
+    now, then = f"{{{user.name}:all}}", f"{{copy_of_{user.name}:all}}"
+    formula = f"SUMPRODUCT(--({now}<>{then}))+ABS(COUNTA({now})-COUNTA({then}))"
+    return ReportStep(
+        f"changes_in_{user.name}", f"Changes in {user.column.name}", Shape.ONE, formula, lambda _: 0
+    )
+
+
+def original_setting(index: int) -> ReportStep:
+    step = inputs.ORIGINAL_SETTINGS[index]
+    return given(step.name, step.title, Shape.ONE, lambda m: setting_cells(m.inputs)[index])
+
+
+def status_formula(m: ReportModel) -> str:
+    added = f"COUNTA({inputs.DATA_AREA})<>1+COUNTA({{{m.first_measured.name}:all}})"
+    edited = f"SUM({ALL_CHANGES})+{{settings_edited}}>0,ROWS({{record_number:all}})<>{m.length},{added}"
+    return first_of({f"IFERROR(OR({edited}),TRUE)": f'"{STALE}"', **health.BAD_THRESHOLD}, f'"{health.OK}"')
+
+
+ORIGINAL_SETTINGS = tuple(map(original_setting, range(len(inputs.SCORING_SETTINGS))))
+SETTINGS_EDITED = ReportStep(
+    "settings_edited", health.SETTINGS_EDITED.title, Shape.ONE, health.SETTINGS_CHANGED, lambda _: 0
+)
+STATUS = ReportStep("status", "Status", Shape.ONE, status_formula, lambda _: health.OK, style="status")
+BANNER = ReportStep("banner", "Status", Shape.ONE, health.UNLESS_OK, lambda _: "", style="banner")
