@@ -81,20 +81,21 @@ def analyze(
     source: Any,
     *,
     k: int | range | None = None,
-    metric: Metric = "euclidean",
-    scale: TableScale = "auto",
-    rule: TableRule = "auto",
-    threshold: float | str = "auto",
+    metric: Metric | None = None,
+    scale: TableScale | None = None,
+    rule: TableRule | None = None,
+    threshold: float | str | None = None,
     columns: str | Iterable[str] = (),
     exclude: str | Iterable[str] = (),
     id: str | None = None,
     group_by: str | Iterable[str] | None = None,
     sheet: str | None = None,
     range: str | None = None,
-    missing: Missing = "auto",
+    missing: Missing | None = None,
     decimal: Literal["point", "comma"] | None = None,
     header: bool | None = None,
     encoding: str | None = None,
+    reference: Any = None,
 ) -> Result:
     """Read a table as people really keep it, from a file or a data frame, and score it.
 
@@ -128,6 +129,10 @@ def analyze(
         Fill a gap from similar rows of its group, leave its row unscored, or fill it with the group's median.
     decimal : {"point", "comma"}; header : bool; encoding : str
         Needed only where a file could be read in two ways.
+    reference : path or data frame
+        An earlier table. Each row is then scored alone against that, which stays fixed.
+
+    A setting that is left out is "auto", or "euclidean", or what a lofsheet workbook was built with.
 
     Returns
     -------
@@ -141,7 +146,7 @@ def analyze(
     >>> analyze(claims).to_frame().loc[3, "reason"]
     'amount is 90, about 3.6 times what similar rows have (20 to 30)'
     """
-    from lofsheet.tables.read import read_table
+    from lofsheet.analysis.sources import analyze_tables, read_tables
 
     sheet = None if sheet is None else str(sheet)
     options = ReadOptions(
@@ -156,10 +161,13 @@ def analyze(
         header,
         encoding,
     )
-    analysis = analyze_table(read_table(source, options), Settings(k, metric, scale, rule, threshold))
+    asked = {"k": k, "metric": metric, "scale": scale, "rule": rule, "threshold": threshold}
+    analysis = analyze_tables(*read_tables(source, options, reference), asked)
     if hasattr(source, "iloc") and id is None and len(source) == len(analysis):
         analysis = replace(analysis, index=source.index)
-    return Result(analysis, source if isinstance(source, str | os.PathLike) else None, options)
+    return Result(
+        analysis, [each for each in (source, reference) if isinstance(each, str | os.PathLike)], options
+    )
 
 
 def compare(source: Any, **options: Any) -> pd.DataFrame:

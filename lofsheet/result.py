@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -36,10 +37,10 @@ class Result:
     """
 
     def __init__(
-        self, analysis: Analysis, source: PathLike | None = None, options: ReadOptions | None = None
+        self, analysis: Analysis, sources: Sequence[PathLike] = (), options: ReadOptions | None = None
     ) -> None:
         self.analysis = analysis
-        self._source = source
+        self._sources = sources
         self._options = options
 
     @property
@@ -143,7 +144,7 @@ class Result:
 
         The table and its scaling stay as they are, so this is not the same as adding the rows and scoring again.
         """
-        analysis = self.analysis
+        analysis = self.analysis.reference or self.analysis
         if self._options and (isinstance(new, str | Path) or hasattr(new, "columns")):
             from lofsheet.analysis.sources import read_like
 
@@ -202,7 +203,7 @@ class Result:
         # A spreadsheet takes 0.1 + 0.2 for 0.3, so the stored values must too.
         if (points := merge_rounding_noise(analysis.table.points)) is not analysis.table.points:
             analysis = analyze_table(replace(analysis.table, points=points), analysis.settings)
-        with replacing(path, force=force, inputs=[self._source] if self._source else []) as draft:
+        with replacing(path, force=force, inputs=self._sources) as draft:
             write_workbook(analysis, draft, layout, spare_rows)
         return Path(path)
 

@@ -1,7 +1,11 @@
 """The choices a user can make. Nothing heavy is imported here, so `--help` can list them at once."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+from lofsheet.errors import InputError
 
 Rule = Literal["distinct", "ties", "first"]
 TableRule = Literal["auto", Rule]
@@ -45,3 +49,22 @@ class ReadOptions:
     decimal: Literal["point", "comma"] | None = None
     header: bool | None = None
     encoding: str | None = None
+
+
+def parse_k(text: str) -> int | range | None:
+    """20, a range such as 10:50 or 10:50:5, or auto."""
+    if text.strip().lower() == "auto":
+        return None
+    match = re.fullmatch(r"\s*(-?\d{1,18})\s*(?::\s*(\d{1,18})\s*(?::([1-9]\d{0,17}))?)?", text)
+    if not match or (match[2] and int(match[2]) < int(match[1])):
+        raise InputError(
+            f"-k takes a whole number such as 20, or a rising range such as 10:50, not {text!r}."
+        )
+    return range(int(match[1]), int(match[2]) + 1, int(match[3] or 1)) if match[2] else int(match[1])
+
+
+def settings_from(asked: Mapping[str, Any], saved: Mapping[str, str]) -> Settings:
+    """What was asked for. Where that is None, what a workbook had saved, and failing that the default."""
+    chosen: dict[str, Any] = {**saved, **{name: value for name, value in asked.items() if value is not None}}
+    k = chosen.pop("k", None)
+    return Settings(parse_k(k) if isinstance(k, str) else k, **chosen)

@@ -73,7 +73,7 @@ class _Judge:
             among.scores, max(analysis.threshold, float(np.median(among.scores)))
         )
         ordinary = np.flatnonzero(self.is_ordinary)
-        table_rows = len((analysis.reference or analysis.table).rows)
+        table_rows = len(analysis.reference or analysis)
         size = min(max(PAIRS_IN_ALL // table_rows, FEWEST_CANDIDATES), len(ordinary))
         self.sample = np.sort(np.random.default_rng(0).choice(ordinary, size, replace=False))
         self.place = np.full(len(among.points), size)

@@ -39,6 +39,18 @@ def score_columns(analysis: Analysis) -> Columns:
     return columns
 
 
+def with_own_columns(analysis: Analysis, results: Columns) -> Columns:
+    """The user's columns after the results. One gives way if its name is taken, or would be read as a count."""
+    own = {column.name: column.values for column in analysis.table.columns}
+    return {
+        **results,
+        **{
+            f"{name} (data)" if name in results or COUNTS.fullmatch(name) else name: values
+            for name, values in own.items()
+        },
+    }
+
+
 def scores_at(analysis: Analysis, index: int) -> Floats:
     return analysis.gather(lambda group: group.fit.scores_by_k[:, index])
 

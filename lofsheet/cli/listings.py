@@ -8,6 +8,7 @@ import numpy as np
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.comparison import Method, verdict
 from lofsheet.analysis.reasons import reasons
+from lofsheet.analysis.records import naming_columns
 from lofsheet.arrays import Floats, Ints
 from lofsheet.cli.console import plain, table_text
 from lofsheet.core import ranking
@@ -19,7 +20,8 @@ Listing = dict[str, tuple[Literal["left", "right"], list[str]]]
 
 def identity(analysis: Analysis, rows: Ints) -> Listing:
     # A trailing space keeps a user's column apart from ours of the same name.
-    columns = filter(None, [analysis.table.ids, analysis.table.groups])
+    table = analysis.table
+    columns = filter(None, [table.ids, table.groups, *naming_columns(table)])
     return {
         f"{column.name} ": ("left", [label(value) for value in column.values[rows]]) for column in columns
     }

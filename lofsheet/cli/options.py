@@ -2,9 +2,9 @@
 
 import functools
 import inspect
-import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -12,12 +12,16 @@ import typer
 
 from lofsheet.cli.console import note, progress
 from lofsheet.errors import InputError
-from lofsheet.settings import Metric, Missing, ReadOptions, Settings, TableRule, TableScale
+from lofsheet.settings import Metric, Missing, ReadOptions, TableRule, TableScale, parse_k
 
 if TYPE_CHECKING:
     from lofsheet.analysis.analysis import Analysis
     from lofsheet.tables.table import Table
 
+Reference = Annotated[
+    str | None,
+    typer.Option(metavar="TABLE", help="Score each row alone against this table, which stays fixed."),
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output if it exists.")]
 
 
@@ -35,55 +39,30 @@ class Job:
 
     source: str
     options: ReadOptions
-    settings: Settings
+    asked: Mapping[str, object]
+    """The settings, with None for those that were left out."""
 
-    @property
-    def inputs(self) -> list[Path]:
-        return [Path("/dev/stdin" if self.source == "-" else self.source)]
+    def inputs(self, reference: str | None = None) -> list[Path]:
+        return [Path("/dev/stdin" if each == "-" else each) for each in (self.source, reference) if each]
 
-    def read(self) -> "Table":
-        from lofsheet.tables.read import read_table
-
-        if self.source == "-":  # a bar would draw over whatever is being typed
-            return read_table(self.source, self.options)
-        with progress("Reading"):
-            return read_table(self.source, self.options)
-
-    def analyze(self, table: "Table | None" = None) -> "Analysis":
+    def analyze(
+        self, reference: str | None = None, check: "Callable[[Table, bool], object] | None" = None
+    ) -> "Analysis":
+        """`check` may refuse the table before it is scored. It is told whether there is a reference."""
         from lofsheet.analysis.notes import notes
-        from lofsheet.analysis.scoring import analyze_table
-
-        table = table or self.read()
-        with progress("Scoring"):
-            analysis = analyze_table(table, self.settings)
-        note(*notes(analysis))
-        return analysis
-
-    def analyze_against(self, reference: str) -> "Analysis":
-        from lofsheet.analysis.notes import notes
-        from lofsheet.analysis.scoring import analyze_against, analyze_table
-        from lofsheet.analysis.sources import read_like
+        from lofsheet.analysis.sources import analyze_tables, read_tables
 
         if self.source == reference == "-":
             raise InputError("Standard input can be the table or the reference, not both.")
-        # The sheet and the range say where to find the new rows.
-        fixed = replace(self, source=reference, options=replace(self.options, sheet=None, range=None)).read()
-        table = read_like(self.source, fixed, self.options)
+        # A bar would draw over whatever is being typed.
+        with nullcontext() if "-" in (self.source, reference) else progress("Reading"):
+            table, fixed = read_tables(self.source, self.options, reference)
+        if check:
+            check(table, fixed is not None)
         with progress("Scoring"):
-            analysis = analyze_against(table, analyze_table(fixed, self.settings))
+            analysis = analyze_tables(table, fixed, self.asked)
         note(*notes(analysis))
         return analysis
-
-
-def parse_k(text: str | None) -> int | range | None:
-    if text is None:
-        return None
-    match = re.fullmatch(r"\s*(-?\d{1,18})\s*(?::\s*(\d{1,18})\s*)?", text)
-    if not match or (match[2] and int(match[2]) < int(match[1])):
-        raise InputError(
-            f"-k takes a whole number such as 20, or a rising range such as 10:50, not {text!r}."
-        )
-    return range(int(match[1]), int(match[2]) + 1) if match[2] else int(match[1])
 
 
 def job_of(
@@ -102,18 +81,21 @@ def job_of(
             metavar="N|LO:HI",
         ),
     ] = None,
-    metric: Annotated[Metric, scoring("How distance is measured.")] = "euclidean",
+    metric: Annotated[Metric | None, scoring("How distance is measured. Default: euclidean.")] = None,
     scale: Annotated[
-        TableScale, scoring("auto is robust, and from 50 rows also takes logarithms and decorrelates.")
-    ] = "auto",
-    rule: Annotated[TableRule, scoring("Who is a neighbor when rows tie or repeat.")] = "auto",
+        TableScale | None,
+        scoring("The default, auto, is robust, and from 50 rows also takes logarithms and decorrelates."),
+    ] = None,
+    rule: Annotated[
+        TableRule | None, scoring("Who is a neighbor when rows tie or repeat. Default: auto.")
+    ] = None,
     threshold: Annotated[
-        str,
+        str | None,
         scoring(
-            "Flag rows whose LOF is above this, or a share of the rows. auto is at least 1.5.",
+            "Flag rows whose LOF is above this, or a share of the rows. The default, auto, is at least 1.5.",
             metavar="auto|LOF|N%",
         ),
-    ] = "auto",
+    ] = None,
     group_by: Annotated[
         list[str] | None,
         scoring(
@@ -129,8 +111,9 @@ def job_of(
     sheet: Annotated[str | None, reading("The sheet to read.", metavar="NAME")] = None,
     range: Annotated[str | None, reading("The cells to read, header included.", metavar="A3:F99")] = None,
     missing: Annotated[
-        Missing, reading("Fill a gap from similar rows, skip its row, or take the median.")
-    ] = "auto",
+        Missing | None,
+        reading("Fill a gap from similar rows (the default), skip its row, or take the median."),
+    ] = None,
     decimal: Annotated[
         Literal["point", "comma"] | None, reading("The decimal mark, where it is ambiguous.")
     ] = None,
@@ -151,7 +134,10 @@ def job_of(
         header,
         encoding,
     )
-    return Job(source, options, Settings(parse_k(k), metric, scale, rule, threshold))
+    asked = {"k": k, "metric": metric, "scale": scale, "rule": rule, "threshold": threshold}
+    if k is not None:
+        parse_k(k)  # refused before any work is done
+    return Job(source, options, asked)
 
 
 def reads_table(command: Callable[..., None]) -> Callable[..., None]:

@@ -3,14 +3,13 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal, TextIO
 
 import typer
 
 from lofsheet.cli.console import note, plain, progress
-from lofsheet.cli.options import Force, Job, reads_table
+from lofsheet.cli.options import Force, Job, Reference, reads_table
 from lofsheet.errors import InputError
 from lofsheet.files import check_target, replacing
 
@@ -34,13 +33,14 @@ def format_for(output: Path | None, wanted: Format | None) -> Format:
 
 
 @contextmanager
-def opened(output: Path | None, force: bool, inputs: list[Path]) -> Iterator[TextIO]:
+def opened(output: Path | None, format: Format, force: bool, inputs: list[Path]) -> Iterator[TextIO]:
     if output is None:
         yield sys.stdout
         return
     with (
         replacing(output, force=force, inputs=inputs) as draft,
-        draft.open("w", encoding="utf-8", newline="") as file,
+        # Without the mark at its start, Excel takes a CSV file for the local code page.
+        draft.open("w", encoding="utf-8-sig" if format == "csv" else "utf-8", newline="") as file,
     ):
         yield file
     note(f"Wrote {output}")
@@ -51,29 +51,24 @@ def score(
     job: Job,
     output: Output = None,
     format: FormatOption = None,
-    reference: Annotated[
-        str | None,
-        typer.Option(metavar="TABLE", help="Score each row alone against this table, which stays fixed."),
-    ] = None,
+    reference: Reference = None,
     top: Top = TOP,
     force: Force = False,
 ) -> None:
     """Score a table, with a reason for each flag."""
-    format, inputs = format_for(output, format), job.inputs
-    if reference:
-        inputs += replace(job, source=reference).inputs
+    format, inputs = format_for(output, format), job.inputs(reference)
     if output:
         check_target(output, force=force, inputs=inputs)
     from lofsheet.analysis import notes, report
     from lofsheet.cli.listings import top_scores
 
-    analysis = job.analyze_against(reference) if reference else job.analyze()
+    analysis = job.analyze(reference)
     note(notes.headline(analysis))
-    with opened(output, force, inputs) as stream:
+    with opened(output, format, force, inputs) as stream:
         if format == "table":
             stream.write(top_scores(analysis, top, for_screen=output is None))
         else:
-            report.WRITERS[format](report.score_columns(analysis), stream)
+            report.WRITERS[format](report.with_own_columns(analysis, report.score_columns(analysis)), stream)
 
 
 @reads_table
@@ -97,7 +92,7 @@ def compare(
     """Show LOF, k-distance and Isolation Forest side by side."""
     format = format_for(output, format)
     if output:
-        check_target(output, force=force, inputs=job.inputs)
+        check_target(output, force=force, inputs=job.inputs())
     from lofsheet.analysis import comparison, report
     from lofsheet.cli.listings import top_comparison
 
@@ -105,12 +100,14 @@ def compare(
     with progress("Comparing"):
         scores = comparison.method_scores(analysis)
     note(*comparison.method_notes(analysis))
-    with opened(output, force, job.inputs) as stream:
+    with opened(output, format, force, job.inputs()) as stream:
         if format == "table":
             stream.write(top_comparison(analysis, scores, top, for_screen=output is None))
         else:
             note(comparison.verdict(analysis, scores))
-            report.WRITERS[format](report.comparison_columns(analysis, scores), stream)
+            report.WRITERS[format](
+                report.with_own_columns(analysis, report.comparison_columns(analysis, scores)), stream
+            )
 
 
 @reads_table
@@ -124,10 +121,10 @@ def plot(
     """Draw the data, with circles sized by score and the outliers labelled."""
     if output.suffix.lower() not in (".png", ".svg", ".pdf", ".jpg", ".jpeg"):
         raise InputError(f"{output} is not a picture's name. End it with .png, .svg, .pdf or .jpg.")
-    check_target(output, force=force, inputs=job.inputs)
+    check_target(output, force=force, inputs=job.inputs())
     from lofsheet.plots import plot_scores
 
     analysis = job.analyze()
-    with progress("Drawing"), replacing(output, force=force, inputs=job.inputs) as draft:
+    with progress("Drawing"), replacing(output, force=force, inputs=job.inputs()) as draft:
         plot_scores(analysis).savefig(draft, dpi=150)
     print(plain(f"Wrote {output}"))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lofsheet.cli.console import note, plain, progress
-from lofsheet.cli.options import Force, Job, reads_table
+from lofsheet.cli.options import Force, Job, Reference, reads_table
 from lofsheet.files import check_target, check_workbook_path, replacing
 from lofsheet.settings import EngineName, LayoutName
 
@@ -44,28 +44,29 @@ def build(
     layout: Annotated[
         LayoutName,
         typer.Option(
-            help="auto takes matrix up to 250 rows, neighbors up to 10,000, then values. "
+            help="auto takes matrix up to 250 rows, and then values, a report. "
             "lesson is for learning, up to 30 rows."
         ),
     ] = "auto",
     spare_rows: Annotated[
         int | None, typer.Option(metavar="N", help="Empty lines to add rows in (matrix).")
     ] = None,
+    reference: Reference = None,
     force: Force = False,
 ) -> None:
     """Write a workbook for a table, by default as INPUT-lof.xlsx in the current folder."""
     output = check_workbook_path(
         output or f"{'table' if job.source == '-' else Path(job.source).stem}-lof.xlsx"
     )
-    check_target(output, force=force, inputs=job.inputs)
+    check_target(output, force=force, inputs=job.inputs(reference))
     from lofsheet.analysis.notes import headline
     from lofsheet.workbook.build import write_workbook
-    from lofsheet.workbook.limits import check_request
+    from lofsheet.workbook.limits import layout_for
 
-    table = job.read()
-    check_request(table, layout, spare_rows)
-    analysis = job.analyze(table)
-    with progress("Writing"), replacing(output, force=force, inputs=job.inputs) as draft:
+    analysis = job.analyze(
+        reference, lambda table, fixed: layout_for(table, layout, spare_rows, has_reference=fixed)
+    )
+    with progress("Writing"), replacing(output, force=force, inputs=job.inputs(reference)) as draft:
         written = write_workbook(analysis, draft, layout, spare_rows)
     note(headline(analysis))
     if analysis.k_range:

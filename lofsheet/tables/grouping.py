@@ -43,6 +43,11 @@ def find_group_keys(typed: str | Sequence[str] | None, names: Sequence[str]) -> 
     return list(dict.fromkeys(keys))
 
 
+def group_parts(name: str, columns: Sequence[str]) -> tuple[str, ...]:
+    """What --group-by was given, from the name of the groups that it made."""
+    return (name,) if name in columns else tuple(name.split(JOINER))
+
+
 def group_column(body: Body, keys: Sequence[GroupKey], rows: Ints) -> tuple[Column | None, dict[int, str]]:
     """The labels of the given rows, and why any of them has none."""
     if not keys:

@@ -1,18 +1,21 @@
 """A workbook that lofsheet wrote, read as a table: all that its user has in it, and none of its results."""
 
 import re
+import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from lofsheet.settings import ReadOptions
 from lofsheet.tables import limits
 from lofsheet.tables.grid import Body, Grid, is_filled
+from lofsheet.tables.grouping import group_parts
 from lofsheet.tables.own_sheets import OwnSheets, Records, join_results, join_reviews
 from lofsheet.tables.table import ASKED, COPIES, FILLED, WHY, Saved
 from lofsheet.wording import label, listing
 from lofsheet.xlsx.addresses import Area, letter
-from lofsheet.xlsx.names import names_in
+from lofsheet.xlsx.names import Names, names_in
 
 OWN_REMARK = (
     "This is a lofsheet workbook: its rows, columns and settings were read, unless an option says otherwise."
@@ -56,7 +59,7 @@ class OwnData:
             return body.names[column] if is_used and column is not None else None
 
         group = self.group if isinstance(self.group, str) else name(self.group)
-        groups = (group,) if group in body.names else tuple(group.split(" / ")) if group else None
+        groups = group_parts(group, body.names) if group else None
         missing: Any = options.missing or self.missing
         return replace(
             options,
@@ -65,6 +68,17 @@ class OwnData:
             group_by=options.group_by or groups,
             missing=missing,
         )
+
+
+def is_own_workbook(source: object) -> bool:
+    if not isinstance(source, str | Path) or not zipfile.is_zipfile(source):
+        return False
+    with limits.open_archive(limits.read_bytes(source), Path(source).name) as archive:
+        return "xl/workbook.xml" in archive.namelist() and has_own_names(names_in(archive))
+
+
+def has_own_names(names: Names) -> bool:
+    return all(map(names.find, ("points", "threshold")))
 
 
 def find_own_data(data: bytes, name: str, options: ReadOptions) -> OwnData | None:
@@ -76,7 +90,7 @@ def find_own_data(data: bytes, name: str, options: ReadOptions) -> OwnData | Non
     points = book.names.find("points")
     if (
         not points
-        or not book.names.find("status")
+        or not has_own_names(book.names)
         or (options.sheet or points.sheet).casefold() != points.sheet.casefold()
     ):
         return None

@@ -111,6 +111,10 @@ class Table:
     """Every column of a file or frame that holds anything, in its order."""
     saved: Saved = field(default_factory=Saved)
 
+    def source_of(self, measured: str) -> str:
+        """The name of the user's column that a measured one came from."""
+        return self.levels[measured].category if measured in self.levels else measured
+
     @property
     def columns(self) -> tuple[Column, ...]:
         """The user's own columns, measured or not."""

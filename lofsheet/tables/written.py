@@ -1,5 +1,6 @@
 """Every column as its owner would want it back: the cells, in the source's order, with their number format."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -9,6 +10,18 @@ from lofsheet.tables.grid import Body
 from lofsheet.tables.profile import Profile
 from lofsheet.tables.spelling import spelling_of
 from lofsheet.tables.table import Column
+from lofsheet.xlsx.number_formats import BUILT_IN
+
+
+def is_money(unit: str) -> bool:
+    spelling = spelling_of(f"9 {unit}")
+    return spelling is not None and spelling.is_money
+
+
+def unit_of(number_format: str) -> str:
+    """The unit that a number format shows, or ""."""
+    shown = re.findall(r'"([^"]*)"|\[\$([^\]-]*)|(%)', number_format.partition(";")[0])
+    return "%" if number_format in (f"{BUILT_IN}9", f"{BUILT_IN}10") else "".join(map("".join, shown)).strip()
 
 
 def number_format(body: Body, profile: Profile, column: int) -> str:
@@ -22,8 +35,7 @@ def number_format(body: Body, profile: Profile, column: int) -> str:
     unit, digits = profile.numbers.unit, "#,##0.00" if profile.numbers.has_cents else "General"
     if unit in ("", "%"):
         return "0.0#%" if unit else digits.removeprefix("General")
-    spelling = spelling_of(f"9 {unit}")
-    return f'"{unit}"#,##0.00' if spelling and spelling.is_money else f'{digits}" {unit}"'
+    return f'"{unit}"#,##0.00' if is_money(unit) else f'{digits}" {unit}"'
 
 
 def written_columns(

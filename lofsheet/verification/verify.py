@@ -21,6 +21,7 @@ from lofsheet.workbook.layout import Layout
 from lofsheet.workbook.layouts import LAYOUTS
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.reading import BadInput, DeletedCells, InputCells
+from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.steps import health, lof
 from lofsheet.workbook.versions import LAYOUT_CELL, format_1_layout, read_names
 from lofsheet.xlsx.formula_cells import FormulaCells
@@ -168,12 +169,13 @@ def step_values(plan: Plan, names: Names, values: Values) -> dict[str, Array]:
     filled = ~np.isnan(model.points).all(axis=1) | plan.fixed_rows
     for name in REPORTED_STEPS:
         placed = plan.homes.get(name)
-        if placed is None or (placed.step.shape.columns == "other" and not model.pairs.complete):
+        shape = placed.step.shape if placed else Shape.ONE
+        if placed is None or shape.rows != "point" or (shape.columns == "other" and not model.pairs.complete):
             continue
         if area := plan.locate(placed, names):
             cells = values.read(area)
             numbers = np.where(cells == INFINITE, np.inf, as_numbers(cells))[: model.length][filled]
-            columns = placed.step.shape.columns
+            columns = shape.columns
             kept = model.features if columns == "feature" else filled
             found[name] = numbers[:, 0] if columns == "one" else numbers[:, kept]
     return found

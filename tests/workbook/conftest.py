@@ -24,7 +24,7 @@ def originals(tmp_path_factory):
     """A small workbook of each kind, by name."""
     folder = tmp_path_factory.mktemp("originals")
     plain = lofsheet.lof(pd.DataFrame(POINTS, columns=["x", "y"], index=list("ABCDEFGHIJ")), k=3)
-    grouped = lofsheet.analyze(CLAIMS, group_by="kind")
+    grouped = lofsheet.analyze(CLAIMS, group_by="kind", missing="skip")
     return {"one-column": lofsheet.lof([1, 2, 3, 7, 8, 12]).to_excel(folder / "one-column.xlsx")} | {
         f"{prefix}{layout}": result.to_excel(folder / f"{prefix}{layout}.xlsx", layout=layout)
         for prefix, result in (("", plain), ("grouped-", grouped))

@@ -13,7 +13,7 @@ VOLATILE = {"INDIRECT", "OFFSET", "NOW", "TODAY", "RAND", "RANDBETWEEN", "CELL",
 # ONLYOFFICE lets these read stale cells after an edit.
 BY_CRITERION = {"AVERAGEIF", "AVERAGEIFS", "COUNTIF", "COUNTIFS", "SUMIF", "SUMIFS"}
 TAKE_RANGES = {"SUM", "SUMPRODUCT", "SUMXMY2", "MIN", "MAX", "SMALL", "COUNT", "AVERAGE"}
-TAKE_RANGES |= {"COUNTA", "MEDIAN", "SUMSQ", "RANK", "MATCH", "INDEX", "ROWS", "COLUMNS"}
+TAKE_RANGES |= {"COUNTA", "MEDIAN", "SUMSQ", "ROW", "RANK", "MATCH", "INDEX", "ROWS", "COLUMNS"}
 LOOKS_LIKE_A_CELL = re.compile(r"[A-Z]{1,3}\d+|[RC]|R\d*C\d*|[RC]\d+|TRUE|FALSE", re.IGNORECASE)
 CELL = re.compile(r"\$?[A-Z]{1,3}\$?\d+(:\$?[A-Z]{1,3}\$?\d+)?")
 

@@ -22,7 +22,7 @@ from tests.spreadsheets import Editor, as_cells
 
 CHOICES = {
     "metric": ["euclidean", "manhattan", "chebyshev"],
-    "scale": ["none", "z-score", "min-max"],
+    "scale": ["none", "z-score", "min-max", "robust"],
     "rule": ["distinct", "ties", "first"],
 }
 KINDS = {

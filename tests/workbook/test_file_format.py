@@ -119,7 +119,11 @@ def test_the_sheets_names_and_version_of_the_contract(originals):
     assert book.custom_doc_props["lofsheet format"].value == 2
     assert all(book[name]["A1"].value and book[name]["A2"].value.endswith(".") for name in book.sheetnames)
     lists = [rule.formula1 for rule in book["Summary"].data_validations.dataValidation if rule.type == "list"]
-    assert lists == ['"euclidean,manhattan,chebyshev"', '"none,z-score,min-max"', '"distinct,ties,first"']
+    assert lists == [
+        '"euclidean,manhattan,chebyshev"',
+        '"none,z-score,min-max,robust"',
+        '"distinct,ties,first"',
+    ]
     assert not any("vba" in name.lower() for name in zipfile.ZipFile(originals["matrix"]).namelist())
 
 

@@ -28,9 +28,7 @@ def test_formulas_give_the_exact_cases(tmp_path, case, layout):
         assert outcome.values[step] == pytest.approx(np.array(case[step], dtype=float), rel=2e-9, abs=0)
 
 
-@pytest.mark.parametrize(
-    ("rows", "layout"), [(250, "matrix"), (251, "neighbors"), (10_000, "neighbors"), (10_001, "values")]
-)
+@pytest.mark.parametrize(("rows", "layout"), [(250, "matrix"), (251, "values")])
 def test_auto_goes_by_the_number_of_rows(rows, layout):
     assert (
         choose_layout(lofsheet.lof(np.random.default_rng(0).random((rows, 2))).analysis, "auto").name
@@ -57,13 +55,9 @@ def test_a_layout_past_its_limit_is_refused(tmp_path, points, options, message):
 
 def test_a_pile_of_duplicates_takes_one_cell(tmp_path):
     points = np.concatenate([np.full(600, 20.0), np.random.default_rng(0).normal(20, 5, 40)])
-    path = lofsheet.lof(points, k=5).to_excel(tmp_path / "a.xlsx")
+    path = lofsheet.lof(points, k=5).to_excel(tmp_path / "a.xlsx", layout="neighbors")
     assert read_names(path).find("all_distance").width == 6
     assert lofsheet.verify(path).ok
-
-
-def test_ties_between_all_pairs_fall_back_to_values():
-    assert choose_layout(lofsheet.lof(np.eye(720)).analysis, "auto").name == "values"
 
 
 @pytest.mark.parametrize("layout", ["matrix", "neighbors", "values"])
@@ -76,7 +70,7 @@ def test_groups_are_scored_apart_and_every_row_stays(originals, layout, engine):
         rows = CLAIMS[CLAIMS.kind == kind].dropna()
         assert [found[claim] for claim in rows.claim] == pytest.approx(lofsheet.lof(rows.amount).scores)
     assert np.isnan([found["C12"], found["C13"]]).all()
-    assert shown.filled("all_ranked_label")[0] == "C8"
+    assert shown.filled("all_finding_watched_1" if layout == "values" else "all_ranked_label")[0] == "C8"
 
 
 def test_filling_a_gap_brings_its_row_in(book):
@@ -101,12 +95,19 @@ def test_a_row_under_another_groups_name_stops_the_calculation(book):
         lambda editor: editor.put(4, 0, 3.001),
         lambda editor: editor.put(4, 0, None),
         lambda editor: editor.paste([[1, 2]], top=10),
+        lambda editor: editor.paste([[3, 4], [2, 3]]),
+        lambda editor: editor.put(4, 0, "Z", "all_ids"),
         lambda editor: editor.set(k_neighbors=4),
         lambda editor: editor.set(metric="manhattan"),
     ],
 )
-def test_any_edit_makes_neighbor_lists_stale(book, edit):
-    assert Shown(edit(Editor(book("neighbors"))).save(), "ironcalc")["status"].startswith("STALE")
+@pytest.mark.parametrize("kind", ["neighbors", "values"])
+def test_any_edit_makes_stored_results_stale(book, kind, edit):
+    path = edit(Editor(book(kind))).save()
+    assert Shown(path, "ironcalc")["status"].startswith("STALE")
+    outcome = lofsheet.verify(path)
+    assert not outcome.ok
+    assert "An input was edited" in outcome.message
 
 
 @pytest.mark.parametrize("kind", ["neighbors", "values"])
@@ -115,7 +116,7 @@ def test_the_threshold_is_live_in_the_larger_layouts(book, kind):
     shown, flagged = Shown(path, "ironcalc"), lofsheet.lof(POINTS, k=3, threshold=1.05).outliers
     assert shown["status"] == "OK"
     assert [flag == "yes" for flag in shown.filled("all_flag")] == flagged.tolist()
-    assert shown["headline"] == f"{flagged.sum()} of 10 scored rows flagged"
+    assert shown["headline"].startswith(f"{flagged.sum()} of 10 ")
     assert lofsheet.verify(path).ok
 
 
@@ -128,7 +129,9 @@ def test_other_columns_and_provenance_are_kept(tmp_path, layout, sheet):
     rows = pd.read_excel(path, sheet, header=3, engine="openpyxl", dtype={"Claim no": str}).set_index(
         "Claim no"
     )
-    assert rows.loc["00421", ["Payee", "Amount", "Outlier?", "Source row"]].tolist() == [
+    assert rows.loc[
+        "00421", ["Payee", "Amount", "Flagged?" if layout == "values" else "Outlier?", "Source row"]
+    ].tolist() == [
         "Refund",
         -450,
         "yes",
@@ -147,13 +150,18 @@ def test_other_columns_and_provenance_are_kept(tmp_path, layout, sheet):
     )
 
 
-def test_a_range_of_k_says_which_k_it_shows(tmp_path):
+@pytest.mark.parametrize("layout", ["matrix", "neighbors", "values"])
+def test_a_range_of_k_says_which_k_it_shows(tmp_path, layout):
     result = lofsheet.lof(POINTS, k=range(2, 6))
-    path = result.to_excel(tmp_path / "a.xlsx")
+    path = result.to_excel(tmp_path / "a.xlsx", layout=layout)
     assert Shown(path)["k_neighbors"] == result.best_k[9]
     highest = pd.read_excel(path, "k Range", header=3, engine="openpyxl")["Highest LOF"]
     assert highest.tolist() == pytest.approx(sorted(result.scores, reverse=True))
     assert lofsheet.verify(path).ok
+    assert lofsheet.analyze(path).k == range(2, 6)
+    editor = Editor(path)
+    editor.book["k Range"]["C6"] = 1.5
+    assert lofsheet.verify(editor.save()).mismatch.cell == "'k Range'!C6"
 
 
 def test_a_ledger_of_5000_rows(tmp_path):
@@ -174,25 +182,11 @@ def test_a_ledger_of_5000_rows(tmp_path):
     assert len(result) == 5000
     assert np.isfinite(result.scores).all()
     path = result.to_excel(tmp_path / "ledger.xlsx")
-    first = pd.read_excel(path, "Summary", header=11, dtype=str, engine="calamine").iloc[0]
-    assert first["Claim no"] == "01234"
-    assert first["Why"].startswith("Amount is 4,800; its ")
+    shown = Shown(path)
+    assert shown.filled("all_finding_watched_1")[0] == "01234"
+    assert shown.filled("all_finding_why")[0].startswith("Amount is 4,800, about ")
+    assert path.stat().st_size < 1_500_000
     assert lofsheet.verify(path).ok
-
-
-def test_an_edit_makes_stored_scores_stale(book):
-    assert Shown(Editor(book("values")).put(9, 0, 30.01).save(), "ironcalc")["status"].startswith("STALE")
-
-
-@pytest.mark.parametrize("layout", ["matrix", "neighbors", "values"])
-def test_an_edited_workbook_can_be_read_again(book, layout):
-    again = lofsheet.analyze(Editor(book(layout)).put(9, 0, 8).save(), k=3)
-    assert again.to_frame().loc["J", ["x", "y"]].tolist() == [8, 9]
-    assert again.scores == pytest.approx(lofsheet.lof([*POINTS[:9], [8, 9]], k=3).scores)
-    grouped = lofsheet.analyze(book(f"grouped-{layout}")).to_frame()["lof"]
-    expected = lofsheet.analyze(CLAIMS, group_by="kind").scores
-    assert grouped[CLAIMS.claim].tolist() == pytest.approx(expected, nan_ok=True)
-    assert len(grouped) == len(CLAIMS)
 
 
 @pytest.mark.parametrize("moved", ["Data!$B$6:$E$25", "Data!$C$5:$E$24"])

@@ -178,7 +178,15 @@ def test_a_formula_typed_over_with_its_right_value_fails(book, name, row, value)
 @pytest.mark.parametrize(
     ("kind", "edit", "message"),
     [
-        ("values", lambda editor: editor.put(0, 0, "Z", "all_ranked_label"), "is 'Z', and should be 'J'"),
+        (
+            "values",
+            lambda editor: editor.put(0, 0, "Z", "all_finding_watched_1"),
+            "is 'Z', and should be 'J'",
+        ),
+        ("values", lambda editor: editor.put(0, 0, 2, "all_neighbor_k_distance"), "Evidence!E"),
+        ("values", lambda editor: editor.put(0, 0, "=1", "all_neighbor_reach"), "Evidence!F"),
+        ("grouped-values", lambda editor: editor.put(0, 0, "hotel", "all_watched_2"), "Data!B5 is no longer"),
+        ("neighbors", lambda editor: editor.put(0, 0, 9, "all_record_values"), "Results!C5 is 9"),
         ("values", lambda editor: editor.put(9, 0, 3), "An input was edited"),
         ("values", lambda editor: editor.put(9, 0, "text"), "An input was edited"),
         ("neighbors", lambda editor: editor.put(9, 0, None), "An input was edited"),

@@ -60,7 +60,7 @@ def source_sheet(analysis: Analysis) -> Sheet:
         ],
     }
     sheet, row = Sheet("Source", grid=False), FIRST_ROW
-    sheet.widths = {0: 30, 1: 22, 2: 70}
+    sheet.widths = {0: 30, 1: 22, 2: 100}
     for heading, lines in sections.items():
         if lines := lines[: max(0, MOST_ROWS - row - 1)]:
             sheet.write_rows(row, 0, [heading], "header_left")

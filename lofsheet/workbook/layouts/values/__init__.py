@@ -22,7 +22,7 @@ from lofsheet.workbook.sheets.workings import with_workings
 from lofsheet.workbook.step import catalog
 from lofsheet.workbook.steps import inputs
 
-CATALOG = catalog(inputs, status)
+CATALOG = catalog(inputs.SCORING_SETTINGS, status)
 MOST_VISIBLE_SHEETS = 6
 
 

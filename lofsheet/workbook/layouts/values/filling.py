@@ -9,6 +9,7 @@ from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.reasons import odd_columns, reasons
 from lofsheet.analysis.records import naming_columns
 from lofsheet.arrays import Array, Floats, Ints, is_blank
+from lofsheet.tables.grouping import group_parts
 from lofsheet.tables.names import fold
 from lofsheet.tables.table import REVIEWED, SOURCE_ROW, Column, Table
 from lofsheet.workbook.filling import Arrangement
@@ -29,18 +30,13 @@ def own_columns(table: Table) -> list[Column]:
     if table.ids.name not in names:
         is_row = table.ids.name == "row" and SOURCE_ROW not in names
         return [replace(table.ids, name=SOURCE_ROW if is_row else table.ids.name), *columns]
-    return columns
+    is_told = SOURCE_ROW in names or table.source.sha256 is None
+    return columns if is_told else [*columns, Column(SOURCE_ROW, table.rows)]
 
 
 def reviews_of(table: Table) -> dict[str, Array]:
     earlier = {column.name: column.values for column in table.columns}
     return {name: earlier.get(name + REVIEWED, np.full(len(table.rows), None)) for name in REVIEWS}
-
-
-def source_of(table: Table, feature: int) -> str:
-    """The name of the user's column that a measured one came from."""
-    name = table.measured[feature]
-    return table.levels[name].category if name in table.levels else name
 
 
 def id_column(table: Table, columns: list[Column]) -> int:
@@ -50,16 +46,13 @@ def id_column(table: Table, columns: list[Column]) -> int:
 def user_columns(table: Table, odd: Floats) -> list[UserColumn]:
     """Findings shows the naming columns and a few measured ones: those that are most often the odd one."""
     columns = own_columns(table)
-    measured = dict.fromkeys(source_of(table, feature) for feature in range(len(table.measured)))
-    votes = Counter(source_of(table, int(feature)) for feature in odd[~np.isnan(odd)])
+    measured = dict.fromkeys(map(table.source_of, table.measured))
+    votes = Counter(table.source_of(table.measured[int(feature)]) for feature in odd[~np.isnan(odd)])
     telling = sorted(
         votes if len(measured) > MOST_SHOWN_MEASURES else measured, key=lambda name: -votes[name]
     )
-    grouping = (
-        {part.rpartition(":")[0] or part for part in table.groups.name.split(" / ")} | {table.groups.name}
-        if table.groups
-        else set()
-    )
+    parts = group_parts(table.groups.name, [each.name for each in columns]) if table.groups else ()
+    grouping = {*parts, *(part.rpartition(":")[0] for part in parts)}
     watched = {columns[id_column(table, columns)].name, *grouping}
     shown = {
         *watched,
@@ -107,7 +100,9 @@ def model_of(analysis: Analysis) -> tuple[ReportModel, Notes]:
         analysis.reference,
         np.zeros(0, np.intp),
     )
-    reference = fixed and (fixed.table.points, fixed.table.groups.values if fixed.table.groups else nothing)
+    reference = None
+    if fixed is not None:
+        reference = fixed.table.points, fixed.table.groups.values if fixed.table.groups else nothing
     levels = np.array([level for level in LEVELS if level != analysis.threshold][-4:])
     model = ReportModel(
         inputs, None, [], np.arange(len(analysis)), nothing, nothing, levels, nothing, reference
@@ -127,9 +122,7 @@ def model_of(analysis: Analysis) -> tuple[ReportModel, Notes]:
     odd = odd_columns(analysis, explained)
     columns = user_columns(table, odd)
     numbers = {user.column.name: user.number for user in columns}
-    odd_numbers = np.array(
-        [np.nan, *(numbers[source_of(table, each)] for each in range(len(table.measured)))]
-    )
+    odd_numbers = np.array([np.nan, *(numbers[table.source_of(name)] for name in table.measured)])
     why = reasons(analysis, explained)
     why[model.unmatched] = [
         f"New: the reference has no scored group {name!r}" for name in model.grouping.labels[model.unmatched]

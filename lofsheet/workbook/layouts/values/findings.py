@@ -18,13 +18,15 @@ from lofsheet.workbook.step import given
 from lofsheet.workbook.steps import health, inputs
 
 FINDING, LEVEL, COUNTED_GROUP = Shape("finding"), Shape("level"), Shape("counted_group")
-REVIEWS = {"Status": 14, "Comment": 28}
+REVIEWS = {"Status": 14, "Comment": 24}
 STATUSES = ["To check", "Explained", "Error", "Corrected"]
 ABOUT = (
     "LOF says how much lonelier a row is than the rows most like it: about 1 is typical. Odd is not the same as wrong. "
     "Orange marks the cell that makes a row odd, and Evidence has the calculation."
 )
-TABLES_ROW, MOST_PRINTED, WIDEST_COLUMN, WHY_WIDTH = 3, 50, 28, 52
+TABLES_ROW, WIDEST_COLUMN, WHY_WIDTH = 3, 28, 70
+TWO_PAGES = 7.2
+"""Their height in points, for each character of the width that is shrunk to fit a landscape page."""
 ROUNDING = 1e-9
 
 
@@ -105,7 +107,7 @@ def lines(m: ReportModel) -> Array:
 NUMBER: ReportStep = given("finding_number", "No.", FINDING, lambda m: m.findings + 1)
 LINE = ReportStep("finding_line", "Line", FINDING, "MATCH({finding_number},{record_number:all},0)", lines)
 ROW = ReportStep(
-    "finding_row", "Row on Data", FINDING, "{finding_line}+ROW(INDEX({record_number:all},1))-1",
+    "finding_row", "Row on Data", FINDING, "{finding_line}+ROW({record_number:own_top})-1",
     lambda m: lines(m) + m.first_row,
 )  # fmt: skip
 LINK = ReportStep(
@@ -123,6 +125,17 @@ def looked_up(step: ReportStep) -> ReportStep:
     )  # fmt: skip
 
 
+def review_step(heading: str, values: Array) -> ReportStep:
+    return given(
+        f"finding_{heading.lower()}",
+        heading,
+        FINDING,
+        lambda m: values[m.findings],
+        "input_prose",
+        REVIEWS[heading],
+    )
+
+
 def findings_sheet(
     m: ReportModel, title: str, remark: str, notes: Notes, reviews: Mapping[str, Array]
 ) -> Sheet:
@@ -138,17 +151,7 @@ def findings_sheet(
     shown = {user: looked_up(data.user_step(user)) for user in m.columns if user.on_findings}
     flag = replace(looked_up(data.FLAG), width=10)
     why = given("finding_why", "Why", FINDING, lambda _: notes.reasons[m.findings], "prose", WHY_WIDTH)
-    review = [
-        given(
-            f"finding_{name.lower()}",
-            name,
-            FINDING,
-            lambda _, name=name: reviews[name][m.findings],
-            "input_prose",
-            width,
-        )  # type: ignore[misc]
-        for name, width in REVIEWS.items()
-    ]
+    review = [review_step(name, reviews[name]) for name in REVIEWS]
     end = parts.table(
         sheet, top, 0, [LINK, replace(looked_up(data.LOF), width=13), flag, *shown.values(), why, *review]
     )
@@ -162,14 +165,17 @@ def findings_sheet(
     sheet.write(0, 0, title, "title")
     sheet.place(HEADLINE, 1, 0)
     sheet.place(health.BANNER, 2, 0, echo=True)
-    printed = f" Only the first {MOST_PRINTED} print." * (len(m.findings) > MOST_PRINTED)
-    about = " ".join(filter(None, [ABOUT, remark])) + printed
+    heights = np.cumsum([sheet.heights[top + 1 + line] for line in range(len(m.findings))])
+    room = TWO_PAGES * parts.width_of(sheet, 0, end - 1) - (top + 6) * parts.LINE_HEIGHT
+    printed = max(1, int(np.count_nonzero(heights <= room)))
+    cut = f" Only the first {printed} print, to keep to two pages." * (printed < len(m.findings))
+    about = " ".join(filter(None, [ABOUT, remark])) + cut
     sheet.write(top - 2, 0, about, "caption")
     parts.stretch(sheet, top - 2, 0, len(about), end - 1)
     sheet.heights |= {0: 24, 1: 20, top - 1: 6}
     sheet.merged |= {(1, 0): end - 1, (2, 0): end - 1}
     sheet.filters, sheet.header_row = (top, 0, top + len(m.findings), hidden_end - 1), top
-    sheet.print_to = top + min(len(m.findings), MOST_PRINTED), end - 1
+    sheet.print_to = top + printed, end - 1
     return sheet
 
 

@@ -174,10 +174,13 @@ class ReportModel(UnorderedModel):
         return len(counts[rows]) if rows in counts else super().row_count(rows)
 
     def rows_for(self, mode: str) -> Span:
-        starts, owner = self.lists.starts, self.lists.owner
         spans: dict[str, Span] = {
-            "own_lines": [("", lambda at: starts[at.row]), ("", lambda at: starts[at.row + 1] - 1)],
-            "own_first": [("", lambda at: starts[at.row])],
-            "own_finding_row": [("$", lambda at: owner[at.row])],
+            "own_lines": [
+                ("", lambda at: self.lists.starts[at.row]),
+                ("", lambda at: self.lists.starts[at.row + 1] - 1),
+            ],
+            "own_top": [("$", 0)],
+            "own_first": [("", lambda at: self.lists.starts[at.row])],
+            "own_finding_row": [("$", lambda at: self.lists.owner[at.row])],
         }
         return spans[mode]

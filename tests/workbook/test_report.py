@@ -1,0 +1,183 @@
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from openxml_audit import OpenXmlValidator
+
+import lofsheet
+from tests.spreadsheets import Editor, Shown
+from tests.workbook.lint import workbook_faults
+from tests.workbook.payments import DATE, HEADINGS, MONEY, ODD, payments, save_payments, table_on
+
+
+@pytest.fixture(scope="module")
+def result(tmp_path_factory):
+    records = payments(300)
+    records[21][1:] = records[20][1:]
+    records[31][2], records[40][4] = records[33][2], "n/a"
+    return lofsheet.analyze(
+        save_payments(tmp_path_factory.mktemp("report") / "in.xlsx", records), group_by="Kind"
+    )
+
+
+@pytest.fixture
+def report(result, tmp_path):
+    return result.to_excel(tmp_path / "report.xlsx")
+
+
+def stored(path):
+    return openpyxl.load_workbook(path, data_only=True)
+
+
+def test_it_opens_on_the_findings_and_has_few_sheets(report, result):
+    book = stored(report)
+    visible = [sheet.title for sheet in book if sheet.sheet_state == "visible"]
+    assert visible == ["Findings", "Data", "Evidence", "Duplicates", "Charts", "Source"]
+    assert book["Findings"]["A2"].value.startswith(f"{result.outliers.sum()} of 300 rows stand")
+    first = table_on(book["Findings"], "On Data")[0]
+    assert [first[name].value for name in ("On Data", "Ref", "Amount", "Kind", "Status", "Comment")] == [
+        *("Row 12", ODD, 4800.5, "hotel", None, None)
+    ]
+    assert first["Merchant"].value.startswith("Café")
+    assert first["Date"].is_date
+    assert first["Why"].value.startswith("Amount is 4,800.5")
+    assert first["Odd column"].value == 1 + HEADINGS.index("Amount")
+    assert book["Data"]["A12"].value == ODD
+
+
+def test_it_is_sound(report, result, engine):
+    outcome = lofsheet.verify(report, engine)
+    assert (outcome.ok, outcome.outdated) == (True, 0), outcome.message
+    assert outcome.values["lof"] == pytest.approx(result.scores)
+    assert list(workbook_faults(report)) == []
+    assert [error.description for error in OpenXmlValidator().validate(report).errors] == []
+
+
+def test_the_evidence_is_the_lessons_formulas_over_named_neighbors(report, result):
+    sheet, shown = openpyxl.load_workbook(report)["Evidence"], Shown(report, "ironcalc")
+    assert shown.filled("all_proof_lof") == pytest.approx(
+        np.sort(result.scores)[::-1][: len(shown.filled("all_proof_lof"))]
+    )
+    lines = [line for line in table_on(sheet, "Neighbor o") if line["Finding p"].value.startswith(ODD)]
+    assert sorted(line["Neighbor o"].value[:5] for line in lines) == [
+        f"P{row:04d}" for row in result.neighbors(7)
+    ]
+    row = lines[0]["Distance"].row
+    assert lines[0]["Reachability"].value == f"=MAX(D{row},E{row})"
+    assert lines[0]["Distance"].value == f"=SQRT(SUMXMY2(K{row}:L{row},K$5:L$5))"
+
+
+def test_the_threshold_is_live_beside_what_others_would_flag(report, result):
+    shown = Shown(Editor(report).set(threshold=1.05).save(), "ironcalc")
+    assert shown["flagged"] == (result.scores > 1.05).sum() > len(shown.filled("all_finding_lof"))
+    assert "more are on Data" in shown["headline"]
+    assert shown.filled("all_level_count") == [
+        (result.scores > level).sum() for level in shown.filled("all_level")
+    ]
+    by_group = dict(zip(shown.filled("all_counted_group"), shown.filled("all_group_flagged"), strict=True))
+    assert by_group["hotel"] == (result.to_frame().query("Kind == 'hotel'")["lof"] > 1.05).sum()
+    assert lofsheet.verify(report).ok
+
+
+def test_each_group_has_its_own_chart(report):
+    assert len(openpyxl.load_workbook(report)["Charts"]._charts) == 2
+
+
+def test_the_users_table_keeps_its_order_formats_and_gaps(report):
+    rows = table_on(stored(report)["Data"], "Ref")
+    assert [cell.value for cell in stored(report)["Data"][4][:6]] == HEADINGS
+    assert (rows[0]["Amount"].number_format, rows[0]["Date"].number_format) == (MONEY, DATE)
+    assert rows[40]["Items"].value == "n/a"
+    assert "filled with" in rows[40]["Why"].value
+
+
+def test_money_and_percentages_in_a_text_file_keep_their_look(tmp_path):
+    (tmp_path / "a.csv").write_text("cost,share\n" + "".join(f"${row}.50,{row * row}%\n" for row in range(9)))
+    path = lofsheet.analyze(tmp_path / "a.csv").to_excel(tmp_path / "a.xlsx", layout="values")
+    row = table_on(stored(path)["Data"], "cost")[2]
+    assert [(row[name].value, row[name].number_format) for name in ("cost", "share")] == [
+        (2.5, '"$"#,##0.00'),
+        (0.04, "0.0#%"),
+    ]
+
+
+def test_only_records_that_repeat_in_every_column_are_duplicates(report):
+    assert [row["Ref"].value for row in table_on(stored(report)["Duplicates"], "Set")] == ["P0020", "P0021"]
+
+
+def test_data_may_be_sorted(report):
+    editor = Editor(report)
+    rows = list(editor.book["Data"].iter_rows(min_row=5))
+    for first, second in zip(rows[7], rows[100], strict=True):
+        if first.data_type != "f":
+            first.value, second.value = second.value, first.value
+    shown = Shown(editor.save(), "ironcalc")
+    assert (shown["status"], shown["all_finding_link"], shown["all_finding_watched_1"]) == (
+        "OK",
+        "Row 105",
+        ODD,
+    )
+    assert lofsheet.verify(report).ok
+
+
+@pytest.mark.parametrize("wild", [9.9e37, 1e200, -1e289, 1e-300])
+@pytest.mark.parametrize("scale", ["auto", "none", "z-score"])
+def test_extreme_values_verify(tmp_path, wild, scale):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(50, 5, (70, 2))).add_prefix("x")
+    frame.iloc[3, 0] = frame.iloc[9, 1] = wild
+    try:
+        path = lofsheet.analyze(frame, scale=scale).to_excel(tmp_path / "a.xlsx", layout="values")
+    except lofsheet.InputError as error:
+        assert "too close to its neighbors" in str(error)  # noqa: PT017
+    else:
+        assert lofsheet.verify(path).ok
+
+
+@pytest.fixture
+def months(tmp_path):
+    new = payments(20, seed=1)
+    new[3][5] = "Taxi"
+    new[4][5] = "MEAL"
+    return save_payments(tmp_path / "may.xlsx", new), save_payments(
+        tmp_path / "april.xlsx", payments(120)[8:]
+    )
+
+
+def test_new_rows_against_a_reference(months, tmp_path, engine):
+    result = lofsheet.analyze(months[0], reference=months[1], group_by="Kind")
+    path = result.to_excel(tmp_path / "a.xlsx")
+    expected = lofsheet.analyze(months[1], group_by="Kind").score_new(months[0])
+    assert lofsheet.verify(path, engine).values["lof"] == pytest.approx(expected, nan_ok=True)
+    flagged = {
+        row["Ref"].value: row["Why"].value
+        for row in table_on(stored(path)["Findings"], "On Data")
+        if row["Flagged?"].value == "yes"
+    }
+    assert "the reference has no scored group 'Taxi'" in flagged["P0003"]
+    assert flagged[ODD].startswith("Amount is 4,800.5")
+    assert lofsheet.analyze(path).scores == pytest.approx(expected, nan_ok=True)
+    with pytest.raises(lofsheet.InputError, match="cannot score against a reference"):
+        result.to_excel(tmp_path / "b.xlsx", layout="matrix")
+
+
+@pytest.mark.parametrize(
+    ("new", "old", "heading", "refused"),
+    [("g", "kg", "Weight", True), ("g", "", "Weight (kg)", True), ("kg", "", "Weight (kg)", False), ("€", "$", "Cost", True), ("€", "", "Cost", False)],
+)  # fmt: skip
+def test_columns_in_different_units_are_refused(tmp_path, new, old, heading, refused):
+    for name, unit in (("new", new), ("old", old)):
+        lines = [f"who,{heading}", *(f"r{row},{10 + row * row} {unit}" for row in range(8))]
+        (tmp_path / f"{name}.csv").write_text("\n".join(lines), "utf-8")
+    if refused:
+        with pytest.raises(lofsheet.InputError, match=f"is in {new} here"):
+            lofsheet.analyze(tmp_path / "new.csv", reference=tmp_path / "old.csv")
+    else:
+        assert len(lofsheet.analyze(tmp_path / "new.csv", reference=tmp_path / "old.csv")) == 8
+
+
+def test_the_matrix_layout_names_the_record_too(tmp_path):
+    records = payments(20)
+    path = lofsheet.analyze(save_payments(tmp_path / "in.xlsx", records)).to_excel(tmp_path / "a.xlsx")
+    first = table_on(stored(path)["Summary"], "Rank")[0]
+    assert [first[name].value for name in ("Ref", "Date", "Merchant")] == [records[7][at] for at in (0, 1, 3)]
+    assert lofsheet.verify(path).ok
