@@ -20,7 +20,7 @@ def is_money(unit: str) -> bool:
 
 def unit_of(number_format: str) -> str:
     """The unit that a number format shows, or ""."""
-    shown = re.findall(r'"([^"]*)"|\[\$([^\]-]*)|(%)', number_format.partition(";")[0])
+    shown = re.findall(r'"([^"]*)"|\[\$([^\]-]*)|(%)|\\([^\s()-])', number_format.partition(";")[0])
     return "%" if number_format in (f"{BUILT_IN}9", f"{BUILT_IN}10") else "".join(map("".join, shown)).strip()
 
 

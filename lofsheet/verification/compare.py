@@ -22,8 +22,6 @@ from lofsheet.xlsx.values import Values, as_numbers
 TOLERANCE = 1e-9
 CELLS_AT_A_TIME = 100_000
 LAST_DIGITS = re.compile(r"(\.\d{10})\d+")
-OUTLASTING_AN_EDIT = ("k_distance", "mean_reach", "lrd", "lof", "status")
-"""The only steps that can still be right once something stored has gone stale."""
 
 
 @dataclass(frozen=True)
@@ -58,14 +56,10 @@ def in_dependency_order(plan: Plan) -> Iterator[Placed]:
 
 
 def compare_steps(plan: Plan, names: Names, values: Values, formulas: FormulaCells | None) -> Tally:
-    tally, is_stale = Tally(), plan.model.is_stale
+    tally = Tally()
     for placed in in_dependency_order(plan):
         step = placed.step
-        if (
-            (step.is_input and not placed.echo)
-            or placed.worked == 0
-            or (is_stale and step.name not in OUTLASTING_AN_EDIT)
-        ):
+        if (step.is_input and not placed.echo) or placed.worked == 0:
             continue
         if area := plan.locate(placed, names):
             compare_block(plan, placed, area, values, formulas, tally)
@@ -85,7 +79,7 @@ def checked_rows(plan: Plan, placed: Placed, area: Area) -> Ints:
             return np.arange(0)  # a row that the user inserted has no cells to show its score in
         # Deleted rows take the scores shown beside them along, and a summary lists as many as it did.
         height = min(height, area.height)
-    return np.flatnonzero(plan.model.settled(placed.step.shape.rows)[:height])
+    return np.arange(height)
 
 
 def compare_block(

@@ -289,14 +289,9 @@ class Model:
         return False
 
     @property
-    def is_stale(self) -> bool:
-        """Whether an edit has outrun something that Python stored."""
-        return False
-
-    @property
     def excuse(self) -> str:
         """Why the formulas may differ from NumPy on these inputs, if there is a known reason."""
-        return "An input was edited, and this layout does not follow edits." * self.is_stale
+        return ""
 
     @property
     def added_error(self) -> float:
@@ -307,10 +302,6 @@ class Model:
     def finest_nudge(self) -> float:
         """The smallest difference that the formulas themselves make between two tied numbers."""
         return np.inf
-
-    def settled(self, rows: str) -> Bools:
-        """Which rows of a block have one right value, whatever the user has sorted."""
-        return np.ones(self.row_count(rows), dtype=bool)
 
 
 def remembered(function: Callable[[SomeModel], T]) -> Callable[[SomeModel], T]:

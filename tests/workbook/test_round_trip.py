@@ -73,7 +73,7 @@ def test_nothing_is_lost(tmp_path, layout, libreoffice):
         second = openpyxl.load_workbook(tmp_path / "second.xlsx", data_only=True)
         first = table_on(second["Findings"], "On Data")[0]
         assert [first[name].value for name in ("Ref", "Status", "Comment")] == [ODD, "Error", "=typed twice"]
-        assert table_on(second["Data"], "Ref")[0]["Amount"].number_format == MONEY
+        assert table_on(second["Data"], "Ref")[0]["Amount"].number_format in (MONEY, r"\£#,##0.00")
 
 
 @pytest.mark.parametrize("layout", ["neighbors", "values"])

@@ -78,8 +78,8 @@ class Neighbors(Layout):
             raise BadInput("the No. column on Results no longer names each row once")
         lists = as_numbers(cells.read(cells.area(steps.NEIGHBOR_NUMBER)))
         model = NeighborsModel(current, None, read_summary(cells), worked, numbers, lists)
-        if not model.groups:
-            raise BadInput("k is too large for these rows")
+        if model.edited or not model.groups:
+            raise BadInput("Data or a setting is no longer as it was written")
         return self.lay_out(model, Trimmings(), [], [], [])
 
     def lay_out(

@@ -10,8 +10,6 @@ from lofsheet.workbook.pairs import ListedPairs, Pairs
 from lofsheet.workbook.ranked import RankedModel
 from lofsheet.workbook.steps import health
 
-STALE = "STALE: after an edit, the neighbor lists may be wrong. Undo it, or run lofsheet build on this file."
-
 
 @dataclass(frozen=True, eq=False)
 class NeighborsModel(RankedModel):
@@ -28,12 +26,8 @@ class NeighborsModel(RankedModel):
         return pairs
 
     @property
-    def is_stale(self) -> bool:
-        return self.edited
-
-    @property
     def status(self) -> str:
-        return STALE if self.edited else health.OK
+        return health.OK
 
     @property
     def added_error(self) -> float:

@@ -6,11 +6,13 @@ import numpy as np
 
 from lofsheet.arrays import Floats
 from lofsheet.core import ties
-from lofsheet.workbook.layouts.neighbors.model import STALE, NeighborsModel
+from lofsheet.workbook.layouts.neighbors.model import NeighborsModel
 from lofsheet.workbook.model import Model, pick
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.step import Step, given
 from lofsheet.workbook.steps import explain, health, infinite, lof, ranking, records
+
+STALE = "STALE: after an edit, the neighbor lists may be wrong. Undo it, or run lofsheet build on this file."
 
 
 def kth_places(m: Model) -> Floats:
