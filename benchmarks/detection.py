@@ -38,12 +38,17 @@ Stat2Data/CO2Hawaii modeldata/steroidogenic_toxicity wooldridge/lawsch85 dslabs/
 Ecdat/Griliches carData/UN98 mosaicData/CPS85 openintro/climate70 Stat2Data/LeafWidth vcd/Baseball DAAG/frogs
 wooldridge/cement wooldridge/census2000 robustbase/possumDiv Stat2Data/Pines HistData/Snow.streets
 Stat2Data/MathPlacement Ecdat/Capm causaldata/abortion carData/Davis survival/flchain AER/Medicaid1986
-Stat2Data/WalkTheDogs Stat2Data/WordsWithFriends"""
-HELD_OUT = """Stat2Data/MetabolicRate openintro/satgpa ISLR/Credit stevedata/ESSBE5 HistData/GaltonFamilies
-MatchIt/lalonde Ecdat/Macrodat ggplot2/mpg ISLR/OJ DAAG/nsw74psid1 texmex/liver Ecdat/VietNamH AER/USMacroSW
-mlmRev/star Ecdat/PPP ISLR/Smarket mlmRev/bdf Ecdat/USGDPpresidents AER/Grunfeld wooldridge/big9salary
-MASS/survey Ecdat/Pound openintro/epa2012 openintro/sowc_child_mortality datasets/iris mlmRev/Hsb82 Ecdat/Crime
-boot/neuro MASS/nlschools Ecdat/DM"""
+Stat2Data/WalkTheDogs Stat2Data/WordsWithFriends Stat2Data/MetabolicRate openintro/satgpa ISLR/Credit
+stevedata/ESSBE5 HistData/GaltonFamilies MatchIt/lalonde Ecdat/Macrodat ggplot2/mpg ISLR/OJ DAAG/nsw74psid1
+texmex/liver Ecdat/VietNamH AER/USMacroSW mlmRev/star Ecdat/PPP ISLR/Smarket mlmRev/bdf Ecdat/USGDPpresidents
+AER/Grunfeld wooldridge/big9salary MASS/survey Ecdat/Pound openintro/epa2012 openintro/sowc_child_mortality
+datasets/iris mlmRev/Hsb82 Ecdat/Crime boot/neuro MASS/nlschools Ecdat/DM"""
+HELD_OUT = """Ecdat/MCAS wooldridge/bwght2 wooldridge/ceosal2 openintro/cia_factbook openintro/mlb_players_18
+Stat2Data/Kershaw AER/USSeatBelts stevedata/commodity_prices openintro/email_test wooldridge/vote2
+causaldata/social_insure Stat2Data/FruitFlies2 wooldridge/cps78_85 Ecdat/Benefits Stat2Data/NCbirths Ecdat/Yen
+Ecdat/Tobacco Stat2Data/CO2SouthPole AER/CPS1985 COUNT/lbw Ecdat/LaborSupply Stat2Data/Kids198 ISLR/Weekly
+sampleSelection/Mroz87 AER/OECDGas modeldata/wa_churn dslabs/polls_us_election_2016 Ecdat/MunExp
+Stat2Data/FirstYearGPA Ecdat/Journals"""
 SUITES = {
     "standard": (STANDARD, range(3)),
     "reseeded": (STANDARD, range(100, 106)),

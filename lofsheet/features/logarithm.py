@@ -11,6 +11,8 @@ from lofsheet.wording import listing
 UNIT_PERCENTILE = 2
 WORTHWHILE = 0.02
 """How much more even the logarithm must make a column, on a scale from 0 to 1."""
+LONG_TAILS = 5
+"""The middle 90% of the values over the middle half. For normally distributed ones it is 2.4."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,21 +41,26 @@ class Logarithm:
 
 
 def fit_logarithm(X: Floats) -> Logarithm:
-    """Take the logarithm of each column whose 5th, 50th and 95th percentiles it spaces more evenly.
-
-    None of them may be negative: amounts of both signs have no ratios.
-    """
+    """Take the logarithm of each column of one sign that is lopsided, or of both signs that has long tails."""
     return Logarithm(np.array([_unit(column) for column in X.T]))
 
 
 def _unit(values: Floats) -> float:
-    marks = np.percentile(values, [5, 50, 95])
-    if not 0 <= marks[0] < marks[2]:
+    marks, sizes = np.percentile(values, [5, 50, 95]), np.abs(values[values != 0])
+    if marks[0] == marks[2]:
         return 0.0
-    unit = float(np.percentile(np.abs(values[values != 0]), UNIT_PERCENTILE, method="lower"))
+    if marks[0] < 0 < marks[2]:
+        return float(np.median(sizes)) if _has_long_tails(values) else 0.0
+    unit = float(np.percentile(sizes, UNIT_PERCENTILE, method="lower"))
     with np.errstate(over="ignore", invalid="ignore"):  # NaN then says no.
         gain = _lopsidedness(marks) - _lopsidedness(np.arcsinh(marks / unit))
     return unit if gain > WORTHWHILE else 0.0
+
+
+def _has_long_tails(values: Floats) -> bool:
+    """Judged by distinct values, since a repeated stand-in such as -999 is no tail, and must stay far off."""
+    low, lower, upper, high = np.percentile(np.unique(values), [5, 25, 75, 95])
+    return bool(low < 0 < high and high - low > LONG_TAILS * (upper - lower))
 
 
 def _lopsidedness(marks: Floats) -> float:

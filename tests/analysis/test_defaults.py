@@ -108,8 +108,8 @@ def test_a_row_beside_a_tight_cluster_is_found_though_another_is_loose():
 def test_the_logarithm_finds_a_value_that_is_far_too_small():
     table = people()
     table.loc[1] = 170, 70, table.Income.median() / 20
-    assert lofsheet.analyze(table).outliers[1]
-    assert not lofsheet.analyze(table, scale="robust").outliers[1]
+    assert lofsheet.analyze(table).ranks[1] <= 3
+    assert lofsheet.analyze(table, scale="robust").ranks[1] > 10
 
 
 def test_decorrelation_finds_a_value_that_does_not_fit_its_row():

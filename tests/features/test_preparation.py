@@ -34,11 +34,20 @@ def test_the_robust_deviation_of_normal_values_is_their_standard_deviation():
     assert robust_deviation(np.random.default_rng(0).normal(7, 3, 20_000)) == pytest.approx(3, rel=0.03)
 
 
-def test_only_a_lopsided_column_without_many_negatives_gets_a_logarithm():
+def test_only_lopsided_or_long_tailed_columns_get_a_logarithm():
     rng = np.random.default_rng(0)
-    amounts = rng.lognormal(size=500)
-    points = np.column_stack([amounts, amounts.round(), amounts - 1, rng.uniform(size=500), amounts + 1e9])
-    assert fit_preparation(points).logarithm.applies.tolist() == [True, True, False, False, False]
+    amounts, signs = rng.lognormal(size=500), rng.choice([-1, 1], 500)
+    logged = [amounts, amounts.round(), -amounts, signs * amounts**2]
+    plain = [
+        rng.normal(size=500),
+        rng.uniform(size=500),
+        amounts + 1e9,
+        np.where(np.arange(500) < 40, -999, amounts),
+    ]
+    assert (
+        fit_preparation(np.column_stack(logged + plain)).logarithm.applies.tolist()
+        == [True] * 4 + [False] * 4
+    )
 
 
 def test_decorrelation_survives_wild_rows():
