@@ -43,7 +43,8 @@ def lof(
 
     `X` is an (n, d) array or numeric data frame, or a list of n numbers. With `metric="precomputed"` it is the
     (n, n) matrix of distances. Every column is used as it is: for a table with ids, text or gaps, use `analyze`.
-    `k` defaults to a third of the distinct rows, from 2 to 20. A range of k gives each row its highest score.
+    `k` defaults to a third of the distinct rows, from 2 to 20, but 1 if there are under four.
+    A range of k gives each row its highest score.
 
     >>> lof([1, 2, 3, 9], k=2).scores.round(4).tolist()
     [0.875, 1.3333, 0.875, 3.7917]
@@ -106,7 +107,7 @@ def analyze(
     ----------
     source : path, data frame, series or array
     k : int, range or None
-        Neighbors. None means a tenth of the rows, from 25 to 120, but at most a third of them.
+        Neighbors. None means a fifteenth of the rows, from 30 to 150, but at most a third of them.
         A range gives each row its highest score.
     metric : {"euclidean", "manhattan", "chebyshev"}
     scale : {"auto", "none", "z-score", "min-max", "robust"}

@@ -97,7 +97,7 @@ def job_of(
     k: Annotated[
         str | None,
         scoring(
-            "Neighbors; a range keeps each row's highest score. Default: grows with the rows, up to 120.",
+            "Neighbors; a range keeps each row's highest score. Default: grows with the rows, up to 150.",
             "-k",
             metavar="N|LO:HI",
         ),
