@@ -162,8 +162,14 @@ def test_new_rows_against_a_reference(months, tmp_path, engine):
 
 @pytest.mark.parametrize(
     ("new", "old", "heading", "refused"),
-    [("g", "kg", "Weight", True), ("g", "", "Weight (kg)", True), ("kg", "", "Weight (kg)", False), ("€", "$", "Cost", True), ("€", "", "Cost", False)],
-)  # fmt: skip
+    [
+        ("g", "kg", "Weight", True),
+        ("g", "", "Weight (kg)", True),
+        ("kg", "", "Weight (kg)", False),
+        ("€", "$", "Cost", True),
+        ("€", "", "Cost", False),
+    ],
+)
 def test_columns_in_different_units_are_refused(tmp_path, new, old, heading, refused):
     for name, unit in (("new", new), ("old", old)):
         lines = [f"who,{heading}", *(f"r{row},{10 + row * row} {unit}" for row in range(8))]

@@ -80,8 +80,8 @@ SCALINGS = {
             MEDIAN: "Each column's middle value.",
             DIFFERING: "How many values differ from it.",
             USUAL_GAP: "The largest gap from the median, once the farthest quarter of those are set aside.",
-            ROBUST: f"In a bell curve that gap is {QUARTER_IN_DEVIATIONS} standard deviations. If very few values differ at "
-            "all, they are the odd ones, so the spread shrinks.",
+            ROBUST: f"In a bell curve that gap is {QUARTER_IN_DEVIATIONS} standard deviations. "
+            "If very few values differ at all, they are the odd ones, so the spread shrinks.",
         },
         "({points}-{median})/{robust}",
         "Like a z-score, but from a center and a spread that a few wild values cannot move.",

@@ -134,7 +134,7 @@ PROBLEM = Step(
                 for setting, options in choices(m).items()
             },
             **health.BAD_THRESHOLD,
-            "{displaced}=1": '"On Data, the yellow numbers must start right beside the ids and under the headings. '
+            "{displaced}=1": '"On Data, the yellow numbers must start beside the ids and under the headings. '
             'Undo the insertion or deletion there, and use a spare row or column."',
             'SUM(IF({fault:all}<>"",1,0))>0': 'INDEX({fault:all},MATCH(1,IF({fault:all}<>"",1,0),0))',
             f"COUNT({inputs.DATA_AREA})>COUNT({{value:all}})": '"Some numbers on Data do not fit in the cells '

@@ -43,9 +43,14 @@ def mean_of(name: str) -> Callable[[ReportModel], str]:
 
 def proved(step: Step, formula: str | Callable[[ReportModel], str]) -> ReportStep:
     return ReportStep(
-        f"proof_{step.name}", step.title, PROOF, formula, lambda m: step.values(m)[m.proved], style=step.style,
+        f"proof_{step.name}",
+        step.title,
+        PROOF,
+        formula,
+        lambda m: step.values(m)[m.proved],
+        style=step.style,
         slack=(lambda m: 2 * m.noise[m.proved]) if step.slack else None,
-    )  # fmt: skip
+    )
 
 
 PROOF_NUMBER: ReportStep = given("proof_number", "No.", PROOF, lambda m: m.proved + 1, "index")
@@ -62,31 +67,61 @@ NEIGHBOR_NUMBER = ReportStep(
 )
 LINES = (
     ReportStep("neighbor_copies", "Identical rows", NEIGHBOR, None, lambda m: m.lists.copies),
-    ReportStep("neighbor_distance", "Distance", NEIGHBOR, distance_formula, lambda m: m.lists.distances, style="distance", slack=noise),
     ReportStep(
-        "neighbor_k_distance", "k-distance of o", NEIGHBOR, None, lambda m: m.among.least_reach[m.lists.numbers],
-        style="distance", slack=noise,
+        "neighbor_distance",
+        "Distance",
+        NEIGHBOR,
+        distance_formula,
+        lambda m: m.lists.distances,
+        style="distance",
+        slack=noise,
     ),
     ReportStep(
-        "neighbor_reach", "Reachability", NEIGHBOR, "MAX({neighbor_distance},{neighbor_k_distance})",
-        lambda m: reachability(m.lists.distances, m.among.least_reach[m.lists.numbers]), style="distance", slack=noise,
+        "neighbor_k_distance",
+        "k-distance of o",
+        NEIGHBOR,
+        None,
+        lambda m: m.among.least_reach[m.lists.numbers],
+        style="distance",
+        slack=noise,
     ),
-    ReportStep("neighbor_lrd", "LRD of o", NEIGHBOR, None, lambda m: m.among.lrd[m.lists.numbers], style="density"),
-)  # fmt: skip
+    ReportStep(
+        "neighbor_reach",
+        "Reachability",
+        NEIGHBOR,
+        "MAX({neighbor_distance},{neighbor_k_distance})",
+        lambda m: reachability(m.lists.distances, m.among.least_reach[m.lists.numbers]),
+        style="distance",
+        slack=noise,
+    ),
+    ReportStep(
+        "neighbor_lrd", "LRD of o", NEIGHBOR, None, lambda m: m.among.lrd[m.lists.numbers], style="density"
+    ),
+)
 
 
 def coordinates(kind: str, of: str, style: str) -> tuple[ReportStep, ReportStep]:
     """The findings' own, and their neighbors'."""
     return (
         ReportStep(
-            f"proof_{kind}", "Value", Shape("proof", "feature"), None, lambda m: getattr(m, of)[m.proved], style=style,
+            f"proof_{kind}",
+            "Value",
+            Shape("proof", "feature"),
+            None,
+            lambda m: getattr(m, of)[m.proved],
+            style=style,
             slack=lambda m: np.repeat(m.noise[m.proved, None], m.width, axis=1),
         ),
         ReportStep(
-            f"neighbor_{kind}", "Value", Shape("neighbor", "feature"), None, lambda m: getattr(m.among, of)[m.lists.numbers],
-            style=style, slack=lambda m: np.repeat(m.among.noise[m.lists.numbers, None], m.width, axis=1),
+            f"neighbor_{kind}",
+            "Value",
+            Shape("neighbor", "feature"),
+            None,
+            lambda m: getattr(m.among, of)[m.lists.numbers],
+            style=style,
+            slack=lambda m: np.repeat(m.among.noise[m.lists.numbers, None], m.width, axis=1),
         ),
-    )  # fmt: skip
+    )
 
 
 def evidence_sheet(m: ReportModel, names: Array, neighbor_names: Array) -> Sheet:
@@ -100,10 +135,13 @@ def evidence_sheet(m: ReportModel, names: Array, neighbor_names: Array) -> Sheet
     sheet.write_column(top + 1, 1, neighbor_names, "label")
     first_rows = (lists.starts[:-1] + top + 2).tolist()
     link = ReportStep(
-        "proof_link", "Its neighbors", PROOF,
+        "proof_link",
+        "Its neighbors",
+        PROOF,
         'HYPERLINK("#Evidence!B"&ROW({neighbor_copies:own_first}),"Listed below")',
-        lambda _: np.full(len(first_rows), "Listed below"), style="link",
-    )  # fmt: skip
+        lambda _: np.full(len(first_rows), "Listed below"),
+        style="link",
+    )
     sheet.place(link, FIRST_ROW + 1, 1)
     left = parts.table(sheet, FIRST_ROW, 2, TOTALS)
     sheet.write(top, parts.table(sheet, top, 2, LINES), "", "header")

@@ -56,7 +56,8 @@ def headline(m: ReportModel) -> str:
 def headline_formula(m: ReportModel) -> str:
     one, many, more = headline_parts(m)
     unlisted = '{flagged}-SUMPRODUCT(--({finding_flag:all}="yes"))'
-    return f'{{flagged}}&IF({{flagged}}=1,"{one}","{many}")&IF({unlisted}>0," Beyond those listed, "&({unlisted})&"{more}","")'
+    beyond = f'IF({unlisted}>0," Beyond those listed, "&({unlisted})&"{more}","")'
+    return f'{{flagged}}&IF({{flagged}}=1,"{one}","{many}")&{beyond}'
 
 
 FLAGGED = ReportStep(
