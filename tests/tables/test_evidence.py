@@ -119,7 +119,15 @@ def test_a_statement_is_one_signed_amount(minus):
 def test_the_signed_amount_can_be_named_for_a_month_with_one_side():
     table = read("who,Debit,Credit / p,5, / q,7.5,", columns=("Credit - Debit",))
     assert (table.measured, values(table)) == (("Credit - Debit",), [-5, -7.5])
-    assert read(STATEMENT, columns=("isplata",)).measured == ("isplata",)
+    assert read(STATEMENT, columns=("isplata", "uplata")).measured == ("isplata", "uplata")
+
+
+def test_a_missing_amount_that_moves_the_balance_is_a_gap():
+    rows = [
+        f"p{i},{'' if i == 9 else amount},{sum(AMOUNTS[: i + 1]) + 99:.2f}"
+        for i, amount in enumerate(AMOUNTS)
+    ]
+    assert list(read("\n".join(["who,v,w", *rows])).gaps) == [9]
 
 
 def test_tick_boxes_are_no_sides():

@@ -50,3 +50,12 @@ def test_saved_in_another_way(name, save):
     rows = list(csv.reader(lines, delimiter="\t" if name.endswith(".tsv") else ","))
     table, expected = read(save(rows)), read((MISREADS / name).read_bytes())
     assert (table.measured, table.points.tolist()) == (expected.measured, expected.points.tolist())
+
+
+@pytest.mark.parametrize("layout", ["matrix", "values"])
+@pytest.mark.parametrize("name", ["debit_credit.csv", "durations.csv"])
+def test_worked_out_columns_survive_a_workbook(tmp_path, name, layout):
+    result = lofsheet.analyze(MISREADS / name)
+    result.to_excel(tmp_path / "a.xlsx", layout=layout)
+    table, again = result.analysis.table, lofsheet.analyze(tmp_path / "a.xlsx").analysis.table
+    assert (again.measured, again.points.tolist()) == (table.measured, table.points.tolist())

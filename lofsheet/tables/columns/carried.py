@@ -4,7 +4,7 @@ import numpy as np
 
 from lofsheet.arrays import Array, Ints
 from lofsheet.tables.columns.numbers import LARGEST_EXACT
-from lofsheet.tables.columns.profile import Profile
+from lofsheet.tables.columns.profile import SECONDS, Profile
 from lofsheet.tables.grid import cell_text, is_filled, objects
 from lofsheet.tables.names import fold
 
@@ -14,7 +14,9 @@ def carried_values(cells: Array, profile: Profile, rows: Ints) -> Array:
     cells, filled, numbers = cells[rows], profile.filled[rows], profile.numbers
     if cells.dtype.kind in "iu":
         return cells
-    is_as_written = numbers and (numbers.padded.any() or numbers.has_plus or len(numbers.doubtful))
+    is_as_written = numbers and (
+        numbers.padded.any() or numbers.has_plus or numbers.unit == SECONDS or len(numbers.doubtful)
+    )
     if numbers and profile.kind == "number" and not is_as_written:
         values = numbers.values[rows]
         is_number = np.abs(values) < LARGEST_EXACT

@@ -96,37 +96,30 @@ def assign_roles(
     set_aside |= dict.fromkeys(choices.exclude, "excluded")
     free = [j for j in choices.columns or range(len(profiles)) if j not in set_aside]
     _refuse_uncalculated(body, [j for j in free if reasons.get(j) == NO_STORED_VALUE], name)
-    amounts = {
-        j: n.values for j in sorted(free) if (n := profiles[j].numbers) and reasons.get(j, _SPARSE) == _SPARSE
-    }
-    sides = choices.sides or find_sides(
-        {j: each for j, each in amounts.items() if body.heading(j)}, np.flatnonzero(is_data)
-    )
-    free = [j for j in free if j not in sides.values()]
-    reasons = {j: reason for j, reason in reasons.items() if j not in sides}
-    dates = [
-        j for j in free if choices.columns and reasons.get(j) == labels.DATES and profiles[j].kind == "date"
-    ]
-    categories = [j for j in free if choices.columns and reasons.get(j) == _TEXT]
+    dates, categories, remarks, sides = [], [], [], choices.sides
     if choices.columns:
-        measured = free
-        _refuse_without_numbers(
-            body, profiles, is_data, [j for j in free if j not in [*dates, *categories, *sides]]
+        measured = [j for j in free if j not in sides.values()]
+        dates = [j for j in measured if reasons.get(j) == labels.DATES and profiles[j].kind == "date"]
+        categories = [j for j in measured if reasons.get(j) == _TEXT]
+        plain = [j for j in measured if j not in [*dates, *categories, *sides]]
+        _refuse_without_numbers(body, profiles, is_data, plain)
+    else:
+        named = [j for j in free if body.heading(j) and reasons.get(j, _SPARSE) == _SPARSE]
+        sides = find_sides(
+            {j: n.values for j in named if (n := profiles[j].numbers)}, np.flatnonzero(is_data)
         )
-    else:  # With nothing else to measure, numbers that only look like labels are the measurements.
-        doubtful = [j for j in free if j in reasons and not found[j].is_certain]
-        unindexed = [j for j in doubtful if reasons[j] != labels.SAVED_INDEX]
-        measured = [j for j in free if j not in reasons] or unindexed or doubtful
+        judged = {j: found[j] for j in free if j in found and j not in [*sides, *sides.values()]}
+        measured = [j for j in free if j not in sides.values() and (j not in judged or judged[j].is_measured)]
+        # With nothing else to measure, numbers that only look like labels are the measurements.
+        doubtful = [j for j, label in judged.items() if not label.is_certain]
+        measured = measured or [j for j in doubtful if reasons[j] != labels.SAVED_INDEX] or doubtful
+        remarks = list(_remarks(body, measured, judged if len(profiles) > 1 else {}, sides))
+    if timed := [body.names[j] for j in measured if (n := profiles[j].numbers) and n.unit == SECONDS]:
+        remarks.append(f"Elapsed time was read in seconds: {listing(timed)}.")
     named_id = body.index if choices.id is None else choices.id
     if named_id is None:
         unused = {j: reason for j, reason in reasons.items() if j not in measured and j not in grouping}
         named_id = _best_id(body, profiles, is_data, unused)
-    judged = {
-        j: found[j]
-        for j in free
-        if j in found and j not in sides and not choices.columns and len(profiles) > 1
-    }
-    remarks = list(_remarks(body, profiles, measured, judged, sides))
     set_aside |= {b: f"part of {joined_name(body.names, a, b)}" for a, b in sides.items()}
     reasons = {
         j: set_aside.get(j) or reasons.get(j, "not chosen") for j in range(len(profiles)) if j not in measured
@@ -141,12 +134,10 @@ def assign_roles(
 
 
 def _remarks(
-    body: Body, profiles: list[Profile], measured: list[int], judged: dict[int, Label], sides: dict[int, int]
+    body: Body, measured: list[int], judged: dict[int, Label], sides: dict[int, int]
 ) -> Iterator[str]:
     for a, b in sides.items():
         yield f"{body.names[a]} and {body.names[b]} were read as the two sides of one amount."
-    if timed := [body.names[j] for j in measured if (n := profiles[j].numbers) and n.unit == SECONDS]:
-        yield f"Elapsed time was read in seconds: {listing(timed)}."
     for j, label in judged.items():
         if j in measured and not label.is_measured and label.reason != _SPARSE:
             yield f'"{body.names[j]}" looks like {label.reason}, but was measured because no other column can be.'

@@ -182,12 +182,12 @@ class _Rows:
             self.balance = ledgers.running_balance(self.amounts, at)
         amounts = {j: values for j, values in self.amounts.items() if j != self.balance}
         if self.balance is not None:
+            balances, ends = self.amounts[self.balance][at], np.isin(at, at[[0, -1]])
             has_none = np.all([~self.profiles[j].filled[at] for j in amounts], axis=0)
-            ends = at[[0, -1]]
-            is_same = np.any(
-                [values[ends] == self.amounts[self.balance][ends] for values in amounts.values()], axis=0
-            )
-            self.drop(dict.fromkeys([*at[has_none].tolist(), *ends[is_same].tolist()], "balance"))
+            is_copy = np.any([values[at] == balances for values in amounts.values()], axis=0)
+            is_unmoved = (balances == np.roll(balances, 1)) | (balances == np.roll(balances, -1))
+            is_balance = (ends & (has_none | is_copy)) | (has_none & is_unmoved)
+            self.drop(dict.fromkeys(at[is_balance].tolist(), "balance"))
         for pair, rows in ledgers.balance_rows(amounts, at[self.is_data[at]]):
             # A record and a total also differ by the sum of the rest. Two balances are named alike.
             if self._are_named_alike([*pair, *at[~np.isin(at, rows)][:200]]):

@@ -58,7 +58,7 @@ class Totals:
             self.tally, self.reached = self.tally + self._tally(slice(self.reached, row)), row
             points = self._points(row)
             if points >= _ENOUGH:
-                is_sum = row not in self.words or "total" in self.words[row][1]
+                is_sum = "total" in (self._word(row) or "total")
                 self.found[row], self.reached = "total" if is_sum else "summary", row + 1
                 self.starts = [self.starts[0], *self.starts[1:][-_MOST_LEVELS:], self.tally]
                 if self._agrees(self._values(row), self.tally[0], EXACT):
@@ -85,14 +85,8 @@ class Totals:
     def _drop_charges(self, total: int) -> None:
         """A few lines between a total of all the records and a closing total are tax, postage or discounts."""
         after = self.at[self.at > total].tolist()
-        end = max(
-            (
-                row
-                for row in after
-                if self.found.get(row) == "total" or "total" in self.words.get(row, (0, ""))[1]
-            ),
-            default=total,
-        )
+        ends = [row for row in after if self.found.get(row) == "total" or "total" in self._word(row)]
+        end = max(ends, default=total)
         lines = [row for row in after if row <= end and self.found.get(row, _CHARGE) == _CHARGE]
         if len(lines) <= min(_MOST_CHARGES, (len(self.at) - len(after)) / 2):
             self.found |= {row: "total" if row in self.words else _CHARGE for row in lines}
@@ -118,9 +112,8 @@ class Totals:
         }
         is_misplaced = column is not None and self.profiles[column].kind != "text"
         if word == "statistic":  # Max is also a name, so it needs the company of another summary.
-            is_next = "total" not in self.words.get(row + 1, (0, "total"))[1] and not (
-                has and all(has.values())
-            )
+            is_complete = bool(has) and all(has.values())
+            is_next = self._word(row + 1) in ("mean", "statistic") and not is_complete
             return _ENOUGH * (is_misplaced or (self._closes(row) and (row - 1 in self.found or is_next)))
         if word is None:
             shape = int(bool(has) and 2 * sum(has.values()) <= len(has))
@@ -129,9 +122,8 @@ class Totals:
         else:  # A payee may be called Total.
             shape = -int(bool(has) and all(has.values()) and word != "subtotal")
         closes = self._closes(row) and bool(word or shape)
-        return (
-            _WORD_POINTS.get(word or "", 0) + shape + closes + self._arithmetic(row, word, any(has.values()))
-        )
+        arithmetic = self._arithmetic(row, word, any(has.values()))
+        return _WORD_POINTS.get(self._word(row), 0) + shape + closes + arithmetic
 
     def _arithmetic(self, row: int, word: Summary | None, is_labelled: bool) -> int:
         """Points for being the sum of the data since an earlier total, or of all the data below."""
@@ -139,17 +131,14 @@ class Totals:
         if word in ("mean", "all") and counts.max() > 2 and self._agrees(values, sums / counts.clip(1), 0.05):
             return 2
         tallies = [self.tally - start for start in self.starts]
-        if not counts.any():
-            tallies = (
-                [self._tally(slice(row + 1, None))] if word or (self.labels and row in self.first) else []
-            )
+        if not counts.any() and (word or (self.labels and row in self.first)):
+            tallies = [self._tally(slice(row + 1, None))]
         points = [0]
         for sums, counts in tallies:
             is_exact, most = self._agrees(values, sums, EXACT), counts.max()
             if word and self._agrees(values, sums, ROUNDED):
-                points.append(
-                    2 + is_exact if most > 1 else 2 * (word == "total" or (is_exact and bool(self.found)))
-                )
+                is_one_enough = word == "total" or (is_exact and bool(self.found))
+                points.append(2 + is_exact if most > 1 else 2 * is_one_enough)
             elif is_exact and most > 1:  # 3 follows 1 and 2 by chance.
                 is_likely = not is_labelled and (most > 2 or len(self.labels) > 1)
                 points.append(2 * (bool(self.labels) and (is_likely or agreement(values, sums) > 2)))
@@ -165,9 +154,11 @@ class Totals:
         return not is_by_design and agreement(values, sums) >= BEYOND_CHANCE
 
     def _is_largest(self, row: int) -> bool:
-        return 2 * sum(values[row] >= np.fmax.reduce(values[self.at]) for values in self.amounts) >= len(
-            self.amounts
-        )
+        is_top = [values[row] >= np.fmax.reduce(values[self.at]) for values in self.amounts]
+        return bool(np.mean(is_top) >= 0.5)
+
+    def _word(self, row: int) -> str:
+        return self.words[row][1] if row in self.words else ""
 
     def _closes(self, row: int) -> bool:
         return row in self.last_rows and all(later in self.words for later in self.last_rows if later > row)
