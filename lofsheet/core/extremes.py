@@ -3,6 +3,7 @@
 import numpy as np
 
 from lofsheet.arrays import Floats
+from lofsheet.core.checks import LARGEST_VALUE
 from lofsheet.core.found import Found
 from lofsheet.errors import InputError
 
@@ -14,6 +15,16 @@ FARTHEST_NEW_ROW = 1e30
 def largest(values: Floats) -> float:
     """The greatest absolute value."""
     return float(max(values.max(initial=0.0), -values.min(initial=0.0)))
+
+
+def check_scaled(scaled: Floats) -> None:
+    """Refuse a value so many robust deviations out that the scaled value is lost."""
+    if largest(scaled) > LARGEST_VALUE:
+        row, column = np.argwhere(np.abs(scaled) > LARGEST_VALUE)[0]
+        raise InputError(
+            f"Row {row}, column {column} (counting from 0) is too far from the rest of its column to be scaled. "
+            "Correct or remove it."
+        )
 
 
 def check_resolved(found: Found) -> None:

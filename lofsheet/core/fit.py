@@ -123,7 +123,10 @@ def fit(
         scaled, first_copy = points, precomputed.first_copies(points)
     else:
         scaling = fit_scaling(points, scale) if isinstance(scale, str) else scale
-        scaled = scaling.apply(points)
+        with np.errstate(over="ignore"):
+            scaled = scaling.apply(points)
+        if scaled is not points:
+            extremes.check_scaled(scaled)
         first_copy = first_copies(scaled)
     locations = count_locations(first_copy)
     ks = as_ks(default_k(locations, None if rule == "distinct" else len(points)) if k is None else k)

@@ -163,6 +163,7 @@ def test_an_unsupported_k_is_refused_with_the_valid_range(points, k, rule, large
     ("points", "options", "message"),
     [
         ([[1, 2], [3, np.nan]], {}, "Row 1, column 1 .* is nan"),
+        ([1e-99, 2e-99, 4e-99, 1e280], {"scale": "robust"}, "Row 3, column 0 .* too far"),
         ([1, -np.inf], {}, "Row 1, column 0 .* is -inf"),
         (np.ma.masked_equal([1, 2, 3, 9], 3), {}, "Row 2"),
         (pd.Series([1, None, 3], dtype="Int64"), {}, "Row 1"),
