@@ -78,7 +78,7 @@ def test_hamburg(public):
     table = read_table(public / "tables" / "hamburg_districts_2014.xlsx", ReadOptions(range="3:103"))
     assert (table.rows.tolist(), len(table.measured)) == (list(range(5, 104)), 68)
     assert (table.measured[0], table.ids.values[0]) == ("Bevölkerung", "Hamburg-Altstadt")
-    assert 'is "."' in table.gaps[0]
+    assert 'is "."' in table.filled[0]
 
 
 @pytest.mark.parametrize(
