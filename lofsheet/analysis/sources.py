@@ -13,11 +13,11 @@ from lofsheet.arrays import Floats
 from lofsheet.errors import InputError
 from lofsheet.settings import ReadOptions, settings_from
 from lofsheet.tables.columns.grouping import group_parts
+from lofsheet.tables.columns.written import is_money, unit_of
 from lofsheet.tables.names import find_name, fold
 from lofsheet.tables.own import is_own_workbook
 from lofsheet.tables.read import read_table
 from lofsheet.tables.table import Column, Table
-from lofsheet.tables.written import is_money, unit_of
 
 
 def read_tables(source: Any, options: ReadOptions, reference: Any = None) -> tuple[Table, Table | None]:

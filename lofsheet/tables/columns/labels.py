@@ -126,7 +126,7 @@ def _label_by_company(column: Floats, place: Place) -> Label | None:
     distinct, groups = np.unique(values, return_inverse=True)
     if len(distinct) < 2 or 3 * len(distinct) > 2 * len(values):
         return None
-    length, is_dense = patterns.usual_length(values), np.ptp(distinct) < 2 * len(distinct)
+    length, is_dense = patterns.usual_length(values), within(distinct, 0, 2 * len(distinct))
     is_hinted = vocabulary.hints_at_identifier(place.name)
     looks_coded = is_hinted or is_dense or (length > 3 and (values % 50).any())
     could_number_lines = patterns.could_number_lines(distinct)

@@ -51,10 +51,9 @@ def written_columns(
     for position, (name, profile) in enumerate(zip(body.names, profiles, strict=True)):
         if position in joined:
             amounts = measured[joined[position]]
-            cells = (
-                np.where(np.isnan(amounts), np.array(None), amounts) if np.isnan(amounts).any() else amounts
-            )
-            columns.append(Column(joined[position], cells, number_format(body, profile, position)))
+            if np.isnan(amounts).any():
+                amounts = np.where(np.isnan(amounts), np.array(None), amounts)
+            columns.append(Column(joined[position], amounts, number_format(body, profile, position)))
         cells = values.get(name, measured.get(name))
         if cells is None:
             continue
