@@ -52,7 +52,10 @@ def lof(
     points = as_points(X)
     index = X.index if hasattr(X, "iloc") else None
     series_name = X.name if index is not None and X.ndim == 1 else None
-    names = getattr(X, "columns", None) if series_name is None else [series_name]
+    columns = getattr(
+        X, "column_names", getattr(X, "columns", None)
+    )  # An Arrow table's columns are its data.
+    names = columns if series_name is None else [series_name]
     numbered = (f"x{number}" for number in range(1, points.shape[1] + 1))
     table = Table(
         Source("an array" if index is None else "a data frame"),

@@ -27,6 +27,9 @@ class ArrowLike(dict):
     def column_names(self):
         return list(self)
 
+    def __array__(self, *_, **__):
+        return np.column_stack(self.columns)
+
     def to_pydict(self):
         return dict(self)
 
@@ -42,3 +45,7 @@ def test_new_rows_in_a_frame_of_another_library(score, kind):
 def test_notes_and_explanations_hold_no_escape_sequences():
     result = lofsheet.analyze(pd.DataFrame({"v\x1b[2J": [1.5, 2, 3, 9]}, index=["a\x1b[31m", "b", "c", "d"]))
     assert "\x1b" not in "".join([*result.notes, str(result.explain(0)), str(result.explain(1))])
+
+
+def test_an_arrow_table_keeps_its_names():
+    assert lofsheet.lof(ArrowLike(a=[1.5, 2, 3, 9]), k=2).analysis.table.measured == ("a",)

@@ -55,7 +55,7 @@ def label_of(numbers: Numbers, rows: Ints, place: Place) -> Label | None:
     """What kind of label the numbers in these rows are, or None if they are measurements."""
     name, column = place.name, numbers.values[rows]
     values = column[~np.isnan(column)]
-    padded = numbers.padded[rows].sum() / len(values)
+    padded = numbers.padded[rows].sum()
     if vocabulary.names_date(name) or (vocabulary.names_time(name) and patterns.are_moments(values)):
         return Label(DATES, True)
     if vocabulary.names_time(name) and patterns.ticks(values):
@@ -87,7 +87,7 @@ def label_of(numbers: Numbers, rows: Ints, place: Place) -> Label | None:
         return label if label and not label.is_weak else None
     if patterns.are_packed_dates(values):
         return Label(DATES, True)
-    if padded >= 0.2 or (padded and patterns.usual_length(values) > 3):
+    if padded >= min(3, len(values) / 5) or (padded and patterns.usual_length(values) > 3):
         return Label(CODES, True)
     if numbers.has_plus and values.min() >= 1e7:
         return Label(LONG_CODES, True)
@@ -109,6 +109,8 @@ def _label_by_pattern(values: Floats, place: Place) -> Label | None:
         return None
     if patterns.are_years(values):
         return Label(DATES)
+    if count >= 200 and within(values, 1900, 2030):  # So many readings would stray into the future.
+        return Label(DATES, is_weak=True)
     enough_to_tell = 3 if vocabulary.names_counter(name) else 5 if place.is_first else 8
     if count >= enough_to_tell and patterns.counts(values, place.is_first):
         return Label(COUNTER)
