@@ -185,6 +185,7 @@ class _Rows:
             balances, ends = self.amounts[self.balance][at], np.isin(at, at[[0, -1]])
             has_none = np.all([~self.profiles[j].filled[at] for j in amounts], axis=0)
             is_copy = np.any([values[at] == balances for values in amounts.values()], axis=0)
+            is_copy &= np.abs(balances) >= 100  # Small numbers are equal by chance.
             is_unmoved = (balances == np.roll(balances, 1)) | (balances == np.roll(balances, -1))
             is_balance = (ends & (has_none | is_copy)) | (has_none & is_unmoved)
             self.drop(dict.fromkeys(at[is_balance].tolist(), "balance"))
