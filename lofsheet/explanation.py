@@ -11,7 +11,7 @@ from lofsheet import captions
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.reasons import reasons
 from lofsheet.core.steps import outlier_factor, reachability
-from lofsheet.wording import amount, count, k_text, label, listing, measure
+from lofsheet.wording import amount, count, day_text, k_text, label, listing, measure
 
 WIDTH = 100
 MOST_NEIGHBORS = 60
@@ -53,14 +53,16 @@ def wrapped(paragraph: str) -> str:
 def explain_row(analysis: Analysis, row: int) -> Explanation:
     group, member = analysis.locate(row)
     k = int(group.fit.best_k[member])
-    steps = group.fit.at(k)
+    steps, their = group.fit.at(k), group.among.at(k)
     near = steps.lists(np.array([member]))
-    reach = reachability(near.distances, steps.least_reach[near.rows])
-    ratio = outlier_factor(steps.lrd[near.rows], steps.lrd[member])
+    reach = reachability(near.distances, their.least_reach[near.rows])
+    ratio = outlier_factor(their.lrd[near.rows], steps.lrd[member])
     numbers = np.column_stack(
-        [near.distances, steps.k_distance[near.rows], reach, steps.lrd[near.rows], ratio]
+        [near.distances, their.least_reach[near.rows], reach, their.lrd[near.rows], ratio]
     )
-    ids = analysis.table.ids.values[group.members[near.rows]]
+    others = analysis.reference or analysis
+    among = next(each for each in others.groups if each.among is group.among)
+    ids = others.table.ids.values[among.members[near.rows]]
     lines = [
         [label(name) + (f" (and {copies - 1:,.0f} like it)" if copies > 1 else ""), *map(measure, values)]
         for name, copies, values in zip(ids[:MOST_NEIGHBORS], near.weights, numbers, strict=False)
@@ -71,12 +73,13 @@ def explain_row(analysis: Analysis, row: int) -> Explanation:
     mean_reach, lrd, theirs = (
         measure(values[member]) for values in (steps.mean_reach, steps.lrd, steps.neighbor_lrd)
     )
+    floored = f" Here a k-distance counts as at least the floor, {measure(group.floor)}." * bool(group.floor)
     opening = [
         *introduction(analysis, row, k),
         f"1. k-distance = {measure(steps.k_distance[member])}. {captions.K_DISTANCE.meaning} "
         f"This point has {count(int(steps.neighbor_count[member]), 'neighbor')}.",
         f"2. Reachability, from this point p to each neighbor o: its mean is {mean_reach}. "
-        f"{captions.REACHABILITY.meaning}",
+        f"{captions.REACHABILITY.meaning}{floored}",
     ]
     closing = [
         f"3a. LRD = 1 / {mean_reach} = {lrd}. {captions.LRD.meaning}",
@@ -95,7 +98,8 @@ def introduction(analysis: Analysis, row: int, k: int) -> Iterator[str]:
     if analysis.has_columns:
         yield f"{reasons(analysis, np.array([row]))[row]}."
         values = [
-            f"{name} = {amount(value)}" for name, value in zip(table.measured, table.points[row], strict=True)
+            f"{name} = {day_text(value) if name in table.dates else amount(value)}"
+            for name, value in zip(table.measured, table.points[row], strict=True)
         ]
         within = (
             f" It is scored within {table.groups.name} {table.groups.values[row]}." if table.groups else ""
@@ -103,4 +107,7 @@ def introduction(analysis: Analysis, row: int, k: int) -> Iterator[str]:
         yield f"It has {listing(values, 12)}.{within}"
     peak = f", where its score peaks over k = {k_text(ks)}" if (ks := analysis.k_range) else ""
     scaled = "" if analysis.scale == "none" else f", after {analysis.scale} scaling"
+    scaled += " and the other preparation that the notes describe" * (
+        not analysis.locate(row)[0].preparation.is_plain
+    )
     yield f"This is for k = {k}{peak}, under the rule {analysis.rule}, with {settings.metric} distances{scaled}."

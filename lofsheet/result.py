@@ -120,6 +120,7 @@ class Result:
 
     def neighbors(self, row: Any) -> Ints:
         """The positions of a row's neighbors, in row order."""
+        self.analysis.require_own_neighbors()
         group, member = self.analysis.locate(self._position(row))
         return group.members[group.fit.at(int(group.fit.best_k[member])).neighbors(member)]
 

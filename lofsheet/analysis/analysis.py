@@ -105,6 +105,10 @@ class Analysis:
         if not self.has_columns:
             raise InputError(f"{what} needs the points themselves, not precomputed distances.")
 
+    def require_own_neighbors(self) -> None:
+        if self.reference:
+            raise InputError("These rows' neighbors are the reference's rows. Use explain() to see them.")
+
     def step(self, values: Callable[[Steps], Array]) -> Floats:
         """One step of the calculation for every row, at the k that gave the row its score."""
 

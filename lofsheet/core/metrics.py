@@ -14,8 +14,6 @@ class Distance:
 
     power: float
     length: Callable[[Floats], Floats]
-    parts: Callable[[Floats], Floats]
-    """Each column's share of the distance: not negative, and meaningful only in proportion to the others."""
     fold: np.ufunc | None = None
     """Optional, for speed: the function that makes the distance straight from the absolute differences."""
 
@@ -38,12 +36,6 @@ def euclidean_length(vectors: Floats) -> Floats:
     return length
 
 
-def _squares(differences: Floats) -> Floats:
-    # Dividing by the length once keeps extreme units from overflowing, and the parts add up to the distance.
-    length = euclidean_length(differences)[..., None]
-    return differences * (differences / np.where(length > 0, length, 1.0))
-
-
 def _total(differences: Floats) -> Floats:
     return np.asarray(np.einsum("...j->...", np.abs(differences)))
 
@@ -53,13 +45,8 @@ def _largest(differences: Floats) -> Floats:
     return np.asarray(by_column.max(axis=0))
 
 
-def _only_largest(differences: Floats) -> Floats:
-    gaps = np.abs(differences)
-    return np.where(gaps >= _largest(differences)[..., None] * (1 - 1e-12), gaps, 0.0)
-
-
 METRICS = {
-    "euclidean": Distance(2, euclidean_length, _squares),
-    "manhattan": Distance(1, _total, np.abs, np.add),
-    "chebyshev": Distance(np.inf, _largest, _only_largest, np.maximum),
+    "euclidean": Distance(2, euclidean_length),
+    "manhattan": Distance(1, _total, np.add),
+    "chebyshev": Distance(np.inf, _largest, np.maximum),
 }

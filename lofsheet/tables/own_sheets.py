@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from lofsheet.errors import InputError
 from lofsheet.tables.grid import Row
-from lofsheet.tables.sheets import read_sheet
 from lofsheet.tables.table import COPIES, REVIEWED, WHY
 from lofsheet.wording import label
 from lofsheet.xlsx.addresses import Area
@@ -50,6 +49,8 @@ class OwnSheets:
     _loaded: dict[str, list[Row]] = field(default_factory=dict)
 
     def rows(self, sheet: str) -> list[Row]:
+        from lofsheet.tables.sheets import read_sheet  # a text file needs no spreadsheet library
+
         if sheet not in self._loaded:
             self._loaded[sheet] = read_sheet(self.data, self.name, "xlsx", sheet).grid.rows
         return self._loaded[sheet]

@@ -23,7 +23,7 @@ def test_score_gives_each_cases_result(run, name):
 def test_results_go_to_stdout_and_the_account_to_stderr(run):
     ran = run("score", LEDGER)
     assert ran.status == 0
-    assert ran.out.splitlines()[2].split()[:4] == ["1", "00421", "20.5656", "yes"]
+    assert ran.out.splitlines()[2].split()[:6] == ["1", "00421", "02/05/2026", "Refund", "20.5656", "yes"]
     for fact in (
         "Measured: Amount.",
         "Claim no (identifiers)",
@@ -63,10 +63,25 @@ def test_text_cannot_control_the_terminal(run):
     assert "[bold]b" in ran.out
 
 
-@pytest.mark.parametrize(("name", "start"), [("a.csv", "row,id,lof"), ("a.json", "[\n"), ("a.txt", "Rank")])
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.csv", "\ufeffrow,id,lof"), ("a.json", "[\n"), ("a.txt", "Rank")]
+)
 def test_the_output_files_ending_sets_the_format(run, name, start):
     assert run("score", LEDGER, "-o", name).out == ""
     assert Path(name).read_text("utf-8").startswith(start)
+
+
+def test_csv_and_json_end_in_the_users_own_columns(run):
+    as_csv = run("score", LEDGER, "--format", "csv").rows[0]
+    as_json = json.loads(run("score", LEDGER, "--format", "json").out)[0]
+    assert list(as_csv)[-4:] == list(as_json)[-4:] == ["Claim no", "Date", "Payee", "Amount"]
+    assert (as_json["Claim no"], float(as_csv["Amount"])) == ("00417", as_json["Amount"])
+
+
+def test_build_against_a_reference(run):
+    assert "(values layout)" in run("build", LEDGER, "--reference", LEDGER, "-o", "a.xlsx").out
+    assert run("verify", "a.xlsx").status == 0
+    assert "scored alone against" in run("build", "a.xlsx", "-o", "b.xlsx").err
 
 
 def test_a_range_of_k(run):

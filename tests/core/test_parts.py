@@ -32,16 +32,11 @@ def test_a_column_that_varies_only_late_is_not_constant():
 
 
 @pytest.mark.parametrize("unit", [1e-200, 1, 1e200])
-@pytest.mark.parametrize(
-    ("metric", "distance", "shares"),
-    [("euclidean", 5, [9 / 25, 16 / 25]), ("manhattan", 7, [3 / 7, 4 / 7]), ("chebyshev", 4, [0, 1])],
-)
-def test_metrics(metric, distance, shares, unit):
+@pytest.mark.parametrize(("metric", "distance"), [("euclidean", 5), ("manhattan", 7), ("chebyshev", 4)])
+def test_metrics(metric, distance, unit):
     points = np.array([[3.0, 0], [0, 4]]) * unit
     matrix = METRICS[metric].between(points[:, None], points)
     np.testing.assert_allclose(matrix / unit, [[0, distance], [distance, 0]])
-    parts = METRICS[metric].parts(points - points[1])
-    np.testing.assert_allclose(parts / parts.sum(), [shares, [0, 0]])
 
 
 def test_infinite_densities():

@@ -125,7 +125,9 @@ def test_explain_follows_the_pick(book, kind, pick):
 
 
 def test_a_stored_reason_is_withdrawn_after_an_edit(book):
-    assert Shown(book(), "ironcalc").filled("all_ranked_reason") == ["x is 30; its 3 neighbors have 5 to 7"]
+    assert Shown(book(), "ironcalc")["all_ranked_reason"].startswith(
+        "x is 30, about 5 times what similar rows"
+    )
     edited = Shown(Editor(book()).put(9, 0, 40).save(), "ironcalc")
     assert edited.filled("all_ranked_reason") == ["Inputs have changed: pick this point on Explain."]
 

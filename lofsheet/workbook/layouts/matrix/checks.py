@@ -114,6 +114,10 @@ def _not_one_of(setting: Step, options: tuple[str, ...]) -> str:
     return "AND(" + ",".join(f'{{{setting.name}}}<>"{option}"' for option in options) + ")"
 
 
+def _say_choices(setting: Step, options: tuple[str, ...]) -> str:
+    return f'"{setting.title} must be one of {listing(options)}."'
+
+
 def lacking_constants(m: Model) -> dict[str, str]:
     """The constants are for the first d columns, so the numbers of those in use must add up to 1 + ... + d."""
     if m.inputs.constants is None:
@@ -130,7 +134,7 @@ PROBLEM = Step(
     lambda m: first_of(
         {
             **{
-                f"IFERROR({_not_one_of(setting, options)},TRUE)": f'"{setting.title} must be one of {listing(options)}."'
+                f"IFERROR({_not_one_of(setting, options)},TRUE)": _say_choices(setting, options)
                 for setting, options in choices(m).items()
             },
             **health.BAD_THRESHOLD,
