@@ -50,6 +50,7 @@ class OwnSheets:
     _loaded: dict[str, list[Row]] = field(default_factory=dict)
 
     def rows(self, sheet: str) -> list[Row]:
+
         if sheet not in self._loaded:
             self._loaded[sheet] = read_sheet(self.data, self.name, "xlsx", sheet).grid.rows
         return self._loaded[sheet]
