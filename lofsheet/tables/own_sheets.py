@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from lofsheet.errors import InputError
-from lofsheet.tables.formats.sheets import read_sheet
 from lofsheet.tables.grid import Row
 from lofsheet.tables.table import COPIES, REVIEWED, WHY
 from lofsheet.wording import label
@@ -52,6 +51,8 @@ class OwnSheets:
     def rows(self, sheet: str) -> list[Row]:
 
         if sheet not in self._loaded:
+            from lofsheet.tables.formats.sheets import read_sheet  # Slow to import, and text files need none.
+
             self._loaded[sheet] = read_sheet(self.data, self.name, "xlsx", sheet).grid.rows
         return self._loaded[sheet]
 
