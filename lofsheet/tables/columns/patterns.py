@@ -65,7 +65,8 @@ def are_moments(values: Floats) -> bool:
 
 def are_packed_dates(values: Floats) -> bool:
     """Whether values read as yyyymm, yyyymmdd with or without a time, or ddmmyyyy, but for a stand-in or two."""
-    values = values[:TOP_ROWS]
+    if (values := values[:TOP_ROWS]).max() < 1900_01:
+        return False
     first, second, year = values // 10**6, values // 10**4 % 100, values % 10**4
     readings = [(year, np.minimum(first, second), np.maximum(first, second))] * (len(values) >= 4)
     for unit in (1, 1e2, 1e4, 1e6, 1e8):

@@ -165,7 +165,7 @@ def _labels(body: Body, profiles: list[Profile], is_data: Bools) -> dict[int, La
         label, name = _without_numbers(body, j, profile, is_data), body.heading(j)
         numbers, is_array = profile.numbers, body.left is None and not body.header
         if not label and numbers and not numbers.unit and not is_array:
-            nearby = (k for k in range(min(len(profiles), _MOST_COMPARED)) if k != j)
+            nearby = (k for k in range(len(profiles))[:_MOST_COMPARED] if k != j < _MOST_COMPARED)
             others = ((body.names[k], profiles[k].kind == "text", groups(k)) for k in nearby)
             is_coordinate = name.lower() == "x" and chr(ord(name) + 1) in body.names
             is_saved_index = bool(body.header) and j == first and not name

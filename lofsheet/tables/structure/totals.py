@@ -130,11 +130,12 @@ class Totals:
         values, (sums, counts) = self._values(row), self.tally
         if word in ("mean", "all") and counts.max() > 2 and self._agrees(values, sums / counts.clip(1), 0.05):
             return 2
-        tallies = [self.tally - start for start in self.starts]
+        tallies = self.tally - np.array(self.starts)
         if not counts.any() and (word or (self.labels and row in self.first)):
-            tallies = [self._tally(slice(row + 1, None))]
+            tallies = self._tally(slice(row + 1, None))[None]
         points = [0]
-        for sums, counts in tallies:
+        is_near = np.abs(tallies[:, 0] - values) <= ROUNDED * np.abs(values)
+        for sums, counts in tallies[(is_near & (values != 0)).any(axis=1)]:
             is_exact, most = self._agrees(values, sums, EXACT), counts.max()
             if word and self._agrees(values, sums, ROUNDED):
                 is_one_enough = word == "total" or (is_exact and bool(self.found))
