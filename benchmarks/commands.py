@@ -18,7 +18,7 @@ from sklearn.neighbors import LocalOutlierFactor
 table = pd.read_csv(sys.argv[1])
 lof = pd.Series(-LocalOutlierFactor(20, n_jobs=-1).fit(table.to_numpy()).negative_outlier_factor_)
 scores = pd.DataFrame({"lof": lof, "rank": lof.rank(method="min", ascending=False).astype(int), "outlier": lof > 1.5})
-scores.to_csv(sys.argv[2], index_label="row")
+scores.join(table).to_csv(sys.argv[2], index_label="row")
 """
 USUAL_ROWS = 5000
 
@@ -30,13 +30,6 @@ def peers(folder):
         ours, theirs = cost(ours), cost(theirs)
         print_row(name, ours, theirs, f"{theirs.seconds / ours.seconds:.1f}x")
 
-    for name in ("ten-points", "blank"):
-        command = [*LOFSHEET, "example", name, "-o", folder / "example.xlsx", "--force"]
-        race(
-            f"`example {name}`, against `import sklearn.neighbors`",
-            command,
-            [*PYTHON, "-c", "import sklearn.neighbors"],
-        )
     source, ours, theirs = clean_table(folder, 1_000_000, 3), folder / "ours.csv", folder / "theirs.csv"
     race(
         "`score` on 1,000,000 x 3, CSV to CSV, against pandas and scikit-learn",

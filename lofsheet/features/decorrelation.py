@@ -9,8 +9,8 @@ from lofsheet.arrays import Floats
 from lofsheet.wording import listing
 
 CENTRAL_SHARE = 0.95
-SHRINKAGE = 0.05
-"""Every correlation is taken this much weaker, so that no direction is stretched more than 4.5 times."""
+SHRINKAGE = 0.01
+"""Every correlation is taken this much weaker, so that no direction is stretched more than 10 times."""
 ROWS_PER_COLUMN = 4
 MOST_COLUMNS = 100
 _FAR = 4

@@ -11,9 +11,10 @@ from lofsheet.core.sites import first_copies
 from lofsheet.features.sampling import even_sample
 
 HIGHEST = 0.4
-"""In robust deviations, for one column. More columns set rows apart anyway, so it falls with their square."""
+"""In robust deviations, for rows along a line. More dimensions set rows apart anyway, so it falls with their square."""
 WIDE_K_DISTANCES, WIDE_PERCENTILE = 3, 90
-PROBES, MOST_SEARCHED = 31, 50_000
+PROBES, MOST_COMPARED, MOST_SEARCHED = 31, 300, 50_000
+FAR = 4
 
 
 def fit_floor(prepared: Floats, k: int, metric: Distance) -> float:
@@ -22,7 +23,7 @@ def fit_floor(prepared: Floats, k: int, metric: Distance) -> float:
     locations = prepared[copies > 0]
     if len(locations) < 2:
         return HIGHEST
-    highest = HIGHEST / np.count_nonzero(np.ptp(locations, axis=0)) ** 2
+    highest = HIGHEST / _dimensions(locations) ** 2
     wide = _wide_k_distance(prepared[even_sample(prepared, PROBES)], locations, k, metric)
     floor = max(min(highest, WIDE_K_DISTANCES * wide), _step(locations, copies[copies > 0], k, metric))
     return float(f"{floor:.3g}")
@@ -31,6 +32,14 @@ def fit_floor(prepared: Floats, k: int, metric: Distance) -> float:
 def sentence(lowest: float, highest: float) -> str:
     least = f"{lowest:g}" if lowest == highest else f"{lowest:g} to {highest:g}"
     return f"No reachability is under {least} spreads, so that a row beside a dense heap is not odd."
+
+
+def _dimensions(locations: Floats) -> int:
+    """In how many directions the rows spread. An amount and the tax on it make two columns, but one line."""
+    sample = locations[even_sample(locations, MOST_COMPARED)].clip(-FAR, FAR)
+    sample -= sample.mean(axis=0)
+    products = sample @ sample.T
+    return max(1, round(np.trace(products) ** 2 / (np.square(products).sum() or 1)))
 
 
 def _wide_k_distance(probes: Floats, locations: Floats, k: int, metric: Distance) -> float:
