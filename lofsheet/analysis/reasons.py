@@ -31,22 +31,21 @@ class Cell(NamedTuple):
 
 def reasons(analysis: Analysis, rows: Ints) -> Array:
     """A sentence for each of `rows` and for each unscored row; an empty string for the rest."""
-    found = np.full(len(analysis), "", dtype=object)
+    return reasons_and_columns(analysis, rows)[0]
+
+
+def reasons_and_columns(analysis: Analysis, rows: Ints) -> tuple[Array, Floats]:
+    """With the measured column that each reason leads with, or NaN."""
+    found, leading = np.full(len(analysis), "", dtype=object), np.full(len(analysis), np.nan)
     for group, contrast in contrasts(analysis, rows) if analysis.has_columns else ():
-        found[group.members[contrast.members]] = list(sentences(analysis, group, contrast))
+        own = group.members[contrast.members]
+        found[own] = list(sentences(analysis, group, contrast))
+        leading[own] = np.where(contrast.odd > 0, contrast.columns[:, 0], np.nan)
     for row, what in analysis.table.filled.items():
         found[row] = ". ".join(filter(None, [found[row], what]))
     for row, why in analysis.unscored.items():
         found[row] = f"Not scored: {why}"
-    return found
-
-
-def odd_columns(analysis: Analysis, rows: Ints) -> Floats:
-    """For each of `rows`, the measured column that its reason leads with. NaN for the rest."""
-    found = np.full(len(analysis), np.nan)
-    for group, contrast in contrasts(analysis, rows):
-        found[group.members[contrast.members]] = np.where(contrast.odd > 0, contrast.columns[:, 0], np.nan)
-    return found
+    return found, leading
 
 
 def telling_columns(analysis: Analysis) -> list[int]:

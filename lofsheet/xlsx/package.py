@@ -15,8 +15,8 @@ from lofsheet.xlsx.cells import Cells, CellWriter
 from lofsheet.xlsx.frame import build_frame
 
 CELLS_AT_A_TIME, FEWEST_ROWS = 20_000, 16
-COMPRESSION_LEVEL = 2
-"""Formulas repeat so much that harder packing takes several times as long for little gain."""
+MOST_CELLS_PACKED_HARD = 200_000
+"""A report is sent around, and is small enough to pack well. Beyond this, that takes too long for its gain."""
 ROW_HEIGHT = 15
 SHEET_DATA = re.compile(r"<sheetData/>|<sheetData>.*</sheetData>", re.DOTALL)
 DIMENSION = re.compile(r'(?<=<dimension ref=")[^"]*')
@@ -41,7 +41,9 @@ def write_book(book: Book, path: Path, report: Callable[[int, int], None]) -> No
 
     with (
         zipfile.ZipFile(frame.package) as source,
-        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=COMPRESSION_LEVEL) as target,
+        zipfile.ZipFile(
+            path, "w", zipfile.ZIP_DEFLATED, compresslevel=6 if total <= MOST_CELLS_PACKED_HARD else 2
+        ) as target,
     ):
         # The shared strings are known only once every sheet is written.
         for name in sorted(source.namelist(), key=lambda name: name == SHARED_STRINGS):

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from lofsheet.tables.table import Column
 from lofsheet.wording import label
 from lofsheet.workbook import theme
@@ -15,7 +17,7 @@ from lofsheet.workbook.step import AnyStep
 from lofsheet.workbook.steps import inputs
 from lofsheet.xlsx.addresses import MOST_ROWS, Area
 
-SPILL_ROWS = 2000
+SPILL_ROWS, SAMPLE = 2000, 300
 
 
 def start_data_sheet(m: Model, *, editable: bool = False) -> Sheet:
@@ -53,7 +55,9 @@ def add_scores(sheet: Sheet, m: Model, steps: Sequence[AnyStep], beside: Sequenc
 
 def column_look(column: Column, style: str = "cell") -> tuple[str, float]:
     """The style and width that suit one of the user's columns."""
-    sample = [value for value in column.values[:5000].tolist() if label(value)]
+    values = column.values
+    ends = [np.fmin.reduce(values), np.fmax.reduce(values)] if values.dtype.kind in "fiu" else []
+    sample = [value for value in (*values[:: len(values) // SAMPLE + 1].tolist(), *ends) if label(value)]
     is_text = 2 * sum(isinstance(value, str) for value in sample) > len(sample)
     shown = (
         sample if is_text else [f"{value:,.2f} " if isinstance(value, float) else value for value in sample]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
-from lofsheet.analysis.reasons import odd_columns, reasons
+from lofsheet.analysis.reasons import reasons_and_columns
 from lofsheet.analysis.records import naming_columns
 from lofsheet.arrays import Array, Floats, Ints, is_blank
 from lofsheet.tables.grouping import group_parts
@@ -119,11 +119,10 @@ def model_of(analysis: Analysis) -> tuple[ReportModel, Notes]:
         [*dict.fromkeys([*top, *np.flatnonzero(model.unmatched)[:MOST_FINDINGS], *reviewed])], np.intp
     )
     explained = np.union1d(np.flatnonzero(analysis.flags), top)
-    odd = odd_columns(analysis, explained)
+    why, odd = reasons_and_columns(analysis, explained)
     columns = user_columns(table, odd)
     numbers = {user.column.name: user.number for user in columns}
     odd_numbers = np.array([np.nan, *(numbers[table.source_of(name)] for name in table.measured)])
-    why = reasons(analysis, explained)
     why[model.unmatched] = [
         f"New: the reference has no scored group {name!r}" for name in model.grouping.labels[model.unmatched]
     ]
