@@ -55,6 +55,6 @@ def preparation_sheets(m: Model, beneath: Sheet | None = None) -> list[Sheet]:
         sheet.place(step, row, 1)
         row += len(names) + 1
     if sheet is beneath:
-        sheet.print_to = row, max(2, len(headers))
+        sheet.print_to = row, max(*sheet.widths)
         return []
     return [parts.finish(sheet, "Preparation", CAPTION, row, len(headers), banner=False)]

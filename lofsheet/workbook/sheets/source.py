@@ -15,6 +15,7 @@ from lofsheet.workbook.sheets.parts import FIRST_ROW
 from lofsheet.xlsx.addresses import MOST_ROWS
 
 Rows = Sequence[Sequence[object]]
+COLUMNS = 7
 
 
 def provenance(analysis: Analysis) -> Rows:
@@ -60,16 +61,16 @@ def source_sheet(analysis: Analysis) -> Sheet:
         ],
     }
     sheet, row = Sheet("Source", grid=False), FIRST_ROW
-    sheet.widths = {0: 30, 1: 22, 2: 100}
+    sheet.widths = {0: 30} | dict.fromkeys(range(1, COLUMNS), 22)  # long text runs on into empty cells
     for heading, lines in sections.items():
         if lines := lines[: max(0, MOST_ROWS - row - 1)]:
-            sheet.write_rows(row, 0, [heading], "header_left")
+            sheet.write_rows(row, 0, [[*heading, *[""] * (COLUMNS - len(heading))]], "header_left")
             sheet.write_rows(row + 1, 0, lines, "label")
             row += len(lines) + 2
     caption = (
         "Where the data came from, and what became of every row and column. This sheet does not follow edits."
     )
-    return parts.finish(sheet, "Source", caption, min(row, MOST_ROWS - 1), 2, banner=False)
+    return parts.finish(sheet, "Source", caption, min(row, MOST_ROWS - 1), COLUMNS - 1, banner=False)
 
 
 def k_range_sheet(analysis: Analysis, ks: range, shown: object) -> Sheet:

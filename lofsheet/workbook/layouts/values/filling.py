@@ -27,11 +27,17 @@ def own_columns(table: Table) -> list[Column]:
     """The user's columns, with one that names the rows if they had none. Earlier reviews go back on Findings."""
     columns = [each for each in table.columns if each.name not in (name + REVIEWED for name in REVIEWS)]
     names = [each.name for each in columns]
-    if table.ids.name not in names:
-        is_row = table.ids.name == "row" and SOURCE_ROW not in names
-        return [replace(table.ids, name=SOURCE_ROW if is_row else table.ids.name), *columns]
-    is_told = SOURCE_ROW in names or table.source.sha256 is None
-    return columns if is_told else [*columns, Column(SOURCE_ROW, table.rows)]
+    if table.ids.name not in names and not is_row_number(table):
+        columns.insert(0, table.ids)
+    is_wanted = table.source.sha256 or is_row_number(table)
+    return [*columns, Column(SOURCE_ROW, table.rows)] if is_wanted and SOURCE_ROW not in names else columns
+
+
+def is_row_number(table: Table) -> bool:
+    """Whether the rows have no ids but their lines in the source."""
+    return table.ids.name not in (each.name for each in table.columns) and np.array_equal(
+        table.ids.values, table.rows
+    )
 
 
 def reviews_of(table: Table) -> dict[str, Array]:
@@ -40,7 +46,7 @@ def reviews_of(table: Table) -> dict[str, Array]:
 
 
 def id_column(table: Table, columns: list[Column]) -> int:
-    return next((at for at, each in enumerate(columns) if each.name == table.ids.name), 0)
+    return [each.name for each in columns].index(SOURCE_ROW if is_row_number(table) else table.ids.name)
 
 
 def user_columns(table: Table, odd: Floats) -> list[UserColumn]:

@@ -25,6 +25,8 @@ ABOUT = (
     "Orange marks the cell that makes a row odd, and Evidence has the calculation."
 )
 TABLES_ROW, WIDEST_COLUMN, WHY_WIDTH = 3, 28, 70
+ALL_COLUMNS_WIDTH = 115
+"""What a printed page has left for the user's own."""
 TWO_PAGES = 7.2
 """Their height in points, for each character of the width that is shrunk to fit a landscape page."""
 ROUNDING = 1e-9
@@ -150,6 +152,8 @@ def findings_sheet(
     )
     top = TABLES_ROW + max(len(m.levels) + 2, len(m.counted_groups) + 1 + has_rest) + 3
     shown = {user: looked_up(data.user_step(user)) for user in m.columns if user.on_findings}
+    squeeze = min(1, ALL_COLUMNS_WIDTH / sum(step.width for step in shown.values()))
+    shown = {user: replace(step, width=step.width * squeeze) for user, step in shown.items()}
     flag = replace(looked_up(data.FLAG), width=10)
     why = given("finding_why", "Why", FINDING, lambda _: notes.reasons[m.findings], "prose", WHY_WIDTH)
     review = [review_step(name, reviews[name]) for name in REVIEWS]
