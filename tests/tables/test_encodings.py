@@ -23,7 +23,7 @@ def write(path, encoding):
 
 @pytest.mark.parametrize("encoding", WORDS)
 def test_a_code_page_keeps_its_words(tmp_path, encoding):
-    named = encoding if encoding == "cp949" else None
+    named = None if encoding.startswith("cp125") else encoding
     result = lofsheet.analyze(write(tmp_path / "a.csv", encoding), encoding=named)
     _, who, amount, person, _ = WORDS[encoding]
     assert result.to_frame()[who].tolist() == [person] * 6

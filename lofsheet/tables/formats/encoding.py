@@ -11,13 +11,11 @@ _NOT_TABLES = {
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml|head|meta)": "a web page or XML",
     rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"[^"]*"\s*:|\[\s*[-\d][^\]]*\]\s*,\s*\[)': "JSON",
 }
-# Among more code pages than these, "°C" is taken for Korean.
+# A code page of one byte a letter cannot swallow a digit or a separator, so no number depends on the guess.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "gb18030"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
 )
-# chardet models prose. Shown a table's digits as well as its accented words, it takes French for Japanese.
-_ACCENTED_WORD = re.compile(rb"(?<![^\0-@])(?=[^\0-@]{2})[A-~]*[\x80-\xff][^\0-@]*")
 
 
 def to_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, str]:
@@ -31,11 +29,7 @@ def to_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, str]:
         return data, ""
     import chardet
 
-    words = data if b"\0" in data else b" ".join(dict.fromkeys(_ACCENTED_WORD.findall(data)))
-    used = (
-        encoding
-        or chardet.detect(words, include_encodings=_ENCODINGS, empty_input_encoding="cp1252")["encoding"]
-    )
+    used = encoding or chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
     try:
         text = data.decode(used, "replace").removeprefix("\ufeff") if used else "\0"
     except LookupError as error:
