@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lofsheet.classroom import blocks, pages, practice
+from lofsheet.classroom import pages, practice, steps
 from lofsheet.classroom.assignment import STAMP_PROPERTY, Exercise, properties
-from lofsheet.classroom.pages import PAGES, Page
+from lofsheet.classroom.pages import PAGES, StepPage
 from lofsheet.classroom.tasks import TASKS, WAITING, Task
 from lofsheet.wording import listing
 from lofsheet.workbook.formulas import resolve
@@ -26,7 +26,7 @@ def plan_exercise(exercise: Exercise) -> Plan:
     plan = Plan(
         exercise.model,
         [data_sheet(exercise), *sheets],
-        aliases=blocks.ALIASES,
+        aliases=steps.ALIASES,
         properties=properties("exercise") | {STAMP_PROPERTY: exercise.stamp},
     )
     for page, sheet in zip(PAGES, sheets, strict=True):
@@ -47,13 +47,13 @@ def head(sheet: Sheet, title: str, caption: str, exercise: Exercise) -> None:
 def labelled_sheet(name: str, corner: str) -> Sheet:
     sheet = Sheet(name, grid=False)
     parts.heading(sheet, HEADER_ROW, 0, corner, LABEL_WIDTH, "label")
-    sheet.place(blocks.LABEL, HEADER_ROW + 1, 0, echo=name != DATA_SHEET)
+    sheet.place(steps.LABEL, HEADER_ROW + 1, 0, echo=name != DATA_SHEET)
     return sheet
 
 
 def data_sheet(exercise: Exercise) -> Sheet:
     assignment, sheet = exercise.assignment, labelled_sheet(DATA_SHEET, "Point")
-    for row, step in enumerate((blocks.student(exercise), inputs.K, inputs.METRIC), WORKED_ROW):
+    for row, step in enumerate((steps.student(exercise), inputs.K, inputs.METRIC), WORKED_ROW):
         sheet.write(row, 0, step.title, "note")
         sheet.place(step, row, 1, style="text")
     sheet.write_rows(HEADER_ROW, 1, [assignment.headers], "header")
@@ -69,7 +69,7 @@ def data_sheet(exercise: Exercise) -> Sheet:
     return sheet
 
 
-def page_sheet(page: Page, exercise: Exercise) -> Sheet:
+def page_sheet(page: StepPage, exercise: Exercise) -> Sheet:
     assignment = exercise.assignment
     sheet, column = labelled_sheet(page.sheet, "p ↓    o →" if page.tasks[0].is_matrix else "Point"), 1
     for task in page.tasks:
@@ -78,13 +78,13 @@ def page_sheet(page: Page, exercise: Exercise) -> Sheet:
         if assignment.practice:
             column = add_verdicts(sheet, task, exercise, answers, column)
     if page.strip is lof.K_DISTANCE_ACROSS:
-        parts.strip(sheet, STRIP_ROW, 1, blocks.strip(page.strip, exercise, exercise.model.k_distance[0]))
+        parts.strip(sheet, STRIP_ROW, 1, steps.strip(page.strip, exercise, exercise.model.k_distance[0]))
     elif page.strip:
         below = HEADER_ROW + assignment.points + 2
         sheet.widen(1, COLUMN_WIDTH, assignment.points)
         sheet.write(below, 0, "Laid across", "header_left")
         sheet.write_rows(below, 1, [assignment.labels], "header")
-        parts.strip(sheet, below + 1, 1, blocks.strip(page.strip, exercise, np.nan))
+        parts.strip(sheet, below + 1, 1, steps.strip(page.strip, exercise, np.nan))
     head(sheet, page.caption.title, page.caption.meaning, exercise)
     words = {"k": assignment.k, "metric": lof.METRIC_WORDS[assignment.metric]}
     say(sheet, TASK_ROW, f"Your task: {page.instruction.format(**words)}")
@@ -96,13 +96,13 @@ def page_sheet(page: Page, exercise: Exercise) -> Sheet:
 def add_answers(sheet: Sheet, task: Task, exercise: Exercise, left: int) -> Placed:
     count = exercise.assignment.points
     if task.is_matrix:
-        sheet.place(blocks.LABEL_ACROSS, HEADER_ROW, left, echo=task is not TASKS[0])
+        sheet.place(steps.LABEL_ACROSS, HEADER_ROW, left, echo=task is not TASKS[0])
         sheet.widen(left, CELL_WIDTH, count)
     else:
         parts.heading(sheet, HEADER_ROW, left, task.step.title, COLUMN_WIDTH, "number")
     kind = "" if task.step is lof.NEIGHBOR else "_answer"
     answers = Placed(
-        blocks.worked(task, exercise), sheet.name, HEADER_ROW + 1, left, f"worked{kind}", worked=1
+        steps.worked(task, exercise), sheet.name, HEADER_ROW + 1, left, f"worked{kind}", worked=1
     )
     sheet.placed.append(answers)
     sheet.write_rows(
@@ -127,7 +127,7 @@ def add_verdicts(sheet: Sheet, task: Task, exercise: Exercise, answers: Placed, 
     return left + len(titles)
 
 
-def worked_sentence(plan: Plan, page: Page, exercise: Exercise) -> str:
+def worked_sentence(plan: Plan, page: StepPage, exercise: Exercise) -> str:
     """The worked row's formulas in print, for a reader on paper and for while its cells are waiting."""
     formulas = []
     for task in page.tasks:

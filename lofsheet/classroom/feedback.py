@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from lofsheet.arrays import Bools
-from lofsheet.classroom.scoring import Marked
-from lofsheet.classroom.submission import Block, Submission
+from lofsheet.classroom.answers import AnswerCells, Submission
+from lofsheet.classroom.scoring import MarkedStep
 from lofsheet.tables.grid import shorten
 from lofsheet.wording import amount, label, listing
 
@@ -15,14 +15,14 @@ UNSUPPORTED = ("#NAME?", "#N/IMPL")
 """What the built-in engine gives for a function that it lacks."""
 
 
-def first_wrong_cell(marked: Sequence[Marked], submission: Submission) -> str:
+def first_wrong_cell(marked: Sequence[MarkedStep], submission: Submission) -> str:
     for each in marked:
         if each.faulty.any():
             return submission.answers[each.task.name].address(*np.argwhere(each.faulty)[0])
     return ""
 
 
-def feedback(marked: Sequence[Marked], submission: Submission, labels: Sequence[str]) -> list[str]:
+def feedback(marked: Sequence[MarkedStep], submission: Submission, labels: Sequence[str]) -> list[str]:
     if not any(each.faulty.any() for each in marked):
         return ["Every step is right."]
     deleted = [each.task.step.title for each in marked if submission.answers[each.task.name].area is None]
@@ -50,7 +50,7 @@ def feedback(marked: Sequence[Marked], submission: Submission, labels: Sequence[
     return sentences
 
 
-def faults(marked: Marked, block: Block, labels: Sequence[str]) -> list[str]:
+def faults(marked: MarkedStep, block: AnswerCells, labels: Sequence[str]) -> list[str]:
     def points(rows: Bools) -> str:
         return listing([labels[row] for row in np.flatnonzero(rows).tolist()])
 
@@ -72,7 +72,7 @@ def faults(marked: Marked, block: Block, labels: Sequence[str]) -> list[str]:
     return found
 
 
-def example(marked: Marked, block: Block, row: int, column: int) -> str:
+def example(marked: MarkedStep, block: AnswerCells, row: int, column: int) -> str:
     number, expected = block.numbers[row, column], marked.expected[row, column]
     text = shorten(label(block.cells[row, column]))
     found = amount(number, 4) if np.isfinite(number) else f'"{text}"' if text else "blank"

@@ -9,9 +9,9 @@ from lofsheet.analysis.report import write_csv
 from lofsheet.classroom.document import Document
 from lofsheet.classroom.handout import STUDENTS_FOLDER
 from lofsheet.classroom.key import LARGEST_KEY_BYTES, read_key
-from lofsheet.classroom.marking import Line, mark_pile
-from lofsheet.classroom.pile import GRADEBOOK, find_files, is_csv_gradebook, read_pile
-from lofsheet.classroom.tables import Column, add_table, write_sheets
+from lofsheet.classroom.marking import GradebookLine, mark_class
+from lofsheet.classroom.submissions import GRADEBOOK, find_files, is_csv_gradebook, read_submissions
+from lofsheet.classroom.tables import Field, add_table, write_sheets
 from lofsheet.classroom.tasks import TASKS
 from lofsheet.errors import InputError
 from lofsheet.files import check_target, replacing
@@ -21,7 +21,7 @@ from lofsheet.workbook.sheets.parts import fitting_width, text_height
 FEEDBACK_WIDTH = 90
 
 
-def mark(paths: Sequence[Path], key: Path, output: Path, *, force: bool) -> list[Line]:
+def mark(paths: Sequence[Path], key: Path, output: Path, *, force: bool) -> list[GradebookLine]:
     if output.suffix.lower() not in (".xlsx", ".csv"):
         raise InputError(f"A gradebook's name must end in .xlsx or .csv, and {output} does not.")
     exercises = read_key(key)
@@ -32,10 +32,10 @@ def mark(paths: Sequence[Path], key: Path, output: Path, *, force: bool) -> list
     check_target(output, force=force, inputs=inputs)
     if kind not in (None, GRADEBOOK):
         raise InputError(f"{output} is a class's {kind}, which is never replaced. Choose another name.")
-    pile = read_pile(files, paths, exercises[0].assignment)
-    if not pile:
+    submitted = read_submissions(files, paths, exercises[0].assignment)
+    if not submitted:
         raise InputError(f"There are no files to mark in {paths[0]}. Name the submissions, or their folder.")
-    lines = mark_pile(pile, exercises, key.parent / STUDENTS_FOLDER)
+    lines = mark_class(submitted, exercises, key.parent / STUDENTS_FOLDER)
     with replacing(output, force=force, inputs=inputs) as draft:
         write_gradebook(columns_of(lines), draft)
     return lines
@@ -51,17 +51,17 @@ def kind_of(path: Path) -> str | None:
         return None
 
 
-def total(line: Line) -> float:
+def total(line: GradebookLine) -> float:
     return np.nan if line.marks is None else round(sum(line.marks.values()), 1)
 
 
-def columns_of(lines: Sequence[Line]) -> list[Column]:
-    def text(title: str, texts: list[str]) -> Column:
+def columns_of(lines: Sequence[GradebookLine]) -> list[Field]:
+    def text(title: str, texts: list[str]) -> Field:
         width = fitting_width([f"{title}  ", *texts], 10, FEEDBACK_WIDTH if title == "feedback" else 36)
-        return Column(title, np.array(texts, dtype=object), "prose", width)
+        return Field(title, np.array(texts, dtype=object), "prose", width)
 
-    def numbers(title: str, values: list[float]) -> Column:
-        return Column(title, np.array(values), "number", len(title) + 5)
+    def numbers(title: str, values: list[float]) -> Field:
+        return Field(title, np.array(values), "number", len(title) + 5)
 
     return [
         text("student", [line.exercise.student if line.exercise else "" for line in lines]),
@@ -80,7 +80,7 @@ def columns_of(lines: Sequence[Line]) -> list[Column]:
     ]
 
 
-def write_gradebook(columns: Sequence[Column], path: Path) -> None:
+def write_gradebook(columns: Sequence[Field], path: Path) -> None:
     if path.suffix.lower() == ".csv":
         with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
             write_csv({column.title: column.values for column in columns}, file)

@@ -9,10 +9,10 @@ from pathlib import PurePath
 import numpy as np
 
 from lofsheet.arrays import Floats
+from lofsheet.classroom.answers import Submission
 from lofsheet.classroom.assignment import Exercise
 from lofsheet.classroom.roster import words
 from lofsheet.classroom.scoring import is_rounding_of
-from lofsheet.classroom.submission import Submission
 from lofsheet.classroom.tasks import distances
 from lofsheet.wording import listing
 

@@ -9,7 +9,7 @@ import numpy as np
 from lofsheet.arrays import Array, Floats
 from lofsheet.classroom.assignment import Assignment, Exercise
 from lofsheet.classroom.document import Document
-from lofsheet.classroom.tables import Column, add_table, write_sheets
+from lofsheet.classroom.tables import Field, add_table, write_sheets
 from lofsheet.classroom.tasks import TASKS, Task
 from lofsheet.errors import InputError
 from lofsheet.settings import Metric
@@ -51,8 +51,8 @@ def settings_of(assignment: Assignment) -> dict[str, object]:
     }
 
 
-def text_column(title: str, texts: Sequence[str]) -> Column:
-    return Column(title, np.array(texts, dtype=object), "label", parts.fitting_width([title, *texts], 10))
+def text_column(title: str, texts: Sequence[str]) -> Field:
+    return Field(title, np.array(texts, dtype=object), "label", parts.fitting_width([title, *texts], 10))
 
 
 def class_sheet(exercises: Sequence[Exercise]) -> Sheet:
@@ -62,7 +62,7 @@ def class_sheet(exercises: Sequence[Exercise]) -> Sheet:
         text_column("Student", [each.student for each in exercises]),
         text_column("File", [each.file_name for each in exercises]),
         text_column("Outlier", [assignment.labels[each.model.order[0]] for each in exercises]),
-        Column("Its LOF", np.array([each.model.scores.max() for each in exercises]), "answer", 11),
+        Field("Its LOF", np.array([each.model.scores.max() for each in exercises]), "answer", 11),
     ]
     add_table(sheet, CLASS_ROW, columns)
     caption = (
@@ -88,7 +88,7 @@ def answers_sheet(exercises: Sequence[Exercise]) -> Sheet:
         text_column("Student", [each.student for each in exercises for _ in labels]),
         text_column("Point", assignment.labels * len(exercises)),
         *(
-            Column(name, values, "number", 7)
+            Field(name, values, "number", 7)
             for name, values in zip(assignment.headers, points.T, strict=True)
         ),
     ]
@@ -99,7 +99,7 @@ def answers_sheet(exercises: Sequence[Exercise]) -> Sheet:
             continue
         titles = [f"{task.step.title} to {each}" for each in labels] if task.is_matrix else [task.step.title]
         columns += [
-            Column(title, values, "answer", 15) for title, values in zip(titles, answers.T, strict=True)
+            Field(title, values, "answer", 15) for title, values in zip(titles, answers.T, strict=True)
         ]
     add_table(sheet, ANSWERS_ROW, columns)
     sheet.frozen = ANSWERS_ROW + 1, 2

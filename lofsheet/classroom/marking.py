@@ -1,16 +1,16 @@
-"""Marking a pile of files: a line for each, and one for each student who handed in none."""
+"""Marking a class's files: a line for each, and one for each student who handed in none."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lofsheet.classroom.answers import Submission
 from lofsheet.classroom.assignment import Exercise
 from lofsheet.classroom.feedback import NOTHING_DONE, feedback, first_wrong_cell
 from lofsheet.classroom.identity import Register, changed_inputs
-from lofsheet.classroom.pile import Found
 from lofsheet.classroom.scoring import mark_answers
-from lofsheet.classroom.submission import Submission
+from lofsheet.classroom.submissions import SubmittedFile
 from lofsheet.classroom.tasks import TASKS
 from lofsheet.wording import listing
 
@@ -19,7 +19,7 @@ COPIED, CHANGED, DUPLICATE = "somebody else's", "changed inputs", "duplicate"
 
 
 @dataclass
-class Line:
+class GradebookLine:
     exercise: Exercise | None
     file: str
     marks: dict[str, float] | None = None
@@ -31,17 +31,19 @@ class Line:
     def status(self) -> str:
         return ", ".join(self.flags) or MARKED
 
-    def flag(self, flag: str, sentence: str) -> "Line":
+    def flag(self, flag: str, sentence: str) -> "GradebookLine":
         self.flags.append(flag)
         self.feedback.insert(0, sentence)
         return self
 
 
-def mark_pile(pile: Sequence[Found], exercises: Sequence[Exercise], handouts: Path) -> list[Line]:
+def mark_class(
+    submitted: Sequence[SubmittedFile], exercises: Sequence[Exercise], handouts: Path
+) -> list[GradebookLine]:
     """The lines in the key's order, then those of files that are nobody's."""
     register = Register(exercises)
-    by_student: defaultdict[Exercise | None, list[Line]] = defaultdict(list)
-    for found in pile:
+    by_student: defaultdict[Exercise | None, list[GradebookLine]] = defaultdict(list)
+    for found in submitted:
         line = mark_file(found, register)
         by_student[line.exercise].append(line)
     for exercise in exercises:
@@ -49,26 +51,28 @@ def mark_pile(pile: Sequence[Found], exercises: Sequence[Exercise], handouts: Pa
         # The lecturer's own blank copy is no second submission.
         lines = [line for line in lines if not is_handout(line, handouts)] or lines
         flag_duplicates([line for line in lines if line.marks is not None])
-        by_student[exercise] = lines or [Line(exercise, "").flag(MISSING, "No submission was found.")]
+        by_student[exercise] = lines or [
+            GradebookLine(exercise, "").flag(MISSING, "No submission was found.")
+        ]
     return [line for exercise in (*exercises, None) for line in by_student[exercise]]
 
 
-def is_handout(line: Line, handouts: Path) -> bool:
+def is_handout(line: GradebookLine, handouts: Path) -> bool:
     return line.feedback == [NOTHING_DONE] and Path(line.file).parent.resolve() == handouts.resolve()
 
 
-def flag_duplicates(lines: list[Line]) -> None:
+def flag_duplicates(lines: list[GradebookLine]) -> None:
     for line in lines if len(lines) > 1 else ():
         others = [other.file for other in lines[:5] if other is not line]
         line.flag(DUPLICATE, f"This student has {len(lines)} submissions: see also {listing(others)}.")
 
 
-def mark_file(found: Found, register: Register) -> Line:
+def mark_file(found: SubmittedFile, register: Register) -> GradebookLine:
     submission = found.content
     if isinstance(submission, str):
-        return Line(register.named_in(found.names), str(found.path)).flag(UNREADABLE, submission)
+        return GradebookLine(register.named_in(found.names), str(found.path)).flag(UNREADABLE, submission)
     author = register.author(submission, found.names)
-    line = Line(author, str(found.path))
+    line = GradebookLine(author, str(found.path))
     if author is None or (submission.stamp and not register.made_for(submission)):
         return line.flag(
             OTHER_SET, "This exercise is not in the key: it was made with another seed, roster or settings."
@@ -79,7 +83,9 @@ def mark_file(found: Found, register: Register) -> Line:
     return mark_own_work(line, submission, author, register)
 
 
-def mark_own_work(line: Line, submission: Submission, author: Exercise, register: Register) -> Line:
+def mark_own_work(
+    line: GradebookLine, submission: Submission, author: Exercise, register: Register
+) -> GradebookLine:
     marked = mark_answers(author, {name: block.numbers for name, block in submission.answers.items()})
     line.marks = {each.task.name: each.marks for each in marked}
     line.first_wrong_cell = first_wrong_cell(marked, submission)

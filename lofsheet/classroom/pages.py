@@ -9,7 +9,7 @@ from lofsheet.workbook.steps import lof
 
 
 @dataclass(frozen=True)
-class Page:
+class StepPage:
     sheet: str
     caption: captions.Caption
     steps: tuple[Step, ...]
@@ -36,7 +36,7 @@ HANDING_IN = "When you have finished, save this file and hand it in."
 SELF_CHECK = "Each cell is checked as you fill it: ✓ is right, ✗ is wrong, and ? waits for an earlier step."
 
 PAGES = (
-    Page(
+    StepPage(
         "Distances",
         captions.DISTANCE,
         (lof.DISTANCE,),
@@ -44,21 +44,21 @@ PAGES = (
         "A point is 0 from itself, and the table mirrors across that diagonal. Work out one half and copy it "
         "to the other: the next step reads whole rows.",
     ),
-    Page(
+    StepPage(
         "k-Distance",
         captions.K_DISTANCE,
         (lof.K_DISTANCE,),
         "With k = {k}, find in each point's row of Distances how far its k-th nearest other point is.",
         "A point is not its own neighbor. Its 0 is the smallest number in the row, so go one place further.",
     ),
-    Page(
+    StepPage(
         "Neighbors",
         captions.NEIGHBORS,
         (lof.NEIGHBOR,),
         "Put 1 where o is another point and its distance from p is no more than p's k-distance. Put 0 elsewhere.",
         "The diagonal is all 0. Each row has {k} ones, or more if points tie at the k-distance.",
     ),
-    Page(
+    StepPage(
         "Reachability",
         captions.REACHABILITY,
         (lof.REACH, lof.MEAN_REACH),
@@ -69,14 +69,14 @@ PAGES = (
         "the cells that have a 0 on Neighbors.",
         lof.K_DISTANCE_ACROSS,
     ),
-    Page(
+    StepPage(
         "LRD",
         captions.LRD,
         (lof.LRD,),
         "Divide 1 by each point's mean reachability. For example, a mean of 2.5 gives an LRD of 0.4.",
         "The lonelier the point, the smaller its LRD must be.",
     ),
-    Page(
+    StepPage(
         "LOF",
         captions.LOF,
         (lof.NEIGHBOR_LRD, lof.LOF),

@@ -7,7 +7,7 @@ import numpy as np
 
 from lofsheet.arrays import Bools, Floats
 from lofsheet.classroom.assignment import Assignment, Exercise
-from lofsheet.classroom.tasks import TASKS, Mistake, Rule, Task, Work
+from lofsheet.classroom.tasks import TASKS, Calculation, Mistake, Task, Work
 from lofsheet.workbook.steps import lof
 
 COARSEST_DECIMALS = 2
@@ -23,7 +23,7 @@ MOST_LEEWAY = 0.25
 
 
 @dataclass(frozen=True)
-class Marked:
+class MarkedStep:
     """One task. Each point's row is one answer, apart from the first, which is the worked one."""
 
     task: Task
@@ -74,7 +74,7 @@ class Marker:
         self.charged: dict[str, Bools] = {}
         self.has_filler = False
 
-    def mark(self, task: Task, written: Floats) -> Marked:
+    def mark(self, task: Task, written: Floats) -> MarkedStep:
         for line in self.lines:
             line[task.name] = task.rule(line, self.assignment)
         expected = self.lines[-1][task.name]
@@ -89,11 +89,11 @@ class Marker:
             mistaken = self.charge(task.mistake, faulty, np.asarray((classic | ~asked).all(axis=1)))
         followed_through = bool((asked & ~faulty & ~true).any())
         self.carry(task, answers, right)
-        return Marked(
+        return MarkedStep(
             task, faulty, np.isnan(written), expected, mistaken, bool(filler.any()), followed_through
         )
 
-    def follows(self, task: Task, rule: Rule, answers: Floats) -> Bools:
+    def follows(self, task: Task, rule: Calculation, answers: Floats) -> Bools:
         own = self.lines[-1]
         # What a formula shows is copied to a calculator rounded.
         as_read = [{name: values.round(COARSEST_DECIMALS) for name, values in own.items()}]
@@ -106,7 +106,7 @@ class Marker:
 
         return fits([*self.lines, self.redone], self.leeway(task, rule)) | fits(as_read, 0)
 
-    def leeway(self, task: Task, rule: Rule) -> Floats:
+    def leeway(self, task: Task, rule: Calculation) -> Floats:
         """How far rounding in the earlier steps can move each answer. It cannot move a yes or a no."""
         own = self.lines[-1]
         result = rule(own, self.assignment)
@@ -179,7 +179,7 @@ def filler_cells(answers: Floats, asked: Bools, *reasoned: Bools) -> Bools:
     return np.asarray(repeated & (wholly or mostly))
 
 
-def mark_answers(exercise: Exercise, answers: Work) -> list[Marked]:
+def mark_answers(exercise: Exercise, answers: Work) -> list[MarkedStep]:
     marker = Marker(exercise)
     with np.errstate(all="ignore"):  # a student's numbers can be anything
         return [marker.mark(task, answers[task.name]) for task in TASKS]

@@ -13,14 +13,14 @@ from lofsheet.xlsx.addresses import Area
 
 
 @dataclass(frozen=True)
-class Column:
+class Field:
     title: str
     values: Array
     style: str
     width: float
 
 
-def add_table(sheet: Sheet, top: int, columns: Sequence[Column]) -> None:
+def add_table(sheet: Sheet, top: int, columns: Sequence[Field]) -> None:
     """Columns under their titles, with a filter."""
     for left, column in enumerate(columns):
         is_text = column.style in parts.LEFT_ALIGNED

@@ -19,7 +19,7 @@ from lofsheet.workbook.steps import lof
 
 Work = Mapping[str, Floats]
 """The points and the steps so far, by name: (..., points, columns), with one column for a step of single values."""
-Rule = Callable[[Work, Assignment], Floats]
+Calculation = Callable[[Work, Assignment], Floats]
 
 WAITING = "waiting"
 """What a worked cell shows until the student has filled in the cells that it needs."""
@@ -29,14 +29,14 @@ WAITING = "waiting"
 class Mistake:
     name: str
     remedy: str
-    rule: Rule
+    rule: Calculation
 
 
 @dataclass(frozen=True)
 class Task:
     step: Step
     marks: int
-    rule: Rule
+    rule: Calculation
     mistake: Mistake | None = None
     awaits: Step | None = None
     """The step that every point must have before the worked row can go on."""

@@ -7,10 +7,10 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
+from lofsheet.classroom.answers import number_in
 from lofsheet.classroom.assignment import Exercise
 from lofsheet.classroom.datasets import make_points
 from lofsheet.classroom.scoring import is_rounding_of, mark_answers
-from lofsheet.classroom.submission import number_in
 from tests.classroom.students import NAMES, answers, assignment
 
 SETTINGS = [assignment(), assignment(metric="manhattan", k=3, ties=True), assignment(points=6, columns=1)]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from lofsheet.classroom.answers import Submission, read_submission
 from lofsheet.classroom.assignment import Assignment
 from lofsheet.classroom.document import Document
-from lofsheet.classroom.submission import Submission, read_submission
 from lofsheet.core import progress
 from lofsheet.errors import InputError
 
@@ -19,7 +19,7 @@ FEWEST_IN_A_GROUP = 3
 
 
 @dataclass(frozen=True)
-class Found:
+class SubmittedFile:
     path: Path
     content: Submission | str
     """What it holds, or why it cannot be read."""
@@ -54,7 +54,9 @@ def is_csv_gradebook(path: Path) -> bool:
         return CSV_GRADEBOOK_START in file.read(2 * len(CSV_GRADEBOOK_START))
 
 
-def read_pile(files: Sequence[Path], paths: Sequence[Path], assignment: Assignment) -> list[Found]:
+def read_submissions(
+    files: Sequence[Path], paths: Sequence[Path], assignment: Assignment
+) -> list[SubmittedFile]:
     """Every file that is not an earlier gradebook. `paths` are those that the lecturer named."""
     contents = {}
     for number, file in enumerate(files, 1):
@@ -63,7 +65,9 @@ def read_pile(files: Sequence[Path], paths: Sequence[Path], assignment: Assignme
         progress.report(number, len(files))
     shared = shared_folders(contents, paths)
     return [
-        Found(file, content, [*(each.name for each in folders(file) if each not in shared), file.stem])
+        SubmittedFile(
+            file, content, [*(each.name for each in folders(file) if each not in shared), file.stem]
+        )
         for file, content in contents.items()
     ]
 

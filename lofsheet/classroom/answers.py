@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lofsheet.arrays import Array, Floats
-from lofsheet.classroom import blocks
+from lofsheet.classroom import steps
 from lofsheet.classroom.assignment import STAMP_PROPERTY, Assignment
 from lofsheet.classroom.document import Document
 from lofsheet.classroom.tasks import TASKS, WAITING
@@ -26,7 +26,7 @@ GONE = -1
 
 
 @dataclass(frozen=True)
-class Block:
+class AnswerCells:
     """A step's cells, in the order in which they were issued."""
 
     cells: Array
@@ -48,23 +48,23 @@ class Submission:
     stamp: str | None
     settings: dict[str, str]
     points: Floats
-    answers: dict[str, Block]
+    answers: dict[str, AnswerCells]
     recalculated: bool
 
 
 def read_submission(document: Document, assignment: Assignment) -> Submission:
-    if not document.names.find(blocks.STUDENT_CELL) and document.kind != "exercise":
+    if not document.names.find(steps.STUDENT_CELL) and document.kind != "exercise":
         raise InputError(f"{document.path.name} is not an exercise workbook from lofsheet exercises.")
     count = assignment.points
     answers = {
-        task.name: read_block(document, task.step, assignment, count if task.is_matrix else 1)
+        task.name: read_cells(document, task.step, assignment, count if task.is_matrix else 1)
         for task in TASKS
     }
     return Submission(
-        text_of(document, blocks.STUDENT_CELL),
+        text_of(document, steps.STUDENT_CELL),
         document.names.properties.get(STAMP_PROPERTY),
         {step.name: text_of(document, defined_name(step)) for step in (inputs.K, inputs.METRIC)},
-        read_block(document, inputs.POINTS, assignment, assignment.columns).numbers,
+        read_cells(document, inputs.POINTS, assignment, assignment.columns).numbers,
         answers,
         document.recalculated,
     )
@@ -75,14 +75,16 @@ def text_of(document: Document, name: str) -> str:
     return "" if cells is None else label(cells[0, 0])
 
 
-def read_block(document: Document, step: Step, assignment: Assignment, width: int) -> Block:
+def read_cells(document: Document, step: Step, assignment: Assignment, width: int) -> AnswerCells:
     area = document.names.find(defined_name(step))
     if area is None:
-        return Block(np.full((assignment.points, width), ""), np.full((assignment.points, width), np.nan))
+        return AnswerCells(
+            np.full((assignment.points, width), ""), np.full((assignment.points, width), np.nan)
+        )
     found = document.read(area)
-    rows = positions(labels_of(document, area, blocks.LABEL), assignment.labels, area.height)
+    rows = positions(labels_of(document, area, steps.LABEL), assignment.labels, area.height)
     if step.shape.columns == "other":
-        columns = positions(labels_of(document, area, blocks.LABEL_ACROSS), assignment.labels, area.width)
+        columns = positions(labels_of(document, area, steps.LABEL_ACROSS), assignment.labels, area.width)
     elif area.width > width:  # a column was inserted
         used = np.flatnonzero((found != "").any(axis=0)).tolist()
         columns = (*used, *[GONE] * width)[:width]
@@ -90,7 +92,7 @@ def read_block(document: Document, step: Step, assignment: Assignment, width: in
         columns = in_order(width, area.width)
     # The padding is the blank that a position of GONE picks.
     cells = np.pad(found, (0, 1), constant_values="")[np.ix_(rows, columns)]
-    return Block(cells, np.vectorize(number_in, otypes=[float])(cells), area, rows, columns)
+    return AnswerCells(cells, np.vectorize(number_in, otypes=[float])(cells), area, rows, columns)
 
 
 def labels_of(document: Document, area: Area, step: Step) -> list[str]:
@@ -99,7 +101,7 @@ def labels_of(document: Document, area: Area, step: Step) -> list[str]:
     labels = names.find(defined_name(step, echo=True), area.sheet) or names.find(defined_name(step))
     if labels is None or labels.sheet != area.sheet:
         return []
-    if step is blocks.LABEL:
+    if step is steps.LABEL:
         level = replace(labels, top=area.top, height=area.height)
     else:
         level = replace(labels, left=area.left, width=area.width)
