@@ -42,6 +42,8 @@ class Page:
     """The row to repeat on every printed page."""
     print_to: tuple[int, int] | None = None
     """The last row and column worth printing. Without them, all prints one page wide, with its addresses."""
+    one_page: bool = False
+    """Whether the print area shrinks to fit one page, however tall it is."""
     wraps: bool = False
     """Whether rows grow to fit wrapped text. Fixed heights spare a large sheet a long wait on opening."""
 

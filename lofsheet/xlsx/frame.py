@@ -98,7 +98,7 @@ def set_printing(target: Any, page: Page, *, has_charts: bool) -> None:
     width = sum(page.widths.get(column, 9) for column in range(page.print_to[1] + 1))
     if width > WIDEST_PORTRAIT_PAGE:
         target.set_landscape()
-    target.fit_to_pages(int(width // WIDEST_PAGE) + 1, 0)
+    target.fit_to_pages(*((1, 1) if page.one_page else (int(width // WIDEST_PAGE) + 1, 0)))
     rows, columns = page.frozen
     if page.header_row is not None:
         target.repeat_rows(page.header_row, max(page.header_row, rows - 1))
