@@ -13,7 +13,7 @@ from processes import LOFSHEET, cost, print_header, print_row
 from lofsheet.verification.engines import find_libreoffice
 
 sys.path.append(str(Path(__file__).parents[1]))
-from tests.classroom.students import filled_down
+from tests.classroom.students import with_formulas
 
 
 def convert(files, target):
@@ -46,7 +46,7 @@ def race(folder, students):
 
     (folder / "filled").mkdir()
     for path in issued:
-        filled_down(path).save(folder / "filled" / path.name)
+        with_formulas(path).save(folder / "filled" / path.name)
     saving = convert(sorted((folder / "filled").iterdir()), folder / "saved")
     report("`mark`, saved by LibreOffice", mark(folder / "saved", students), saving)
     report("`mark`, no stored values", mark(folder / "filled", students), saving)

@@ -8,8 +8,9 @@ import numpy as np
 
 from lofsheet.arrays import Array, Floats
 from lofsheet.classroom import steps
-from lofsheet.classroom.assignment import STAMP_PROPERTY, Assignment
+from lofsheet.classroom.assignment import EXERCISE, STAMP_PROPERTY, Assignment
 from lofsheet.classroom.document import Document
+from lofsheet.classroom.questions import QUESTIONS, Reply
 from lofsheet.classroom.tasks import TASKS, WAITING
 from lofsheet.errors import InputError
 from lofsheet.wording import label
@@ -49,11 +50,12 @@ class Submission:
     settings: dict[str, str]
     points: Floats
     answers: dict[str, AnswerCells]
+    replies: dict[str, Reply]
     recalculated: bool
 
 
 def read_submission(document: Document, assignment: Assignment) -> Submission:
-    if not document.names.find(steps.STUDENT_CELL) and document.kind != "exercise":
+    if not document.names.find(steps.STUDENT_CELL) and document.kind != EXERCISE:
         raise InputError(f"{document.path.name} is not an exercise workbook from lofsheet exercises.")
     count = assignment.points
     answers = {
@@ -66,6 +68,7 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
         {step.name: text_of(document, defined_name(step)) for step in (inputs.K, inputs.METRIC)},
         read_cells(document, inputs.POINTS, assignment, assignment.columns).numbers,
         answers,
+        {each.name: read_reply(document, each.name) for each in QUESTIONS},
         document.recalculated,
     )
 
@@ -73,6 +76,12 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
 def text_of(document: Document, name: str) -> str:
     cells = document.named(name)
     return "" if cells is None else label(cells[0, 0])
+
+
+def read_reply(document: Document, name: str) -> Reply:
+    area = document.names.find(name)
+    cell = "" if area is None else document.read(area)[0, 0]
+    return Reply(label(cell).strip(), number_in(cell), "" if area is None else area.cell())
 
 
 def read_cells(document: Document, step: Step, assignment: Assignment, width: int) -> AnswerCells:
@@ -121,7 +130,7 @@ def in_order(count: int, size: int) -> tuple[int, ...]:
 
 
 def number_in(value: object) -> float:
-    """A cell as a number. No answer reaches a thousand, so a comma is always a decimal mark."""
+    """A cell as a number. No right answer reaches a thousand, so a comma is always a decimal mark."""
     if isinstance(value, int | float):
         return float(value)
     text = str(value).strip().removeprefix("'").replace("\N{MINUS SIGN}", "-")

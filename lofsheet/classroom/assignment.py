@@ -8,17 +8,20 @@ from string import ascii_uppercase
 import numpy as np
 
 from lofsheet.arrays import Floats
+from lofsheet.classroom.roster import Student
 from lofsheet.errors import InputError
-from lofsheet.settings import DEFAULT_THRESHOLD, Metric
+from lofsheet.settings import Metric
 from lofsheet.workbook.model import Inputs, Model
 
 FEWEST_POINTS, MOST_POINTS = 5, 20
 LARGEST_K = 6
 COLUMN_NAMES = "XYZUV"
+THRESHOLD = 1.5
 
 CLASSROOM_FORMAT = 2
 """The version of keys and exercises. Every later release must mark those of every earlier one."""
 FORMAT_PROPERTY, KIND_PROPERTY, STAMP_PROPERTY = "lofsheet class format", "lofsheet kind", "lofsheet stamp"
+EXERCISE, KEY, GRADEBOOK, FEEDBACK = "exercise", "key", "gradebook", "feedback"
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,17 @@ class Assignment:
     metric: Metric
     ties: bool = False
     practice: bool = False
+    edition: int = CLASSROOM_FORMAT
+    """The format in which the set was first issued. A late student gets the same tasks and rubric."""
+
+    @property
+    def has_two_clusters(self) -> bool:
+        return self.points >= fewest_for_two_clusters(self.k)
+
+    @property
+    def has_formulas(self) -> bool:
+        """Whether the worked row can be filled down."""
+        return self.practice or self.edition == 1
 
     @property
     def labels(self) -> list[str]:
@@ -59,19 +73,29 @@ class Assignment:
             raise InputError("--seed is empty. Give a number or a word, or leave it out for a random one.")
 
 
+def fewest_for_two_clusters(k: int) -> int:
+    """The outlier, k + 1 tight points and k + 2 loose ones. With one fewer, two would share the largest k-distance."""
+    return 2 * k + 4
+
+
 @dataclass(frozen=True, eq=False)
 class Exercise:
     """One student's data."""
 
     assignment: Assignment
-    student: str
+    student: Student
     file_name: str
     points: Floats
 
     @cached_property
     def stamp(self) -> str:
         """What tells this workbook from every other, whatever is typed into it. It hides nothing."""
-        issued = (self.student, self.assignment.k, self.assignment.metric, self.points.astype(int).tolist())
+        issued = (
+            self.student.title,
+            self.assignment.k,
+            self.assignment.metric,
+            self.points.astype(int).tolist(),
+        )
         return hashlib.sha256("|".join(map(str, issued)).encode()).hexdigest()[:20]
 
     @cached_property
@@ -79,7 +103,7 @@ class Exercise:
         given = self.assignment
         names = np.array(given.headers, dtype=object), np.array(given.labels, dtype=object)
         return Model(
-            Inputs(self.points, *names, "Point", given.k, given.metric, "none", "ties", DEFAULT_THRESHOLD),
+            Inputs(self.points, *names, "Point", given.k, given.metric, "none", "ties", THRESHOLD),
             None,
         )
 

@@ -1,35 +1,54 @@
-"""Making up each student's points: a cluster of small whole numbers and one outlier.
+"""Making up each student's points: a tight cluster, an outlier beside it, and a loose cluster farther off.
 
-Few random tables make a good exercise, so one point at a time is moved to where it leaves the fewest flaws.
+The loose cluster has the largest k-distance, so only a local score finds the outlier. Few random tables make a good
+exercise, so one point at a time is moved to where it leaves the fewest flaws.
 """
 
 import hashlib
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lofsheet.arrays import Array, Bools, Floats
-from lofsheet.classroom.assignment import Assignment
-from lofsheet.classroom.tasks import TASKS, Work, solve
+from lofsheet.arrays import Array, Bools, Floats, Ints
+from lofsheet.classroom.assignment import CLASSROOM_FORMAT, Assignment
+from lofsheet.classroom.rubric import rubric_of
+from lofsheet.classroom.tasks import VISIBLE, Work, solve
 from lofsheet.errors import InputError
 
 LOWEST_OUTLIER, HIGHEST_ORDINARY = 2.0, 1.4
-VISIBLE = 0.05
-"""Numbers this far apart still differ after any rounding that marking accepts."""
-NARROWEST_CLUSTER = 8
-FIELD_PER_CLUSTER = 2.5
-WIDENINGS, WIDENING = 10, 1.25
-MOVES_PER_POINT, TRIALS_PER_MOVE = 3, 24
+CLEARLY_LARGER = 1.1
+TIGHT, OUTLIER, LOOSE = range(3)
+NARROWEST_CLUSTER = 5
+OUTLIER_ROOM, LOOSE_GAP, LOOSE_SIDE = 2, 2.5, 4
+"""In widths of the tight cluster."""
+ATTEMPTS, WIDENING = 30, 1.06
+MOVES_PER_POINT, TRIALS_PER_MOVE = 4, 32
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """What each point is to be, and the box in which it may lie."""
+
+    roles: Ints
+    corners: Ints
+    sides: Ints
+
+    @property
+    def outlier(self) -> int:
+        return int(np.flatnonzero(self.roles == OUTLIER)[0])
 
 
 def make_points(assignment: Assignment, identity: str) -> Floats:
     """One student's table. It depends on the assignment and on `identity`, and on nobody else."""
     random = random_source(assignment, identity)
-    # Distances need more room to differ on a line, and where there are many neighbors.
-    side = max(NARROWEST_CLUSTER, assignment.points * (3 if assignment.columns == 1 else assignment.k / 5))
-    for _ in range(WIDENINGS):
-        points = search(assignment, random, round(side))
+    # Distances need more room to differ on a line, and among many points.
+    tight = assignment.points / (2 if assignment.has_two_clusters else 1)
+    side = max(NARROWEST_CLUSTER, tight * (2 if assignment.columns == 1 else 1))
+    for _ in range(ATTEMPTS):
+        points = search(assignment, random, sketch_of(assignment, random, round(side)))
         if points is not None:
-            return np.array(points)
+            mirrored = points * random.choice([-1, 1], assignment.columns)
+            return np.asarray(mirrored - mirrored.min(axis=0) + random.randint(1, 4, assignment.columns))
         side *= WIDENING
     raise InputError(
         f"No table of small whole numbers was found with {assignment.points} points, k = {assignment.k} and "
@@ -43,42 +62,83 @@ def random_source(assignment: Assignment, identity: str) -> np.random.RandomStat
     return np.random.RandomState(np.frombuffer(hashlib.sha256(text.encode()).digest(), "<u4"))
 
 
-def search(assignment: Assignment, random: np.random.RandomState, side: int) -> Floats | None:
-    """A flawless table whose cluster is `side` wide, if a bounded number of moves finds one."""
-    count, columns, field = assignment.points, assignment.columns, round(FIELD_PER_CLUSTER * side)
-    outlier = int(random.randint(1, count))  # never the worked row
-    corner = random.randint(1, field - side + 2, columns)
+def sketch_of(assignment: Assignment, random: np.random.RandomState, side: int) -> Sketch:
+    count, columns = assignment.points, assignment.columns
+    loose = count // 2 if assignment.has_two_clusters else 0
+    # The worked point comes first, and is in the loose cluster if there is one.
+    first, *rest = [LOOSE] * loose + [TIGHT] * (count - loose - 1) + [OUTLIER]
+    roles = np.array([first, *random.permutation(rest)])
+    room, loose_side = round(OUTLIER_ROOM * side), LOOSE_SIDE * side
+    loose_corner = random.randint(side - loose_side, 1, columns)
+    loose_corner[random.randint(min(columns, 2))] = side + round(LOOSE_GAP * side)  # apart on the chart too
+    corners = np.array([np.zeros(columns, dtype=int), np.full(columns, -room), loose_corner])
+    return Sketch(roles, corners[roles], np.array([side, side + 2 * room, loose_side])[roles])
+
+
+def search(assignment: Assignment, random: np.random.RandomState, sketch: Sketch) -> Floats | None:
+    """A flawless table, if a bounded number of moves finds one."""
 
     def places(point: int, trials: int) -> Array:
-        if point == outlier:
-            return random.randint(1, field + 1, (trials, columns))
-        return corner + random.randint(0, side, (trials, columns))
+        return np.asarray(
+            sketch.corners[point] + random.randint(0, sketch.sides[point], (trials, assignment.columns))
+        )
 
+    count = assignment.points
     points: Floats = np.concatenate([places(point, 1) for point in range(count)]).astype(float)
     for move in range(MOVES_PER_POINT * count):
-        point = (outlier + move) % count
+        point = (sketch.outlier + move) % count
         trials = np.repeat(points[None], TRIALS_PER_MOVE + 1, axis=0)
         trials[:-1, point] = places(point, TRIALS_PER_MOVE)
-        found = flaws(solve(trials, assignment), assignment, outlier)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            found = flaws(solve(trials, assignment), assignment, sketch)
         points = trials[found.argmin()]
         if not found.min():
             return np.array(points)
     return None
 
 
-def flaws(work: Work, assignment: Assignment, outlier: int) -> Array:
+def flaws(work: Work, assignment: Assignment, sketch: Sketch) -> Array:
     """How far each table of a stack is from a good exercise."""
     return np.asarray(
-        outlier_flaws(work, outlier) + tie_flaws(work, assignment) + hidden_mistakes(work, assignment)
+        outlier_flaws(work, sketch)
+        + (locality_flaws(work, assignment.k, sketch) if assignment.has_two_clusters else 0)
+        + tie_flaws(work, assignment)
+        + next_k_flaws(work, assignment, sketch.outlier)
+        + hides_the_floor(work)
+        + hidden_mistakes(work, assignment)
     )
 
 
-def outlier_flaws(work: Work, outlier: int) -> Array:
-    scores, neighbor = work["lof"][..., 0], work["neighbor"]
+def outlier_flaws(work: Work, sketch: Sketch) -> Array:
+    scores, outlier = work["lof"][..., 0], sketch.outlier
     rivals = ~(np.delete(scores, outlier, axis=1) <= HIGHEST_ORDINARY)
-    # The worked row tells nothing of the outlier's steps if neither is the other's neighbor.
-    entangled = neighbor[:, :, outlier].sum(axis=1) + neighbor[:, outlier, 0]
-    return np.asarray(rivals.sum(axis=1) + entangled + ~(scores[:, outlier] >= LOWEST_OUTLIER))
+    # Each point's neighbors are of its own cluster, and the outlier's are of the tight one.
+    allowed = np.where(sketch.roles == OUTLIER, TIGHT, sketch.roles)[:, None] == sketch.roles
+    allowed[outlier, 0] = False  # the worked row then tells nothing of the outlier's steps
+    strays = (work["neighbor"] * ~allowed).sum(axis=(1, 2))
+    return np.asarray(rivals.sum(axis=1) + strays + ~(scores[:, outlier] >= LOWEST_OUTLIER))
+
+
+def locality_flaws(work: Work, k: int, sketch: Sketch) -> Array:
+    """One point must have the largest k-distance, and be neither the outlier nor the worked point."""
+    radii = work["k_distance"][..., 0]
+    second, largest = np.sort(radii, axis=1)[:, -2:].T
+    flawed = [
+        largest - second < VISIBLE,
+        largest == radii[:, 0],
+        largest < CLEARLY_LARGER * radii[:, sketch.outlier],
+    ]
+    # A close pair in the loose cluster would look like a third cluster.
+    nearest = np.sort(work["distance"][:, sketch.roles == LOOSE], axis=-1)[..., 1]
+    tight_radius = np.median(radii[:, sketch.roles == TIGHT], axis=1, keepdims=True)
+    crowded = nearest < np.maximum(tight_radius, radii[:, sketch.roles == LOOSE] / (k + 0.5))
+    return np.asarray(np.sum(flawed, axis=0) + crowded.sum(axis=1))
+
+
+def hides_the_floor(work: Work) -> Array:
+    """The worked point must show a distance being raised."""
+    raised = (work["reach"] - work["distance"]) * work["neighbor"]
+    return np.asarray(raised[:, 0].max(axis=-1) < VISIBLE)
 
 
 def tie_flaws(work: Work, assignment: Assignment) -> Array:
@@ -94,14 +154,22 @@ def tie_flaws(work: Work, assignment: Assignment) -> Array:
     return np.asarray(unclear.sum(axis=(1, 2)) + ~tied[:, 1:].any(axis=1))
 
 
+def next_k_flaws(work: Work, assignment: Assignment, outlier: int) -> Array:
+    """The questions ask for the outlier's LOF at the next k, so the neighbors that it needs must be clear too."""
+    beyond = work["distance"] - np.sort(work["distance"], axis=-1)[..., assignment.k + 1, None]
+    unclear = ((beyond > 0) & (beyond < VISIBLE)).any(axis=-1)
+    return np.asarray((unclear & (beyond[:, outlier] <= 0)).sum(axis=1))
+
+
 def hidden_mistakes(work: Work, assignment: Assignment) -> Array:
-    """How many more rows would have to change under each classic mistake, for most of them to show it."""
+    """How many more rows would have to change under each classic mistake, for half of them to show it."""
     short = np.zeros(len(work["points"]))
-    for task in TASKS:
-        if task.mistake:
-            with np.errstate(divide="ignore", invalid="ignore"):
-                shows = np.abs(task.mistake.rule(work, assignment) - work[task.name]) >= VISIBLE
+    for task in rubric_of(replace(assignment, edition=CLASSROOM_FORMAT)).tasks:
+        truth = work[task.name]
+        for mistake in task.mistakes:
+            # A loose cluster's densities are themselves smaller than a visible gap.
+            shows = np.abs(mistake.forms[0](work, assignment) - truth) > np.minimum(VISIBLE, truth / 20)
             if task.name == "reach":
                 shows &= work["neighbor"] == 1
-            short += np.maximum(0, assignment.points // 2 + 1 - shows[:, 1:].any(axis=-1).sum(axis=1))
+            short += np.maximum(0, assignment.points // 2 - shows[:, 1:].any(axis=-1).sum(axis=1))
     return short

@@ -22,6 +22,7 @@ from lofsheet.xlsx.names import Names
 
 LARGEST_SUBMISSION_BYTES = 30 * 10**6
 """Packed or unpacked. An exercise is a thousandth of it, which leaves room for pasted pictures."""
+LARGEST_KEY_BYTES = 200 * 10**6
 LARGEST_AREA = 10**6
 ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 ODS_META = "{urn:oasis:names:tc:opendocument:xmlns:meta:1.0}"

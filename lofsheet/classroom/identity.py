@@ -12,7 +12,7 @@ from lofsheet.arrays import Floats
 from lofsheet.classroom.answers import Submission
 from lofsheet.classroom.assignment import Exercise
 from lofsheet.classroom.roster import words
-from lofsheet.classroom.scoring import is_rounding_of
+from lofsheet.classroom.rounding import is_rounding_of
 from lofsheet.classroom.tasks import distances
 from lofsheet.wording import listing
 
@@ -28,11 +28,11 @@ COPY_NUMBER = re.compile(r"\d\d?")
 
 def spellings(exercise: Exercise) -> set[Words]:
     """The ways in which people and upload systems write a student: "Lee, Ann", "leeann", their id and so on."""
-    name, *number = exercise.student.rsplit(" (", 1)
+    name, *number = exercise.student.title.rsplit(" (", 1)
     parts = words(name)
     orders = [parts[start:] + parts[:start] for start in range(len(parts))]
     names = [joint.join(order) for order in orders for joint in (" ", "")]
-    texts = (PurePath(exercise.file_name).stem, exercise.student, *number, *names)
+    texts = (PurePath(exercise.file_name).stem, exercise.student.title, *number, *names)
     return {tuple(words(text)) for text in texts}
 
 
@@ -65,7 +65,7 @@ class Register:
         """The first student mentioned, since upload systems put the sender before the file's own name."""
         first = next((part for text in texts for part in self.mentions(text)), ())
         # A file of Michael Jordan's that is called Jordan says nothing about a classmate of that name.
-        own = words(apart_from.student) if apart_from else []
+        own = words(apart_from.student.title) if apart_from else []
         if all(word in own or COPY_NUMBER.fullmatch(word) for word in first):
             return None
         return None if self._by_spelling[first] is apart_from else self._by_spelling[first]

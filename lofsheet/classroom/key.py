@@ -1,5 +1,6 @@
 """The lecturer's key: the settings, who got which file, and every student's data and answers."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
@@ -7,8 +8,11 @@ from typing import Any, get_args
 import numpy as np
 
 from lofsheet.arrays import Array, Floats
-from lofsheet.classroom.assignment import Assignment, Exercise
-from lofsheet.classroom.document import Document
+from lofsheet.classroom.assignment import CLASSROOM_FORMAT, KEY, Assignment, Exercise
+from lofsheet.classroom.document import LARGEST_KEY_BYTES, Document
+from lofsheet.classroom.questions import right_answer
+from lofsheet.classroom.roster import Student
+from lofsheet.classroom.rubric import rubric_of
 from lofsheet.classroom.tables import Field, add_table, write_sheets
 from lofsheet.classroom.tasks import TASKS, Task
 from lofsheet.errors import InputError
@@ -20,18 +24,18 @@ from lofsheet.workbook.sheets import parts
 from lofsheet.workbook.steps import lof
 from lofsheet.xlsx.addresses import Area
 
-KEY = "key"
-SETTINGS_ROW, CLASS_ROW, ANSWERS_ROW = 3, 11, 3
-LARGEST_KEY_BYTES = 200 * 10**6
+SETTINGS_ROW, CLASS_ROW, ANSWERS_ROW = 3, 12, 3
 # Marking reads only these three ranges, so they are the key's format.
 SETTINGS, STUDENTS, POINTS = "key_settings", "key_students", "key_points"
+DETAILS = {"name": "Name", "id": "ID", "email": "Email", "canvas_id": "Canvas ID"}
+TITLE = re.compile(r"(.+) \((.+)\)")
 
 
 def write_key(exercises: Sequence[Exercise], path: Path) -> None:
     first = exercises[0]
     areas = {
         SETTINGS: Area("Class", SETTINGS_ROW, 0, len(settings_of(first.assignment)), 2),
-        STUDENTS: Area("Class", CLASS_ROW + 1, 0, len(exercises), 2),
+        STUDENTS: Area("Class", CLASS_ROW + 1, 0, len(exercises), 2 + len(DETAILS)),
         POINTS: Area(
             "Answers", ANSWERS_ROW + 1, 0, len(exercises) * len(first.points), 2 + first.points.shape[1]
         ),
@@ -48,6 +52,7 @@ def settings_of(assignment: Assignment) -> dict[str, object]:
         "Metric": assignment.metric,
         "Ties": "yes" if assignment.ties else "no",
         "Practice": "yes" if assignment.practice else "no",
+        "Edition": assignment.edition,
     }
 
 
@@ -59,15 +64,22 @@ def class_sheet(exercises: Sequence[Exercise]) -> Sheet:
     sheet, assignment = Sheet("Class"), exercises[0].assignment
     sheet.write_rows(SETTINGS_ROW, 0, settings_of(assignment).items(), "label")
     columns = [
-        text_column("Student", [each.student for each in exercises]),
+        text_column("Student", [each.student.title for each in exercises]),
         text_column("File", [each.file_name for each in exercises]),
+        *(
+            text_column(title, [getattr(each.student, name) for each in exercises])
+            for name, title in DETAILS.items()
+        ),
         text_column("Outlier", [assignment.labels[each.model.order[0]] for each in exercises]),
         Field("Its LOF", np.array([each.model.scores.max() for each in exercises]), "answer", 11),
     ]
+    for number, question in enumerate(rubric_of(assignment).questions, 1):
+        answers = np.array([right_answer(question, each) for each in exercises], dtype=object)
+        columns.append(Field(f"Question {number}", answers, "answer", 15))
     add_table(sheet, CLASS_ROW, columns)
     caption = (
-        "For the lecturer only. lofsheet mark needs this file. The same seed and settings make the same "
-        "exercises again, and the Answers sheet has every step of each."
+        "For the lecturer only. lofsheet mark needs this file. So does lofsheet exercises --key, which adds "
+        "late students. The Answers sheet has every step of each exercise."
     )
     return parts.finish(sheet, "Key", caption, CLASS_ROW + len(exercises), len(columns) - 1, banner=False)
 
@@ -85,7 +97,7 @@ def answers_sheet(exercises: Sequence[Exercise]) -> Sheet:
     sheet, assignment = Sheet("Answers"), exercises[0].assignment
     labels, points = np.array(assignment.labels), np.concatenate([each.points for each in exercises])
     columns = [
-        text_column("Student", [each.student for each in exercises for _ in labels]),
+        text_column("Student", [each.student.title for each in exercises for _ in labels]),
         text_column("Point", assignment.labels * len(exercises)),
         *(
             Field(name, values, "number", 7)
@@ -120,7 +132,7 @@ def read_key(path: Path) -> list[Exercise]:
     except (KeyError, IndexError, ValueError, TypeError) as error:
         raise InputError(
             f"{path.name} has been edited, and no longer describes the exercises. Use an untouched copy, or run "
-            "lofsheet exercises with the same seed and settings into another folder."
+            "lofsheet exercises with the same seed, settings and release into another folder."
         ) from error
 
 
@@ -129,16 +141,33 @@ def assignment_in(settings: dict[str, Any]) -> Assignment:
         raise ValueError(settings["Metric"])
     points, columns, k = (int(settings[name]) for name in ("Points", "Columns", "k"))
     ties, practice = (settings[name] == "yes" for name in ("Ties", "Practice"))
-    assignment = Assignment(label(settings["Seed"]), points, columns, k, settings["Metric"], ties, practice)
+    edition = int(settings.get("Edition", 1))
+    if not 1 <= edition <= CLASSROOM_FORMAT:
+        raise ValueError(edition)
+    assignment = Assignment(
+        label(settings["Seed"]), points, columns, k, settings["Metric"], ties, practice, edition
+    )
     assignment.check()
     return assignment
 
 
+def student_titled(title: str, titles: set[str]) -> Student:
+    """Format 1 kept only "name (id)". After a name that also stands alone, the brackets number a namesake."""
+    match = TITLE.fullmatch(title)
+    if not match or match[1] in titles:
+        return Student(title)
+    return Student(match[1], match[2], match[2] * ("@" in match[2]))
+
+
 def exercises_in(assignment: Assignment, students: Array, points: Array) -> list[Exercise]:
     coordinates = {(label(student), point): rest for student, point, *rest in points.tolist()}
-    exercises = []
-    for student, file_name in ((label(row[0]), label(row[1])) for row in students.tolist() if row[0] != ""):
-        table = np.array([coordinates[student, point] for point in assignment.labels], dtype=float)
+    rows = [[label(cell) for cell in row] for row in students.tolist() if row[0] != ""]
+    titles, exercises = {row[0] for row in rows}, []
+    for title, file_name, *details in rows:
+        student = Student(*details) if details else student_titled(title, titles)
+        if student.title != title:
+            raise ValueError(title)
+        table = np.array([coordinates[title, point] for point in assignment.labels], dtype=float)
         exercises.append(
             Exercise(assignment, student, file_name, table.reshape(assignment.points, assignment.columns))
         )

@@ -1,17 +1,18 @@
 """Marking a class's files: a line for each, and one for each student who handed in none."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from lofsheet.classroom.answers import Submission
+from lofsheet.classroom.assessment import Assessment, assess
 from lofsheet.classroom.assignment import Exercise
 from lofsheet.classroom.feedback import NOTHING_DONE, feedback, first_wrong_cell
 from lofsheet.classroom.identity import Register, changed_inputs
-from lofsheet.classroom.scoring import mark_answers
+from lofsheet.classroom.rubric import rubric_of
 from lofsheet.classroom.submissions import SubmittedFile
-from lofsheet.classroom.tasks import TASKS
 from lofsheet.wording import listing
 
 MARKED, MISSING, UNREADABLE, OTHER_SET = "marked", "missing", "unreadable", "another set"
@@ -26,6 +27,12 @@ class GradebookLine:
     first_wrong_cell: str = ""
     feedback: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+    assessment: Assessment | None = None
+    submission: Submission | None = None
+
+    @property
+    def total(self) -> float:
+        return math.nan if self.marks is None else round(sum(self.marks.values()), 1)
 
     @property
     def status(self) -> str:
@@ -78,18 +85,21 @@ def mark_file(found: SubmittedFile, register: Register) -> GradebookLine:
             OTHER_SET, "This exercise is not in the key: it was made with another seed, roster or settings."
         )
     if source := register.source_of_work(submission, author):
-        line.marks = dict.fromkeys((task.name for task in TASKS), 0.0)
-        return line.flag(COPIED, f"This is work on the data of {source.student}, not of {author.student}.")
+        line.marks = dict.fromkeys((part.name for part in rubric_of(author.assignment).parts), 0.0)
+        return line.flag(
+            COPIED, f"This is work on the data of {source.student.title}, not of {author.student.title}."
+        )
     return mark_own_work(line, submission, author, register)
 
 
 def mark_own_work(
     line: GradebookLine, submission: Submission, author: Exercise, register: Register
 ) -> GradebookLine:
-    marked = mark_answers(author, {name: block.numbers for name, block in submission.answers.items()})
-    line.marks = {each.task.name: each.marks for each in marked}
-    line.first_wrong_cell = first_wrong_cell(marked, submission)
-    line.feedback = feedback(marked, submission, author.assignment.labels)
+    numbers = {name: cells.numbers for name, cells in submission.answers.items()}
+    assessment = assess(author, numbers, submission.replies)
+    line.assessment, line.submission, line.marks = assessment, submission, assessment.marks
+    line.first_wrong_cell = first_wrong_cell(assessment, submission)
+    line.feedback = feedback(assessment, submission, author.assignment.labels)
     if changed := changed_inputs(submission, author):
         line.flag(
             CHANGED, f"The Data sheet was changed ({changed}). The work is marked against the key's data."
@@ -97,6 +107,7 @@ def mark_own_work(
     if (first := register.issued_to(submission)) and first is not author:
         line.flag(
             COPIED,
-            f"This workbook was made for {first.student}. It is marked against the data of {author.student}.",
+            f"This workbook was made for {first.student.title}. "
+            f"It is marked against the data of {author.student.title}.",
         )
     return line

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from lofsheet.classroom import steps
 from lofsheet.classroom.assignment import Exercise
-from lofsheet.classroom.datasets import VISIBLE
 from lofsheet.classroom.tasks import TASKS, WAITING, Task
 from lofsheet.workbook.plan import REFERENCE
 from lofsheet.workbook.step import Step
@@ -30,10 +30,8 @@ def verdict_name(name: str) -> str:
 def verdict(task: Task, exercise: Exercise) -> Step:
     """A block shaped like the task's, which says how each of its cells is doing."""
     step, count = task.step, exercise.assignment.points
-    cell, expected = f"{{{task.name}}}", str(step.template(exercise.model))
+    cell, expected = f"{{{task.name}}}", steps.formula(task, exercise)
     ready = readiness(expected, count)
-    if task.name == "neighbor":  # the same distance may be rounded differently on the two sheets
-        expected = expected.replace("{k_distance}", f"{{k_distance}}+{VISIBLE / 2}")
     tolerance = TOLERANCES.get(task.name, TOLERANCE)
     formula = f'IFERROR(IF(ABS({cell}-({expected}))<={tolerance},"{RIGHT}","{WRONG}"),"{WRONG}")'
     if ready:

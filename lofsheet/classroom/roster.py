@@ -17,17 +17,25 @@ HEADER_SEARCH_ROWS = 10
 # Matched against a heading's letters in lower case, without accents. Earlier roles serve first as the id.
 HEADINGS = {
     "id": r"(student|sis|sisuser|user|orgdefined|candidate|registration|reg|roll|matriculation|matric)"
-    r"(id|number|no|nr|num)|id|idnumber|sid|matrikelnummer|matrikelnr|matricule|matricula",
-    "login": r"username|user|login|loginid|sisloginid|netid",
-    "email": r"(student)?e?mail(address|adresse)?",
+    r"(id|number|no|nr|num)|id|idnumber|sid|(id|matrikel)(nummer|nr)|matricule|matricula"
+    r"|n(umero|o)?de?(identification|identificacion|id|etudiant|estudiante|matricula)|n(umero|o)?etudiant",
+    "login": r"username|user|login|loginid|sisloginid|netid|anmeldename|benutzername|nomdutilisateur"
+    r"|(nombrede)?usuario",
+    "email": r"(student)?e?mail(address|adresse)?|(adresse(de)?)?(courriel|e?mail)|adresseelectronique"
+    r"|(direccionde)?(correo(electronico)?|email)",
     "first": r"(student)?(first|given|fore)(names?)?|vorname|prenom|nombres?",
-    "last": r"(student)?(last|family|sur)(names?)?|nachname|nomdefamille|apellidos?",
-    "name": r"(full|student|students|display)?names?|students?|participants?|learner|pupil|nom|etudiant|alumno",
+    "last": r"(student)?(last|family|sur)(names?)?|nachname|familienname|nomdefamille|apellidos?",
+    "name": r"(full|student|students|display)?names?|students?|participants?|learner|pupil|nom|etudiante?|alumno"
+    r"|vollstandigername|teilnehmer(in)?|nomcomplet|nombrecompleto|nombreyapellidos?|estudiante",
 }
 ALSO_NAMES = ("Sid", "Given", "First", "Last")
 """Headings that people are called, too. Alone, they do not make a row a header."""
 NOT_A_STUDENT = "Points Possible"
 """The line under the header of a gradebook from Canvas."""
+CANVAS_HEADINGS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
+CANVAS_TEST_LOGIN = re.compile(r"[0-9a-f]{40}")
+"""Canvas lists a test student in each course, whose name follows the language and whose login does not."""
+TEST_STUDENT = ["student", "test"]
 RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
@@ -35,6 +43,9 @@ RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 class Student:
     name: str
     id: str = ""
+    email: str = ""
+    canvas_id: str = ""
+    """Canvas's own number for them, if the roster came from there."""
 
     @property
     def identity(self) -> str:
@@ -59,7 +70,7 @@ def read_roster(path: Path) -> tuple[list[Student], list[str]]:
     rows = [[tidy(cell) for cell in row] for row in read_text_rows(path)]
     if len(rows) > MOST_STUDENTS + HEADER_SEARCH_ROWS:
         raise too_many(path)
-    students = [student for student in students_in(rows) if student.identity not in ("", NOT_A_STUDENT)]
+    students = [student for student in students_in(rows) if is_a_student(student)]
     if not students:
         raise InputError(f"{path.name} lists no students. Give it one name on each line.")
     if len(students) > MOST_STUDENTS:
@@ -67,6 +78,10 @@ def read_roster(path: Path) -> tuple[list[Student], list[str]]:
     if any(len(student.title) > LONGEST_NAME for student in students):
         raise InputError(f"{path.name} has a name of over {LONGEST_NAME} characters. Is it the right file?")
     return told_apart(students, path.name)
+
+
+def is_a_student(student: Student) -> bool:
+    return student.identity not in ("", NOT_A_STUDENT) and sorted(words(student.name)) != TEST_STUDENT
 
 
 def too_many(path: Path) -> InputError:
@@ -107,13 +122,18 @@ def students_in(rows: list[list[str]]) -> list[Student]:
     else:
         names = [header.get("name")]
     ids = [header[role] for role in ("id", "login", "email") if role in header]
+    start = headers.index(header)
+    is_canvas = rows[start][:2] == [*CANVAS_HEADINGS[:2]] and CANVAS_HEADINGS[-1] in rows[start]
+    addresses = [header[role] for role in ("email", "login") if role in header]
     return [
         Student(
             " ".join(row[column] for column in dict.fromkeys(names) if column is not None).strip(),
             next((row[column] for column in ids if row[column]), ""),
+            next((row[column] for column in addresses if "@" in row[column]), ""),
+            row[1] if is_canvas else "",
         )
-        for row in rows[headers.index(header) + 1 :]
-        if roles(row) != header
+        for row in rows[start + 1 :]
+        if roles(row) != header and not (is_canvas and any(map(CANVAS_TEST_LOGIN.fullmatch, row)))
     ]
 
 
@@ -134,7 +154,11 @@ def without_header(rows: list[list[str]]) -> list[Student]:
     line_numbers = [str(number) for number in range(1, len(rows) + 1)]
     ids = [each for each in coded if len(set(each)) == len(each) and not (names and each == line_numbers)]
     return [
-        Student(" ".join(column[row] for column in names).strip(), ids[0][row] if ids else "")
+        Student(
+            " ".join(column[row] for column in names).strip(),
+            ids[0][row] if ids else "",
+            next((column[row] for column in coded if "@" in column[row]), ""),
+        )
         for row in range(len(rows))
     ]
 
@@ -149,7 +173,7 @@ def told_apart(students: list[Student], source: str) -> tuple[list[Student], lis
     notes = []
     for student in students:
         earlier = found.get(student.identity)
-        if earlier and student.id and earlier != student:
+        if earlier and student.id and earlier.name != student.name:
             raise InputError(
                 f"{source} gives the id {student.id} to both {earlier.name} and {student.name}. Correct one."
             )
@@ -164,6 +188,26 @@ def told_apart(students: list[Student], source: str) -> tuple[list[Student], lis
             notes.append(f"{student.name} is listed again, and gets another workbook as {namesake.name}.")
         found[namesake.identity] = namesake
     return list(found.values()), notes
+
+
+def not_among(students: list[Student], enrolled: list[Student]) -> list[Student]:
+    """The students of a roster who are new to a set, although its columns may be read differently than before."""
+
+    def codes(student: Student) -> set[str]:
+        return {each for each in (student.title, student.id, student.email) if each}
+
+    def name_of(student: Student) -> tuple[str, ...]:
+        return tuple(sorted(words(student.name)))
+
+    known, listed = ({code for each in group for code in codes(each)} for group in (enrolled, students))
+    # Somebody who had no id then is known by their name.
+    unclaimed = Counter(name_of(each) for each in enrolled if not (each.id or codes(each) & listed))
+    new = []
+    for student in (each for each in students if not codes(each) & known):
+        unclaimed[name_of(student)] -= 1
+        if unclaimed[name_of(student)] < 0:
+            new.append(student)
+    return new
 
 
 def file_names(students: list[Student]) -> list[str]:

@@ -1,25 +1,27 @@
-"""Marking one student's answers against their data, with credit for following through."""
+"""Marking one student's steps against their data, with credit for following through."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from lofsheet.arrays import Bools, Floats
 from lofsheet.classroom.assignment import Assignment, Exercise
-from lofsheet.classroom.tasks import TASKS, Calculation, Mistake, Task, Work
+from lofsheet.classroom.rounding import COARSEST_DECIMALS, COARSEST_UNIT, is_rounding_of, last_place
+from lofsheet.classroom.rubric import rubric_of
+from lofsheet.classroom.tasks import Calculation, Mistake, Task, Work
 from lofsheet.workbook.steps import lof
 
-COARSEST_DECIMALS = 2
-COARSEST_UNIT = 10.0**-COARSEST_DECIMALS
 UNWRITTEN_ROUNDING = 0.0007
 """A number that goes into a calculator may have been rounded or cut to three decimals, whatever was written."""
-MOST_ROUNDED_UP = 0.56
-"""Of the last place. Rounding twice takes 2.2346 to 2.235 and then to 2.24."""
 ROUGHLY = 0.0501
 """An answer to one decimal is wrong, but it was worked out, however many like it there are."""
 MOST_LEEWAY = 0.25
 """As a share of the answer. An outlier's LRD, to two decimals, can be nearly that far out."""
+DRIFT = 0.015
+"""The share by which rounding every step to two decimals can move a result, before the last step magnifies it."""
+NEAR, IN_STEP = 0.1, 0.9
+"""Wrong numbers still come from the data if most are within this share, or if they correlate this well."""
 
 
 @dataclass(frozen=True)
@@ -30,31 +32,30 @@ class MarkedStep:
     faulty: Bools
     """The cells that are wrong or missing."""
     blank: Bools
+    followed: Bools
+    """The cells that are not true, but follow from the student's own earlier steps."""
     expected: Floats
-    """What follows from the student's own earlier steps."""
-    mistaken: Bools
-    """The rows that show the task's classic mistake."""
+    """What follows from those steps."""
+    mistakes: Mapping[Mistake, Bools]
+    """The rows that lose marks for each classic mistake that was made."""
     is_filler: bool
     followed_through: bool
+    is_untraced: bool
+    """Whether its numbers bear no relation to the work before it."""
+    follow_through_share: float
+
+    @property
+    def mistaken(self) -> Bools:
+        return np.asarray(np.any([np.zeros(len(self.faulty), dtype=bool), *self.mistakes.values()], axis=0))
+
+    @property
+    def true_rows(self) -> Bools:
+        return np.asarray(~(self.faulty | self.followed).any(axis=1))
 
     @property
     def marks(self) -> float:
-        return self.task.marks * float((~self.faulty[1:].any(axis=1)).mean())
-
-
-def last_place(numbers: Floats) -> Floats:
-    """The unit of each number's last decimal. Fewer than two count as two, or as one from 10 up."""
-    unit = np.where(np.abs(numbers) >= 10, 10 * COARSEST_UNIT, COARSEST_UNIT)
-    for _ in range(3):
-        steps = numbers / unit
-        unit = np.where(np.abs(steps - steps.round()) < 1e-6, unit, unit / 10)
-    return unit
-
-
-def is_rounding_of(answers: Floats, exact: Floats, leeway: Floats | float = 0.0) -> Bools:
-    """Whether each answer is a number within `leeway` of `exact`, rounded or cut off."""
-    unit, excess = last_place(answers), answers - exact
-    return np.asarray((excess <= unit * MOST_ROUNDED_UP + leeway) & (excess > -unit * 0.999999 - leeway))
+        credit = ~self.faulty.any(axis=1) * np.where(self.true_rows, 1, self.follow_through_share)
+        return self.task.marks * float(credit[1:].mean())
 
 
 class Marker:
@@ -73,27 +74,51 @@ class Marker:
         """How far the numbers that the student went on with may be from those that they wrote."""
         self.charged: dict[str, Bools] = {}
         self.has_filler = False
+        self.follow_through_share = 1.0
 
     def mark(self, task: Task, written: Floats) -> MarkedStep:
         for line in self.lines:
             line[task.name] = task.rule(line, self.assignment)
-        expected = self.lines[-1][task.name]
+        truth, expected = self.lines[0][task.name], self.lines[-1][task.name]
         answers, asked = completed(task, written, self.lines[-1])
-        right = self.follows(task, task.rule, answers)
-        classic = self.follows(task, task.mistake.rule, answers) if task.mistake else np.zeros_like(right)
-        true = is_rounding_of(answers, self.lines[0][task.name])
-        filler = self.filler(task, answers, asked, right, classic)
+        leeway = self.leeway(task, task.rule)
+        right = self.follows(task, task.rule, answers, leeway)
+        classic = self.classic(task, answers) if (asked & ~right & np.isfinite(answers)).any() else {}
+        filler = self.filler(task, answers, asked, right, [*classic.values()])
         faulty = asked & (~right | filler)
-        mistaken = np.zeros(len(answers), dtype=bool)
-        if task.mistake and not filler.any():
-            mistaken = self.charge(task.mistake, faulty, np.asarray((classic | ~asked).all(axis=1)))
-        followed_through = bool((asked & ~faulty & ~true).any())
-        self.carry(task, answers, right)
-        return MarkedStep(
-            task, faulty, np.isnan(written), expected, mistaken, bool(filler.any()), followed_through
+        made = {} if filler.any() else mistakes_made(classic, faulty, asked)
+        charged = {mistake: self.charge(mistake, rows, faulty) for mistake, rows in made.items()}
+        accepted = asked & ~faulty
+        explained = np.any([right, *classic.values()], axis=0)
+        marked = MarkedStep(
+            task,
+            faulty,
+            np.isnan(written),
+            accepted & ~is_rounding_of(answers, truth, leeway + DRIFT * truth),
+            expected,
+            {mistake: rows for mistake, rows in charged.items() if rows.any()},
+            bool(filler.any()),
+            bool((accepted & ~is_rounding_of(answers, truth)).any()),
+            bool(filler.any()) or is_untraced(answers[asked], expected[asked], explained[asked]),
+            self.follow_through_share,
         )
+        if marked.is_untraced:
+            self.follow_through_share = rubric_of(self.assignment).untraced_share
+        self.carry(task, answers, right, next(iter(made), None))
+        return marked
 
-    def follows(self, task: Task, rule: Calculation, answers: Floats) -> Bools:
+    def classic(self, task: Task, answers: Floats) -> dict[Mistake, Bools]:
+        """The cells that each classic mistake would give."""
+        return {
+            mistake: np.asarray(
+                np.any(
+                    [self.follows(task, form, answers, self.leeway(task, form)) for form in mistake.forms], 0
+                )
+            )
+            for mistake in task.mistakes
+        }
+
+    def follows(self, task: Task, rule: Calculation, answers: Floats, leeway: Floats) -> Bools:
         own = self.lines[-1]
         # What a formula shows is copied to a calculator rounded.
         as_read = [{name: values.round(COARSEST_DECIMALS) for name, values in own.items()}]
@@ -104,7 +129,7 @@ class Marker:
             results = np.array([rule(source, self.assignment) for source in sources])
             return np.asarray(is_rounding_of(answers, results, leeway).any(axis=0))
 
-        return fits([*self.lines, self.redone], self.leeway(task, rule)) | fits(as_read, 0)
+        return fits([*self.lines, self.redone], leeway) | fits(as_read, 0)
 
     def leeway(self, task: Task, rule: Calculation) -> Floats:
         """How far rounding in the earlier steps can move each answer. It cannot move a yes or a no."""
@@ -118,30 +143,48 @@ class Marker:
         # An absurd earlier answer, such as an LRD next to 0, must not make any answer right.
         return np.asarray(np.nan_to_num(np.minimum(sum(moves), MOST_LEEWAY * np.abs(result)), posinf=0))
 
-    def filler(self, task: Task, answers: Floats, asked: Bools, right: Bools, classic: Bools) -> Bools:
+    def filler(self, task: Task, answers: Floats, asked: Bools, right: Bools, classic: list[Bools]) -> Bools:
         if self.has_filler:  # repeated numbers follow from repeated numbers with no work done
             return filler_cells(answers, asked, is_rounding_of(answers, self.lines[0][task.name]))
         rough = np.any([np.abs(answers - line[task.name]) <= ROUGHLY for line in self.lines], axis=0)
-        cells = filler_cells(answers, asked, right | rough, classic)
+        cells = filler_cells(answers, asked, right | rough, *classic)
         self.has_filler = bool(cells.any())
         return cells
 
-    def charge(self, mistake: Mistake, faulty: Bools, fits: Bools) -> Bools:
+    def charge(self, mistake: Mistake, mistaken: Bools, faulty: Bools) -> Bools:
         """The rows that lose marks for a mistake. One that already did, a step earlier, is cleared in `faulty`."""
-        mistaken = fits & faulty.any(axis=1)
         repeated = mistaken & self.charged.get(mistake.name, False)
         faulty[repeated] = False
         self.charged[mistake.name] = mistaken
         return mistaken & ~repeated
 
-    def carry(self, task: Task, answers: Floats, right: Bools) -> None:
+    def carry(self, task: Task, answers: Floats, right: Bools, mistake: Mistake | None) -> None:
         expected, given = self.lines[-1][task.name], np.isfinite(answers)
         carried = np.where(given, answers, expected)
         self.doubts[task.name] = doubts(answers, np.where(right, answers - expected, 0))
         self.lines.append(self.lines[-1] | {task.name: carried})
-        mistake = task.mistake if task.mistake and np.any(self.charged.get(task.mistake.name)) else None
-        afresh = (mistake or task).rule(self.redone, self.assignment)
+        afresh = (mistake.forms[0] if mistake else task.rule)(self.redone, self.assignment)
         self.redone[task.name] = np.concatenate([afresh[:1], carried[1:]])
+
+
+def mistakes_made(classic: Mapping[Mistake, Bools], faulty: Bools, asked: Bools) -> dict[Mistake, Bools]:
+    """The faulty rows that each mistake explains. A row that fits several goes to the one that fits most rows."""
+    fits = {mistake: (cells | ~asked).all(axis=1) & faulty.any(axis=1) for mistake, cells in classic.items()}
+    made, taken = {}, np.zeros(len(faulty), dtype=bool)
+    for mistake in sorted(fits, key=lambda each: -fits[each].sum()):
+        if (rows := fits[mistake] & ~taken).any():
+            made[mistake], taken = rows, taken | rows
+    return made
+
+
+def is_untraced(answers: Floats, expected: Floats, explained: Bools) -> bool:
+    """Whether numbers could as well have been made up. Slips and wrong formulas both leave a trace of the data."""
+    telling = np.isfinite(answers) & np.isfinite(expected) & ((answers != 0) | (expected != 0))
+    answers, expected = answers[telling], expected[telling]
+    near = explained[telling] | (np.abs(answers - expected) <= NEAR * np.abs(expected))
+    if near.sum() >= len(near) / 2:
+        return False
+    return not (len(near) > 3 and np.corrcoef(answers, expected)[0, 1] >= IN_STEP)
 
 
 def doubts(answers: Floats, rounding: Floats) -> Floats:
@@ -179,7 +222,7 @@ def filler_cells(answers: Floats, asked: Bools, *reasoned: Bools) -> Bools:
     return np.asarray(repeated & (wholly or mostly))
 
 
-def mark_answers(exercise: Exercise, answers: Work) -> list[MarkedStep]:
+def mark_steps(exercise: Exercise, answers: Work) -> list[MarkedStep]:
     marker = Marker(exercise)
     with np.errstate(all="ignore"):  # a student's numbers can be anything
-        return [marker.mark(task, answers[task.name]) for task in TASKS]
+        return [marker.mark(task, answers[task.name]) for task in rubric_of(exercise.assignment).tasks]

@@ -1,19 +1,29 @@
 """The files that were handed in: finding them, reading them, and what their paths say."""
 
+import re
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from lofsheet.classroom.answers import Submission, read_submission
-from lofsheet.classroom.assignment import Assignment
-from lofsheet.classroom.document import Document
+from lofsheet.classroom.assignment import FEEDBACK, GRADEBOOK, KEY, Assignment
+from lofsheet.classroom.document import LARGEST_KEY_BYTES, Document
 from lofsheet.core import progress
 from lofsheet.errors import InputError
 
-GRADEBOOK, CSV_GRADEBOOK_START = "gradebook", b"student,mark,"
+CSV_GRADEBOOK_STARTS = (
+    b"student,mark,",
+    b"id,name,email,mark,",
+    b"Student,ID,SIS User ID,SIS Login ID,Section,LOF",
+)
 MOST_FILES = 20_000
 LITTER = ("__macosx", "thumbs.db", "desktop.ini")
+ONLINE_TEXT = re.compile(r"assignsubmission_onlinetext|^onlinetext\.html$", re.IGNORECASE)
+"""What Moodle makes of the comment box beside a student's upload."""
+PLATFORM_NUMBERS = re.compile(r"_\d+_(?=assignsubmission)|_\d+_\d+_", re.IGNORECASE)
+"""Moodle's number for a participant, and Canvas's for a user and a file. Any may equal some student's id."""
 FEWEST_IN_A_GROUP = 3
 """A folder with the workbooks of so many students is a group's or a tutor's, whatever it is called."""
 
@@ -44,32 +54,42 @@ def find_files(paths: Sequence[Path]) -> list[Path]:
 
 
 def is_litter(name: str) -> bool:
-    """Lock files, hidden files and what operating systems leave in folders."""
-    return name.startswith(("~$", ".")) or name.lower() in LITTER
+    """Lock files, hidden files and what operating systems and platforms leave in folders."""
+    return name.startswith(("~$", ".")) or name.lower() in LITTER or bool(ONLINE_TEXT.search(name))
 
 
 def is_csv_gradebook(path: Path) -> bool:
     """A spreadsheet program that saves it again may put a byte order mark first."""
     with path.open("rb") as file:
-        return CSV_GRADEBOOK_START in file.read(2 * len(CSV_GRADEBOOK_START))
+        return file.read(100).removeprefix(BOM_UTF8).startswith(CSV_GRADEBOOK_STARTS)
 
 
 def read_submissions(
     files: Sequence[Path], paths: Sequence[Path], assignment: Assignment
 ) -> list[SubmittedFile]:
-    """Every file that is not an earlier gradebook. `paths` are those that the lecturer named."""
+    """Every file that is not one of the lecturer's own. `paths` are those that the lecturer named."""
     contents = {}
     for number, file in enumerate(files, 1):
         if content := read_file(file, assignment):
             contents[file] = content
         progress.report(number, len(files))
     shared = shared_folders(contents, paths)
-    return [
-        SubmittedFile(
-            file, content, [*(each.name for each in folders(file) if each not in shared), file.stem]
-        )
-        for file, content in contents.items()
-    ]
+    return [SubmittedFile(file, content, telling_names(file, shared)) for file, content in contents.items()]
+
+
+def telling_names(file: Path, shared: set[Path]) -> list[str]:
+    names = [*(each.name for each in folders(file) if each not in shared), file.stem]
+    return [PLATFORM_NUMBERS.sub("_", name) for name in names]
+
+
+def kind_of(path: Path) -> str | None:
+    """Which of a class's files this is, if any."""
+    if not path.is_file():
+        return None
+    try:
+        return GRADEBOOK if is_csv_gradebook(path) else Document(path, LARGEST_KEY_BYTES).kind
+    except (InputError, OSError):
+        return None
 
 
 def read_file(path: Path, assignment: Assignment) -> Submission | str | None:
@@ -77,7 +97,7 @@ def read_file(path: Path, assignment: Assignment) -> Submission | str | None:
         if path.suffix.lower() == ".csv" and is_csv_gradebook(path):
             return None
         document = Document(path)
-        return None if document.kind == GRADEBOOK else read_submission(document, assignment)
+        return None if document.kind in (KEY, GRADEBOOK, FEEDBACK) else read_submission(document, assignment)
     except Exception as error:  # Whatever one file does to a parser, the rest of the class is still marked.
         return str(error) if isinstance(error, InputError) else f"{path.name} is damaged ({error!r})."
 

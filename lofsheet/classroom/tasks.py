@@ -1,4 +1,4 @@
-"""The steps that a student fills in: what each asks, what it is worth, and how it classically goes wrong.
+"""The steps that a student fills in: what each asks, and how it follows from the steps before.
 
 The formulas and the true values are the lesson's. Marking also needs each step's result from *wrong* earlier
 values, which no fit can give, so each task says how it follows from the work so far.
@@ -23,23 +23,29 @@ Calculation = Callable[[Work, Assignment], Floats]
 
 WAITING = "waiting"
 """What a worked cell shows until the student has filled in the cells that it needs."""
+VISIBLE = 0.05
+"""Numbers this far apart still differ after rounding. So do the distances around a k-distance, unless they tie."""
+ALLOWANCE = 0.02
+"""A k-distance that was rounded down still takes in the neighbor that it came from, and no other point."""
 
 
 @dataclass(frozen=True)
 class Mistake:
     name: str
     remedy: str
-    rule: Calculation
+    forms: tuple[Calculation, ...]
+    """The ways in which it is made. The first is the usual one."""
 
 
 @dataclass(frozen=True)
 class Task:
     step: Step
-    marks: int
     rule: Calculation
-    mistake: Mistake | None = None
     awaits: Step | None = None
     """The step that every point must have before the worked row can go on."""
+    marks: int = 0
+    mistakes: tuple[Mistake, ...] = ()
+    """The rubric gives it these, and its marks."""
 
     @property
     def name(self) -> str:
@@ -60,75 +66,39 @@ def smallest(work: Work, place: int) -> Floats:
     return np.sort(work["distance"], axis=-1)[..., place, None]
 
 
-def within(work: Work) -> Floats:
-    return (work["distance"] <= work["k_distance"]).astype(float)
+def within(work: Work, allowance: float) -> Floats:
+    """1 for each point within the k-distance, the point itself included."""
+    return (work["distance"] <= work["k_distance"] + allowance).astype(float)
+
+
+def neighbors(allowance: float) -> Calculation:
+    return lambda work, assignment: within(work, allowance) * (1 - np.eye(assignment.points))
 
 
 def across(column: Floats) -> Floats:
     return np.swapaxes(column, -1, -2)
 
 
+def sum_over_neighbors(work: Work, values: Floats) -> Floats:
+    return np.asarray(np.where(work["neighbor"] == 1, values, 0).sum(axis=-1, keepdims=True))
+
+
 def over_neighbors(work: Work, values: Floats) -> Floats:
-    chosen = work["neighbor"] == 1
     with np.errstate(invalid="ignore"):
-        total = np.where(chosen, values, 0).sum(axis=-1, keepdims=True)
-        return np.asarray(total / chosen.sum(axis=-1, keepdims=True))
+        return np.asarray(sum_over_neighbors(work, values) / (work["neighbor"] == 1).sum(-1, keepdims=True))
 
 
-OWN_NEIGHBOR = "counted the point as its own neighbor"
 TASKS = (
-    Task(lof.DISTANCE, 20, distances),
+    Task(lof.DISTANCE, distances),
+    Task(lof.K_DISTANCE, lambda work, assignment: smallest(work, assignment.k)),
+    Task(lof.NEIGHBOR, neighbors(ALLOWANCE)),
     Task(
-        lof.K_DISTANCE,
-        10,
-        lambda work, assignment: smallest(work, assignment.k),
-        Mistake(
-            OWN_NEIGHBOR,
-            "skip its distance of 0 to itself",
-            lambda work, assignment: smallest(work, assignment.k - 1),
-        ),
+        lof.REACH, lambda work, _: reachability(work["distance"], across(work["k_distance"])), lof.K_DISTANCE
     ),
-    Task(
-        lof.NEIGHBOR,
-        10,
-        lambda work, assignment: within(work) * (1 - np.eye(assignment.points)),
-        Mistake(OWN_NEIGHBOR, "the diagonal is always 0", lambda work, _: within(work)),
-    ),
-    Task(
-        lof.REACH,
-        20,
-        lambda work, _: reachability(work["distance"], across(work["k_distance"])),
-        Mistake(
-            "used the point's own k-distance in reachability",
-            "take the k-distance of the other point, o",
-            lambda work, _: reachability(work["distance"], work["k_distance"]),
-        ),
-        awaits=lof.K_DISTANCE,
-    ),
-    Task(lof.MEAN_REACH, 10, lambda work, _: over_neighbors(work, work["reach"]), awaits=lof.K_DISTANCE),
-    Task(
-        lof.LRD,
-        10,
-        lambda work, _: density(work["mean_reach"]),
-        Mistake(
-            "forgot to invert the mean",
-            "the LRD is 1 divided by the mean reachability",
-            lambda work, _: work["mean_reach"],
-        ),
-        awaits=lof.K_DISTANCE,
-    ),
-    Task(lof.NEIGHBOR_LRD, 10, lambda work, _: over_neighbors(work, across(work["lrd"])), awaits=lof.LRD),
-    Task(
-        lof.LOF,
-        10,
-        lambda work, _: outlier_factor(work["neighbor_lrd"], work["lrd"]),
-        Mistake(
-            "turned the ratio upside down",
-            "the neighbors' mean LRD goes on top",
-            lambda work, _: outlier_factor(work["lrd"], work["neighbor_lrd"]),
-        ),
-        awaits=lof.LRD,
-    ),
+    Task(lof.MEAN_REACH, lambda work, _: over_neighbors(work, work["reach"]), lof.K_DISTANCE),
+    Task(lof.LRD, lambda work, _: density(work["mean_reach"]), lof.K_DISTANCE),
+    Task(lof.NEIGHBOR_LRD, lambda work, _: over_neighbors(work, across(work["lrd"])), lof.LRD),
+    Task(lof.LOF, lambda work, _: outlier_factor(work["neighbor_lrd"], work["lrd"]), lof.LRD),
 )
 
 

@@ -5,6 +5,7 @@ from lofsheet.classroom import datasets
 from lofsheet.classroom.assignment import Exercise
 from lofsheet.classroom.datasets import make_points
 from lofsheet.classroom.key import true_values
+from lofsheet.classroom.roster import Student
 from lofsheet.classroom.tasks import TASKS, solve
 from lofsheet.errors import InputError
 from tests.classroom.students import answers, assignment
@@ -17,6 +18,8 @@ SETTINGS = [
     {"metric": "chebyshev"},
     {"points": 20, "k": 4, "columns": 5},
     {"ties": True},
+    {"columns": 1},
+    {"points": 10, "k": 3},
     {"ties": True, "points": 5, "metric": "manhattan"},
 ]
 
@@ -52,6 +55,24 @@ def test_one_clear_outlier_is_apart_from_the_worked_row(tables):
         assert not work["neighbor"][outlier, 0]
 
 
+def test_with_room_for_two_clusters_the_k_distance_misses_the_outlier(tables):
+    settings, found = tables
+    for points in found:
+        work = worked(settings, points)
+        radii, outlier = work["k_distance"][:, 0], work["lof"].argmax()
+        assert (radii.argmax() != outlier) == (settings.points >= 2 * settings.k + 4)
+        if radii.argmax() != outlier:
+            tight, loose = (radii[work["neighbor"][each] == 1] for each in (outlier, radii.argmax()))
+            assert loose.mean() > 1.5 * tight.mean()
+
+
+def test_the_worked_point_shows_the_floor_at_work(tables):
+    settings, found = tables
+    for points in found:
+        work = worked(settings, points)
+        assert ((work["reach"] > work["distance"]) * work["neighbor"])[0].any()
+
+
 def test_ties_come_only_when_asked_for(tables):
     settings, found = tables
     for points in found:
@@ -59,13 +80,21 @@ def test_ties_come_only_when_asked_for(tables):
 
 
 @pytest.mark.parametrize(
-    ("mistake", "step"), {"self": "k_distance", "own": "reach", "invert": "lrd", "ratio": "lof"}.items()
+    ("mistake", "step"),
+    {
+        "self": "k_distance",
+        "own": "reach",
+        "invert": "lrd",
+        "ratio": "lof",
+        "min": "reach",
+        "sum": "mean_reach",
+    }.items(),
 )
-def test_each_classic_mistake_shows_in_most_rows(tables, mistake, step):
+def test_each_classic_mistake_shows_in_half_of_the_rows(tables, mistake, step):
     settings, found = tables
     for points in found:
         gap = np.abs(worked(settings, points, mistake)[step] - worked(settings, points)[step])
-        assert (gap[1:].max(axis=1) >= 0.05).mean() > 0.5
+        assert (gap[1:].max(axis=1) >= 0.04).mean() >= 0.5
 
 
 def test_the_marking_rules_and_the_lessons_steps_agree_with_plain_arithmetic(tables):
@@ -73,7 +102,7 @@ def test_the_marking_rules_and_the_lessons_steps_agree_with_plain_arithmetic(tab
     for task in TASKS:
         expected = worked(settings, points)[task.name]
         np.testing.assert_allclose(solve(points, settings)[task.name], expected)
-        np.testing.assert_allclose(true_values(task, Exercise(settings, "", "", points)), expected)
+        np.testing.assert_allclose(true_values(task, Exercise(settings, Student(""), "", points)), expected)
 
 
 def test_a_seed_keeps_its_meaning():

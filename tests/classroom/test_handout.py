@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -6,8 +7,9 @@ import pytest
 
 from lofsheet.classroom import handout
 from lofsheet.classroom.key import read_key
+from lofsheet.classroom.roster import Student, numbered_students
 from lofsheet.errors import InputError
-from tests.classroom.students import answers_for, make_set, values
+from tests.classroom.students import answers_for, filled_down, make_set, mark, typed, values
 
 
 def contents(folder):
@@ -115,3 +117,61 @@ def test_a_failure_while_swapping_restores_the_old_set(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="Close any"):
         make_set(tmp_path, seed="2", force=True)
     assert contents(tmp_path) == before
+
+
+def test_drafts_are_written_in_a_folder_that_is_no_more_private_than_its_parent(tmp_path, monkeypatch):
+    """On Windows a file keeps the permissions of the folder that it was made in."""
+    modes, write_key = [], handout.write_key
+
+    def watched(exercises, path):
+        modes.append(path.parent.stat().st_mode)
+        write_key(exercises, path)
+
+    monkeypatch.setattr(handout, "write_key", watched)
+    make_set(tmp_path, 1)
+    assert modes == [(tmp_path / "students").stat().st_mode]
+
+
+def test_a_late_student_changes_nobody_elses_workbook_and_loses_no_notes(tmp_path):
+    ada, namesake = Student("Ada Lovelace", "1"), Student("ada lovelace")
+    make_set(tmp_path / "late", [ada, "Alan Turing", "Ada Lovelace"])
+    [early] = make_set(tmp_path / "early", ["Emmy Noether"])
+    key, before = tmp_path / "late" / "key.xlsx", contents(tmp_path / "late")
+    roster = [Student("Ada King", "1"), Student("Turing, Alan", "2"), Student("Ada Lovelace"), namesake]
+    added, kept = handout.add_students(key, [*roster, Student("Emmy Noether")])
+    assert [each.student.name for each in added] == ["ada lovelace", "Emmy Noether"]
+    after = contents(tmp_path / "late")
+    assert kept.read_bytes() == before.pop(Path("key.xlsx"))
+    assert before.items() <= after.items()
+    assert after[Path("students", early.name)] == early.read_bytes()
+    assert len({each.file_name.casefold() for each in read_key(key)}) == 5
+
+
+def test_a_late_student_replaces_no_file(tmp_path):
+    make_set(tmp_path, ["Ada"])
+    (tmp_path / "students" / "Bob.xlsx").write_text("mine")
+    before = contents(tmp_path)
+    with pytest.raises(InputError, match=r"Bob\.xlsx"):
+        handout.add_students(tmp_path / "key.xlsx", [Student("Bob")])
+    assert contents(tmp_path) == before
+
+
+@pytest.fixture
+def old_key(tmp_path):
+    return Path(shutil.copy(Path(__file__).with_name("format_1") / "key.xlsx", tmp_path))
+
+
+def test_a_late_student_in_a_set_of_format_1_is_set_and_marked_like_the_rest(tmp_path, old_key):
+    [late], _ = handout.add_students(old_key, numbered_students(2))
+    (tmp_path / "in").mkdir()
+    typed(Path(__file__).with_name("format_1") / "student-001.xlsx", mistakes=["ratio"]).save(
+        tmp_path / "in/a.xlsx"
+    )
+    filled_down(tmp_path / "students" / late.file_name).save(tmp_path / "in/b.xlsx")
+    lines = mark([tmp_path / "in"], old_key, tmp_path / "marks.csv", feedback=tmp_path / "back")
+    assert [(line["mark"], line["status"]) for line in lines] == [("90.0", "marked"), ("100.0", "marked")]
+
+
+def test_the_old_way_to_add_a_student_cannot_change_everybodys_data(tmp_path, old_key):
+    with pytest.raises(InputError, match="with --key"):
+        make_set(tmp_path, 2, seed=read_key(old_key)[0].assignment.seed, force=True)

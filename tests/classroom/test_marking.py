@@ -3,6 +3,7 @@
 import re
 import shutil
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +15,30 @@ from lofsheet.classroom import gradebook, handout
 from lofsheet.classroom.key import read_key
 from lofsheet.errors import InputError
 from lofsheet.verification.engines import resave_with_libreoffice
-from tests.classroom.students import answers_for, cells, filled_down, make_set, mark, type_in, typed, values
+from tests.classroom.students import (
+    NAMES,
+    answers_for,
+    cells,
+    filled_down,
+    make_set,
+    mark,
+    reply,
+    type_in,
+    typed,
+    values,
+    with_formulas,
+)
+
+
+def mistaken(path, mistake):
+    """Wrong steps, and right answers to the questions."""
+    return reply(typed(path, mistakes=[mistake]))
+
 
 CLASS = ["Ada Lovelace", "Alan Turing", "Emmy Noether", "Lovelace"]
 ATTEMPTS = {
-    "formulas": (filled_down, 100, "Every step is right"),
+    "formulas": (with_formulas, 100, "Every step is right"),
+    "dragged": (filled_down, 0, "the same numbers are repeated"),
     "numbers": (lambda path: typed(path, keep=lambda number: round(number, 2)), 100, "Every step is right"),
     "text": (
         lambda path: typed(path, lambda number: f"{number:.3f}".replace(".", ",")),
@@ -26,11 +46,11 @@ ATTEMPTS = {
         "Every step is right",
     ),
     "untouched": (openpyxl.load_workbook, 0, "Nothing is filled in"),
-    "ones": (lambda path: typed(path, lambda _: 1), 0, "the same numbers are repeated"),
-    "self": (lambda path: typed(path, mistakes=["self"]), 90, "counted the point as its own neighbor"),
-    "own": (lambda path: typed(path, mistakes=["own"]), 80, "the point's own k-distance"),
-    "invert": (lambda path: typed(path, mistakes=["invert"]), 90, "forgot to invert the mean"),
-    "ratio": (lambda path: typed(path, mistakes=["ratio"]), 90, "the ratio upside down"),
+    "ones": (lambda path: typed(path, lambda _: 1), 15, "the same numbers are repeated"),
+    "self": (partial(mistaken, mistake="self"), 75, "counted the point as its own neighbor"),
+    "min": (partial(mistaken, mistake="min"), 70, "took MIN for MAX"),
+    "invert": (partial(mistaken, mistake="invert"), 80, "forgot to invert the mean"),
+    "ratio": (partial(mistaken, mistake="ratio"), 75, "the ratio upside down"),
 }
 
 
@@ -74,17 +94,35 @@ def test_files_as_issued_get_nothing(issued, key, tmp_path):
 
 
 def test_a_wrong_formula_is_located_and_followed_through(issued, tmp_path, marked):
-    book = filled_down(issued[0])
+    book = with_formulas(issued[0])
     book["k-Distance"]["B12"] = 50
     book.save(tmp_path / "work.xlsx")
     [line] = marked()
-    assert (line["mark"], line["k_distance"], line["first_wrong_cell"]) == (
-        "98.6",
+    assert (line["lof"], line["k_distance"], line["first_wrong_cell"]) == (
+        "10.0",
         "8.57",
         "'k-Distance'!B12",
     )
     assert "wrong for D ('k-Distance'!B12 is 50, not " in line["feedback"]
-    assert "lost nothing more" in line["feedback"]
+    assert "kept their marks. Final scores: not right for " in line["feedback"]
+
+
+@pytest.mark.parametrize("allowance", ["+allowance", ""])
+def test_rounded_k_distances_get_full_marks_only_if_no_neighbor_is_lost(issued, tmp_path, marked, allowance):
+    book = with_formulas(issued[0], allowance)
+    type_in(book, {"k_distance": answers_for(book)["k_distance"]}, lambda number: round(number, 3))
+    book.save(tmp_path / "work.xlsx")
+    [line] = marked()
+    assert (line["mark"] == "100.0") == (line["final_scores"] == "15.0") == bool(allowance)
+    assert ("Every step is right" if allowance else "left out the neighbor that lies at") in line["feedback"]
+
+
+def test_random_distances_under_right_formulas_earn_less_than_the_distances_alone(issued, tmp_path, marked):
+    invented = np.random.default_rng(0).uniform(1, 30, (8, 8)).round(3) * (1 - np.eye(8))
+    type_in(with_formulas(issued[0]), {"distance": invented.tolist()}).save(tmp_path / "work.xlsx")
+    [line] = marked()
+    assert 0 < float(line["mark"]) - float(line["questions"]) < 15
+    assert "Most numbers in Distance cannot be traced" in line["feedback"]
 
 
 def insert_lines(book, row, column):
@@ -105,13 +143,14 @@ def insert_lines(book, row, column):
 
 def test_rows_and_columns_inserted_above_and_inside_the_tables(issued, tmp_path, marked):
     book = type_in(openpyxl.load_workbook(issued[0], data_only=True), answers_for(typed(issued[0])))
+    reply(book)
     book["LOF"]["C15"] = 9
     insert_lines(book, row=11, column=3)
     insert_lines(book, row=1, column=1)
     book["Distances"]["C12"] = "my own notes"
     book.save(tmp_path / "work.xlsx")
     [line] = marked()
-    assert (line["mark"], line["status"], line["first_wrong_cell"]) == ("98.6", "marked", "LOF!E17")
+    assert (line["mark"], line["status"], line["first_wrong_cell"]) == ("96.4", "marked", "LOF!E17")
 
 
 def test_sorted_rows_are_matched_by_their_labels(issued, tmp_path, marked):
@@ -127,7 +166,7 @@ def test_a_deleted_sheet_loses_its_own_marks(issued, tmp_path, marked):
     del book["LOF"]
     book.save(tmp_path / "work.xlsx")
     [line] = marked()
-    assert line["mark"] == "80.0"
+    assert line["mark"] == "70.0"
     assert "Deleted from the workbook" in line["feedback"]
 
 
@@ -135,7 +174,7 @@ def test_a_deleted_sheet_loses_its_own_marks(issued, tmp_path, marked):
     ("name", "value", "lost"), [("points", 40, "distance"), ("k_neighbors", 3, "k_distance")]
 )
 def test_changed_inputs_are_marked_against_the_key(issued, tmp_path, marked, name, value, lost):
-    book = filled_down(issued[0])
+    book = with_formulas(issued[0])
     cells(book, name)[-1][0].value = value
     book.save(tmp_path / "work.xlsx")
     [line] = marked()
@@ -186,7 +225,9 @@ NAMESAKES = [
 def namesakes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("namesakes")
     make_set(folder, NAMESAKES)
-    return {each.student: folder / "students" / each.file_name for each in read_key(folder / "key.xlsx")}
+    return {
+        each.student.title: folder / "students" / each.file_name for each in read_key(folder / "key.xlsx")
+    }
 
 
 @pytest.mark.parametrize(
@@ -200,6 +241,10 @@ def namesakes(tmp_path_factory):
         ("Al Jordan", "Al Jordan (with help from Ann Lee).xlsx", "Al Jordan"),
         ("Al Jordan", "Al Jordan_70001_assignsubmission_file/checked by Ann Lee.xlsx", "Al Jordan"),
         ("Al Jordan", "work.xlsx", None),
+        ("Al Jordan", "Participant_70001_assignsubmission_file/work.xlsx", "Al Jordan"),
+        ("Al Jordan", "Participant_70001_assignsubmission_file_work.xlsx", "Al Jordan"),
+        ("Al Jordan", "jordanalbert_70001_90210_work.xlsx", "Al Jordan"),
+        ("Al Jordan", "jordanalbert_LATE_4711_70002_work.xlsx", "Al Jordan"),
     ],
 )
 def test_honest_students_are_not_accused(namesakes, tmp_path, student, path, name):
@@ -207,6 +252,24 @@ def test_honest_students_are_not_accused(namesakes, tmp_path, student, path, nam
     renamed(typed(namesakes[student]), name).save(tmp_path / path)
     lines = mark([tmp_path], namesakes[student].parents[1] / "key.xlsx", tmp_path / "marks.csv")
     assert [outcome(line) for line in lines if line["file"]] == [(student, 100, "marked")]
+
+
+def test_an_id_that_a_student_put_in_the_files_name_still_counts(namesakes, tmp_path):
+    typed(namesakes["Al Jordan"]).save(tmp_path / "Participant_4711_assignsubmission_file_70001.xlsx")
+    lines = mark([tmp_path], namesakes["Al Jordan"].parents[1] / "key.xlsx", tmp_path / "marks.csv")
+    assert [outcome(line) for line in lines if line["file"]] == [("Ann Lee (70001)", 0, "somebody else's")]
+
+
+def test_moodles_online_text_is_no_submission(issued, tmp_path, marked):
+    typed(issued[0]).save(tmp_path / "work.xlsx")
+    (tmp_path / "Ada Lovelace_7_assignsubmission_onlinetext").mkdir()
+    for name in (
+        "",
+        "Ada Lovelace_7_assignsubmission_onlinetext/",
+        "Alan Turing_8_assignsubmission_onlinetext_",
+    ):
+        (tmp_path / f"{name}onlinetext.html").write_text("<p>See the file.</p>")
+    assert outcome(*marked()) == ("Ada Lovelace", 100, "marked")
 
 
 def test_a_groups_folder_accuses_nobody(issued, tmp_path, marked):
@@ -241,7 +304,7 @@ def test_a_slip_that_happens_to_give_a_classmates_distances_is_no_copying(tmp_pa
     misread = answers_for(openpyxl.load_workbook(second))
     type_in(openpyxl.load_workbook(first), misread).save(tmp_path / "work.xlsx")
     line, _ = mark([tmp_path / "work.xlsx"], tmp_path / "key.xlsx", tmp_path / "marks.csv")
-    assert outcome(line) == ("student-001", 80, "marked")
+    assert (line["student"], line["lof"], line["status"]) == ("student-001", "10.0", "marked")
 
 
 def test_somebody_elses_numbers_in_ones_own_file(issued, tmp_path, marked):
@@ -251,12 +314,15 @@ def test_somebody_elses_numbers_in_ones_own_file(issued, tmp_path, marked):
 
 
 def test_somebody_elses_formulas_over_ones_own_data(issued, tmp_path, marked):
-    book = renamed(filled_down(issued[0]), "Alan Turing")
+    book = renamed(with_formulas(issued[0]), "Alan Turing")
+    for name, answer in answers_for(openpyxl.load_workbook(issued[1])).items():
+        for cell, number in zip(cells(book, NAMES[name])[0], answer[0], strict=True):
+            cell.value = number
     for row, own in zip(
         cells(book, "points"), values(openpyxl.load_workbook(issued[1]), "points"), strict=True
     ):
         row[0].value, row[1].value = own
-    book.save(tmp_path / "work.xlsx")
+    reply(book).save(tmp_path / "work.xlsx")
     [line] = marked()
     assert outcome(line) == ("Alan Turing", 100, "somebody else's")
     assert "made for Ada Lovelace" in line["feedback"]
@@ -318,7 +384,7 @@ def test_students_text_stays_text(tmp_path, monkeypatch):
     gradebook.mark(files, key, Path("marks.xlsx"), force=False)
     header, row = openpyxl.load_workbook("marks.xlsx").active.rows
     assert [cell.value for cell in header] == [*line]
-    assert [(cell.value, cell.data_type) for cell in row[:2]] == [("=1+1", "s"), (98.6, "n")]
+    assert [(cell.value, cell.data_type) for cell in row[:2]] == [("=1+1", "s"), (96.4, "n")]
 
 
 def test_a_gradebook_replaces_only_a_gradebook_and_only_by_force(tmp_path):
@@ -337,7 +403,7 @@ def test_a_gradebook_replaces_only_a_gradebook_and_only_by_force(tmp_path):
 @pytest.mark.parametrize(("version", "k_cell"), [("format_1", "k"), ("format_2", "k_neighbors")])
 def test_the_files_of_each_format_are_still_marked(tmp_path, version, k_cell):
     saved = Path(__file__).with_name(version)
-    book = filled_down(saved / "student-001.xlsx")
+    book = (filled_down if version == "format_1" else with_formulas)(saved / "student-001.xlsx")
     book.save(tmp_path / "work.xlsx")
     [line] = mark([tmp_path / "work.xlsx"], saved / "key.xlsx", tmp_path / "marks.csv")
     assert outcome(line) == ("student-001", 100, "marked")
@@ -345,3 +411,23 @@ def test_the_files_of_each_format_are_still_marked(tmp_path, version, k_cell):
     book.save(tmp_path / "work.xlsx")
     [line] = mark([tmp_path / "work.xlsx"], saved / "key.xlsx", tmp_path / "again.csv")
     assert line["status"] == "changed inputs"
+
+
+FORMAT_1 = Path(__file__).with_name("format_1")
+
+
+@pytest.mark.parametrize(
+    ("how", "expected"),
+    [
+        ({"mistakes": ["self"]}, 90),
+        ({"mistakes": ["own"]}, 80),
+        ({"mistakes": ["ratio"]}, 90),
+        ({"mistakes": ["sum"]}, 80),
+        ({"change": {"distance": lambda p, o, _: (p * 37 + o * 11) % 23 + 1.5 if p != o else 0}}, 80),
+    ],
+)
+def test_format_1_keeps_its_rubric(tmp_path, how, expected):
+    typed(FORMAT_1 / "student-001.xlsx", **how).save(tmp_path / "work.xlsx")
+    [line] = mark([tmp_path / "work.xlsx"], FORMAT_1 / "key.xlsx", tmp_path / "marks.csv")
+    assert outcome(line) == ("student-001", expected, "marked")
+    assert not {"final_scores", "questions"} & {*line}

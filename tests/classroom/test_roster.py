@@ -95,3 +95,37 @@ def test_file_names_are_legal_and_distinct_everywhere():
         assert len(name.encode()) < 100
     assert files[-1] == "Zoë.xlsx"
     assert file_names([*map(Student, reversed(names))]) == files[::-1]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "First name,Last name,ID number,Email address",
+        "Vorname,Nachname,ID-Nummer,E-Mail-Adresse",
+        "Prénom,Nom de famille,Numéro d\N{RIGHT SINGLE QUOTATION MARK}identification,Adresse de courriel",
+        "Prénom,Nom,N° étudiant,Courriel",
+        "Nombre,Apellido(s),Número de ID,Dirección de correo",
+        "Nombres,Apellidos,Matrícula,Correo electrónico",
+    ],
+)
+def test_moodles_headings_in_four_languages(tmp_path, header):
+    (tmp_path / "roster.csv").write_text(f"{header}\nAda,Lovelace,007,ada@example.org\n", "utf-8")
+    assert read_roster(tmp_path / "roster.csv")[0] == [Student("Ada Lovelace", "007", "ada@example.org")]
+
+
+@pytest.mark.parametrize("name", ["Vollständiger Name", "Nom complet", "Nombre completo"])
+def test_a_whole_name_in_three_languages(tmp_path, name):
+    assert titles(tmp_path, f"{name}\nAda Lovelace\n") == ["Ada Lovelace"]
+
+
+@pytest.mark.parametrize("test_student", ['"Student, Test",9,,,A', f"Testteilnehmer,9,,{'0a' * 20},A"])
+def test_canvass_test_student_is_left_out(tmp_path, test_student):
+    lines = [
+        "Student,ID,SIS User ID,SIS Login ID,Section",
+        '"Lovelace, Ada",101,s7,ada@example.org,A',
+        test_student,
+    ]
+    (tmp_path / "roster.csv").write_text("\n".join(lines))
+    assert read_roster(tmp_path / "roster.csv")[0] == [
+        Student("Lovelace, Ada", "101", "ada@example.org", "101")
+    ]

@@ -2,36 +2,71 @@
 
 import math
 from functools import partial
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import numpy as np
 import pytest
 
 from lofsheet.classroom.answers import number_in
+from lofsheet.classroom.assessment import assess
 from lofsheet.classroom.assignment import Exercise
 from lofsheet.classroom.datasets import make_points
-from lofsheet.classroom.scoring import is_rounding_of, mark_answers
-from tests.classroom.students import NAMES, answers, assignment
+from lofsheet.classroom.questions import QUESTIONS, Reply
+from lofsheet.classroom.roster import Student
+from lofsheet.classroom.rounding import is_rounding_of
+from lofsheet.classroom.scoring import mark_steps
+from tests.classroom.students import NAMES, answers, assignment, replies
 
-SETTINGS = [assignment(), assignment(metric="manhattan", k=3, ties=True), assignment(points=6, columns=1)]
-EXERCISES = [
-    Exercise(each, "", "", make_points(each, str(number))) for each in SETTINGS for number in range(10)
+SETTINGS = [
+    assignment(),
+    assignment(points=10, metric="manhattan", k=3, ties=True),
+    assignment(points=6, columns=1),
 ]
+EXERCISES = [
+    Exercise(each, Student(""), "", make_points(each, str(number)))
+    for each in SETTINGS
+    for number in range(10)
+]
+USUAL = EXERCISES[:10]
 CLASSIC = {"self": "k_distance", "own": "reach", "invert": "lrd", "ratio": "lof"}
+WORTH = {"distance": 15, "k_distance": 10, "reach": 15, "lof": 10}
+NAMED = {
+    "self": ("k_distance", "counted the point as its own neighbor"),
+    "own": ("reach", "used the point's own k-distance in reachability"),
+    "invert": ("lrd", "forgot to invert the mean"),
+    "ratio": ("lof", "turned the ratio upside down"),
+    "root": ("distance", "forgot the square root"),
+    "metric": ("distance", "used another kind of distance"),
+    "min": ("reach", "took MIN for MAX"),
+    "floor": ("reach", "skipped the floor and kept the plain distance"),
+    "sum": ("mean_reach", "took the sum for the mean"),
+    "everyone": ("mean_reach", "averaged over every point"),
+}
+
+
+def inputs(exercise):
+    return exercise.points.tolist(), exercise.assignment.k, exercise.assignment.metric
 
 
 def work(exercise, **how):
-    steps = answers(exercise.points.tolist(), exercise.assignment.k, exercise.assignment.metric, **how)
-    return {name: np.array(rows, dtype=float) for name, rows in steps.items()}
+    return {name: np.array(rows, dtype=float) for name, rows in answers(*inputs(exercise), **how).items()}
 
 
 def losses(exercise, steps):
-    marked = mark_answers(exercise, steps)
-    return {each.task.name: each.task.marks - each.marks for each in marked if each.faulty.any()}
+    """The marks lost in each step."""
+    marked = mark_steps(exercise, steps)
+    return {each.task.name: each.task.marks - each.marks for each in marked if each.marks < each.task.marks}
 
 
-def total(exercise, steps):
-    return sum(each.marks for each in mark_answers(exercise, steps))
+def assessed(exercise, steps, said=None):
+    cells = {each.name: (said or {}).get(each.name, "") for each in QUESTIONS}
+    return assess(
+        exercise, steps, {name: Reply(str(cell), number_in(cell), "") for name, cell in cells.items()}
+    )
+
+
+def total(exercise, steps, said=None):
+    return sum(assessed(exercise, steps, said).marks.values())
 
 
 ROUNDINGS = {
@@ -49,7 +84,7 @@ def test_rounding_loses_nothing_whatever_is_carried_and_whatever_is_written(carr
         steps = {name: np.vectorize(ROUNDINGS[written], [float])(rows) for name, rows in steps.items()}
         for name, rows in work(exercise).items():
             steps[name][0] = rows[0]
-        assert losses(exercise, steps) == {}
+        assert total(exercise, steps) == 85
 
 
 def mean_ratio(steps):
@@ -62,7 +97,7 @@ def mean_ratio(steps):
 def test_other_routes_to_the_lof_are_right_too(route, decimals):
     for exercise in EXERCISES:
         steps = work(exercise, keep=lambda number: round(number, decimals))
-        assert losses(exercise, steps | {"lof": route(steps).round(decimals)}) == {}
+        assert total(exercise, steps | {"lof": route(steps).round(decimals)}) == 85
 
 
 @pytest.mark.parametrize(
@@ -84,14 +119,27 @@ def test_what_counts_as_rounding(answer, exact, accepted):
 
 @pytest.mark.parametrize("decimals", [2, 12])
 @pytest.mark.parametrize("worked_row_too", [True, False])
-@pytest.mark.parametrize(("mistake", "step"), CLASSIC.items())
-def test_a_classic_mistake_is_named_and_charged_once(mistake, step, worked_row_too, decimals):
-    for exercise in EXERCISES:
-        steps = work(exercise, mistakes=[mistake], keep=lambda number: round(number, decimals))
-        for name, rows in () if worked_row_too else work(exercise).items():
-            steps[name][0] = rows[0]
+@pytest.mark.parametrize("mistake", NAMED)
+def test_a_classic_mistake_is_named_and_charged_once(mistake, worked_row_too, decimals):
+    step, name = NAMED[mistake]
+    for exercise in USUAL if step == "distance" else EXERCISES:
+        # The inverse of a squared distance is lost in two decimals.
+        steps = work(
+            exercise, mistakes=[mistake], keep=partial(round, ndigits=decimals + 2 * (mistake == "root"))
+        )
+        if not worked_row_too:
+            truth = work(exercise)
+            for each, rows in truth.items():
+                steps[each][0] = rows[0]
         assert [*losses(exercise, steps)] == [step]
-        assert [each.task.name for each in mark_answers(exercise, steps) if each.mistaken.any()] == [step]
+        assert [each.name for marked in mark_steps(exercise, steps) for each in marked.mistakes] == [name]
+
+
+def test_a_forgotten_root_is_named_when_the_worked_distances_are_copied_down_the_first_column():
+    for exercise in USUAL:
+        steps = work(exercise, change={"distance": lambda _, o, gap: gap**2 if o else gap})
+        assert [each.name for each in mark_steps(exercise, steps)[0].mistakes] == ["forgot the square root"]
+        assert [*losses(exercise, steps)] == ["distance"]
 
 
 @pytest.mark.parametrize("mistakes", [*combinations(CLASSIC, 2), tuple(CLASSIC)], ids="+".join)
@@ -99,7 +147,7 @@ def test_mistakes_together_are_each_named_and_charged(mistakes):
     for exercise in EXERCISES[10:20]:  # at k = 2, counting the point itself leaves "own" nothing to change
         steps, wanted = work(exercise, mistakes=mistakes), [CLASSIC[mistake] for mistake in mistakes]
         assert [*losses(exercise, steps)] == wanted
-        assert [each.task.name for each in mark_answers(exercise, steps) if each.mistaken.any()] == wanted
+        assert [each.task.name for each in mark_steps(exercise, steps) if each.mistaken.any()] == wanted
 
 
 @pytest.mark.parametrize("step", NAMES)
@@ -107,29 +155,116 @@ def test_answers_that_are_three_percent_out_are_wrong(step):
     for exercise in EXERCISES:
         steps = work(exercise)
         steps[step][1:] *= 1.031416
-        assert losses(exercise, steps)[step] >= (16 if step in ("distance", "reach") else 8)
+        assert losses(exercise, steps)[step] >= 0.8 * WORTH.get(step, 5)
 
 
 def test_a_point_among_its_own_neighbors_is_named_even_with_the_right_k_distance():
     steps = work(EXERCISES[0])
     steps["neighbor"] += np.eye(8)
-    assert [each.task.name for each in mark_answers(EXERCISES[0], steps) if each.mistaken.any()] == [
-        "neighbor"
-    ]
+    assert [each.task.name for each in mark_steps(EXERCISES[0], steps) if each.mistaken.any()] == ["neighbor"]
 
 
 @pytest.mark.parametrize("step", NAMES)
 def test_one_slip_costs_one_row_of_one_step(step):
     steps = work(EXERCISES[0])
     steps[step][3, 0] += 0.03
-    assert losses(EXERCISES[0], steps) == {
-        step: pytest.approx((20 if step in ("distance", "reach") else 10) / 7)
+    assert losses(EXERCISES[0], steps) == {step: pytest.approx(WORTH.get(step, 5) / 7)}
+
+
+def test_a_wrong_formula_that_has_no_name_still_follows_through():
+    for exercise in USUAL:
+        assert losses(exercise, work(exercise, change={"distance": lambda _, __, gap: gap * 1.5})) == {
+            "distance": 15
+        }
+
+
+def careless(random, chance):
+    """Slips of up to a third, at random in every step of arithmetic."""
+    return dict.fromkeys(
+        ("distance", "mean_reach", "lrd", "neighbor_lrd", "lof"),
+        lambda _, __, number: number * random.uniform(1.1, 1.3) if random.random() < chance else number,
+    )
+
+
+def class_marks(exercise, random):
+    """What each kind of student earns on one exercise."""
+    three, truth = partial(round, ndigits=3), work(exercise)
+
+    def honest(**how):
+        return total(
+            exercise, work(exercise, keep=three, **how), replies(*inputs(exercise), keep=three, **how)
+        )
+
+    def only(*steps):
+        blank = {name: np.vstack([rows[:1], np.nan * rows[1:]]) for name, rows in truth.items()}
+        return total(exercise, blank | {name: truth[name] for name in steps})
+
+    def invented(*steps):
+        made_up = dict.fromkeys(steps, lambda p, o, _: random.uniform(1, 30))
+        made_up["distance"] = lambda p, o, _: random.uniform(1, 30) * (p != o)
+        return total(exercise, work(exercise, keep=three, change=made_up))
+
+    slipped = int(random.integers(1, 8))
+    return {
+        "careful": honest(),
+        "one slip": honest(change={"mean_reach": lambda p, _, mean: mean * (1.2 if p == slipped else 1)}),
+        **{mistake: honest(mistakes=[mistake]) for mistake in NAMED},
+        "careless": honest(change=careless(random, 0.1)),
+        "three mistakes": honest(mistakes=["root", "min", "ratio"]),
+        "first step only": only("distance", "k_distance", "neighbor"),
+        "distances only": only("distance"),
+        "invented distances": invented(),
+        "invented throughout": invented(*NAMES),
+        "copied down": total(exercise, {name: rows[[0] * len(rows)] for name, rows in truth.items()}),
     }
 
 
-def test_work_that_follows_from_wrong_distances_loses_only_the_distances():
-    for exercise, other in pairwise(EXERCISES[:10]):
-        assert losses(exercise, work(other)) == {"distance": 20}
+def test_marks_fall_from_careful_to_careless_to_cheating():
+    random = np.random.default_rng(0)
+    rows = [class_marks(exercise, random) for exercise in USUAL]
+    cheats = ("invented distances", "invented throughout", "copied down")
+    for marks in rows:
+        classic = [marks[mistake] for mistake in NAMED]
+        assert marks["careful"] == 100 > marks["one slip"] > max(classic)
+        assert min(classic) > marks["three mistakes"] > marks["first step only"] > marks["distances only"]
+        assert marks["one slip"] > marks["careless"] > marks["first step only"]
+        assert marks["ratio"] <= 75
+        assert max(marks[cheat] for cheat in cheats) < marks["distances only"]
+        assert marks["invented distances"] > marks["invented throughout"] >= marks["copied down"] == 0
+
+
+def test_final_scores_count_only_where_they_are_true():
+    for exercise in USUAL:
+        steps = work(
+            exercise, change={"lof": lambda *_: np.nan, "lrd": lambda p, _, lrd: lrd * (1 + (p == 3))}
+        )
+        steps["lof"] = steps["neighbor_lrd"] / steps["lrd"]
+        untouched = np.isclose(steps["lof"], work(exercise)["lof"])[1:]
+        marks = assessed(exercise, steps).marks
+        assert (marks["lof"], marks["final_scores"]) == (10, pytest.approx(15 * untouched.mean()))
+
+
+def test_the_questions_are_marked_on_the_students_own_data():
+    for exercise in EXERCISES:
+        right = replies(*inputs(exercise), keep=partial(round, ndigits=3))
+        pick = right["lof_pick"]
+
+        def earned(exercise=exercise, right=right, **changes):
+            return [each.marks for each in assessed(exercise, work(exercise), right | changes).questions]
+
+        assert earned() == earned(lof_pick=f" point {pick.lower()} ") == [4, 4, 3, 4]
+        assert earned(lof_pick=f"{pick} or A") == earned(lof_pick="") == [0, 4, 3, 4]
+        assert (
+            earned(next_k_distance=work(exercise)["k_distance"]["ABCDEFGHIJ".index(pick), 0] + 0.03)[2] == 0
+        )
+        assert earned(next_lof=right["next_lof"] * 1.03)[3] == earned(next_lof="#REF!")[3] == 0
+        assert earned(k_distance_pick=pick)[1] == (0 if exercise.assignment.has_two_clusters else 4)
+
+
+def test_the_later_questions_follow_the_point_that_was_named():
+    later = answers(USUAL[0].points.tolist(), k=3)
+    said = {"lof_pick": "A", "next_k_distance": later["k_distance"][0][0], "next_lof": later["lof"][0][0]}
+    assert [each.marks for each in assessed(USUAL[0], work(USUAL[0]), said).questions] == [0, 0, 3, 4]
 
 
 @pytest.mark.parametrize("constant", [0, 1, 2, 0.5, math.inf])
@@ -154,16 +289,14 @@ def test_nor_does_the_worked_row_pasted_as_values_or_a_constant_with_an_exceptio
 def test_rounding_to_one_decimal_is_wrong_but_is_not_taken_for_repetition():
     for exercise in EXERCISES:
         steps = {name: rows.round(1) for name, rows in work(exercise).items()}
-        assert total(exercise, steps) < 100
-        assert not any(each.is_filler for each in mark_answers(exercise, steps))
+        assert total(exercise, steps) < 85
+        assert not any(each.is_filler for each in mark_steps(exercise, steps))
 
 
-def test_real_work_follows_through_from_a_constant():
-    steps = work(EXERCISES[0])
-    steps["k_distance"][1:] = 2  # k itself
-    steps["reach"] = np.maximum(steps["distance"], steps["k_distance"].T)
-    lost = losses(EXERCISES[0], steps)
-    assert (lost["k_distance"], "reach" in lost) == (10, False)
+def test_work_that_follows_from_a_constant_is_right_but_earns_little():
+    steps = work(EXERCISES[0], change={"k_distance": lambda *_: 20})
+    _, radii, _, reach, *_ = mark_steps(EXERCISES[0], steps)
+    assert (radii.marks, reach.faulty.any(), reach.marks) == (0, False, pytest.approx(3))
 
 
 @pytest.mark.parametrize("cell", ["", "-", "n/a", 0])
@@ -173,24 +306,24 @@ def test_cells_that_nothing_reads_need_no_answer(cell):
     steps["reach"][unused], steps["neighbor"][unused] = number_in(cell), np.nan
     for name in ("distance", "neighbor"):
         np.fill_diagonal(steps[name], number_in(cell))
-    assert total(EXERCISES[0], steps) == 100
+    assert total(EXERCISES[0], steps) == 85
 
 
 @pytest.mark.parametrize(("left_out", "slip"), [(np.tril, (2, 5)), (np.triu, (5, 2))])
 def test_half_of_the_distances_is_enough(left_out, slip):
     steps = work(EXERCISES[0])
     steps["distance"][1:][left_out(np.ones((8, 8), dtype=bool))[1:]] = np.nan
-    assert total(EXERCISES[0], steps) == 100
+    assert total(EXERCISES[0], steps) == 85
     steps["distance"][slip] += 1
-    assert losses(EXERCISES[0], steps) == {"distance": pytest.approx(20 / 7)}
+    assert losses(EXERCISES[0], steps) == {"distance": pytest.approx(15 / 7)}
     steps["distance"][slip] = np.nan
-    assert losses(EXERCISES[0], steps) == {"distance": pytest.approx(40 / 7)}
+    assert losses(EXERCISES[0], steps) == {"distance": pytest.approx(30 / 7)}
 
 
 def test_a_skipped_step_loses_only_its_own_marks():
     steps = work(EXERCISES[0], mistakes=["self"])
     steps["reach"][1:] = np.nan
-    assert losses(EXERCISES[0], steps) == {"k_distance": 10, "reach": 20}
+    assert losses(EXERCISES[0], steps) == {"k_distance": 10, "reach": 15}
 
 
 @pytest.mark.parametrize(

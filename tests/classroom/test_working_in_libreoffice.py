@@ -3,12 +3,13 @@
 import openpyxl
 import pytest
 
-from tests.classroom.students import NAMES, answers_for, make_set, mark
+from tests.classroom.students import NAMES, answers_for, inputs, make_set, mark, replies
 from tests.spreadsheets import Shown
 
 SETS = {
     "euclidean": {"practice": True},
-    "manhattan": {"metric": "manhattan", "ties": True},
+    "manhattan": {"metric": "manhattan", "ties": True, "practice": True},
+    "homework": {},
     "chebyshev": {"metric": "chebyshev", "ties": True, "columns": 3, "k": 3, "practice": True},
 }
 FILL_DOWN = [["fill down", name, 0, 0, None] for name in NAMES.values()]
@@ -47,7 +48,9 @@ def worked(edit_in_libreoffice, tmp_path_factory):
                 "corrected": typing(path, mistakes=["own"]) + typing(path),
                 "inserted": INSERT_ABOVE + FILL_DOWN + INSERT_INSIDE,
             }
-        jobs += [(path, edits, folder / f"{attempt}.xlsx") for attempt, edits in attempts.items()]
+        said = replies(*inputs(openpyxl.load_workbook(path)))
+        answering = [["type", cell, 0, 0, answer] for cell, answer in said.items()]
+        jobs += [(path, edits + answering, folder / f"{attempt}.xlsx") for attempt, edits in attempts.items()]
     edit_in_libreoffice(jobs)
 
     def result(name, attempt):
@@ -65,7 +68,12 @@ def verdicts(shown):
 @pytest.mark.parametrize(
     ("name", "attempt"),
     [
-        *((name, attempt) for name in SETS for attempt in ("filled", "typed")),
+        *(
+            (name, attempt)
+            for name in SETS
+            for attempt in ("filled", "typed")
+            if (name, attempt) != ("homework", "filled")
+        ),
         *(("euclidean", attempt) for attempt in ("backwards", "filled backwards", "corrected")),
     ],
 )
@@ -79,13 +87,18 @@ def test_right_work_gets_every_tick_and_every_mark(worked, name, attempt):
 def test_the_worked_row_goes_on_as_far_as_it_can(worked):
     shown, line = worked("euclidean", "two steps")
     assert [step for step, name in NAMES.items() if "waiting" in shown.filled(name)] == [*NAMES][-2:]
-    assert line["mark"] == "30.0"
+    assert line["mark"] == "40.0"  # 15 are for the questions
 
 
 def test_a_mistake_is_crossed_where_it_is_made(worked):
     shown, line = worked("euclidean", "mistaken")
     assert [step for step, signs in verdicts(shown).items() if "✗" in signs] == ["reach"]
-    assert line["mark"] == "80.0"
+    assert (line["reach"], line["lof"]) == ("0.0", "10.0")
+
+
+def test_dragging_the_worked_rows_of_homework_earns_next_to_nothing(worked):
+    _, line = worked("homework", "filled")
+    assert float(line["mark"]) - float(line["questions"]) < 5
 
 
 def test_inserted_rows_and_columns_cost_nothing(worked):
