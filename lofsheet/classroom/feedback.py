@@ -80,9 +80,10 @@ def follow_through(assessment: Assessment) -> str:
 
 def untrue_scores(assessment: Assessment, labels: Sequence[str]) -> str:
     untrue = ~assessment.true_scores
-    return (
-        f"not right for {points(untrue, labels)}" if assessment.rubric.final_scores and untrue.any() else ""
-    )
+    if not (assessment.rubric.final_scores and untrue.any()):
+        return ""
+    is_rounding = not any(each.faulty.any() for each in assessment.steps)
+    return f"not right for {points(untrue, labels)}" + " (keep three decimals in every step)" * is_rounding
 
 
 def wrong_questions(assessment: Assessment) -> str:

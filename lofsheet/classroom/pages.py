@@ -39,7 +39,7 @@ SELF_CHECK = (
 )
 QUESTIONS = "Answer from your own data: with a point's letter, or with a number to three decimals."
 ROOM_TO_WORK = (
-    "For the last question, go through the steps again for that point and its new neighbors only. Work below this "
+    "For the last three, go through the steps again for that point and its new neighbors only. Work below this "
     "line or on paper, and leave k and your answers on the other sheets as they are."
 )
 

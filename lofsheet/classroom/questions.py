@@ -7,7 +7,7 @@ import numpy as np
 
 from lofsheet.classroom.assignment import Assignment, Exercise
 from lofsheet.classroom.roster import words
-from lofsheet.classroom.rounding import is_rounding_of
+from lofsheet.classroom.rounding import ASKED_UNIT, is_rounding_of, lof_leeway
 from lofsheet.classroom.tasks import solve
 
 
@@ -21,8 +21,6 @@ class Question:
     step: str
     picks: bool
     """If so, the answer is the point at which the step is largest. If not, it is the step's value at the next k."""
-    leeway: float = 0.0
-    """The share by which working to three decimals can move the answer."""
 
     def wording(self, assignment: Assignment) -> str:
         return self.text.format(k=assignment.k, next_k=assignment.k + 1)
@@ -40,12 +38,16 @@ QUESTIONS = (
     ),
     Question(
         "next_k_distance",
-        3,
+        2,
         "Now let k = {next_k}. What is the k-distance of the point that you named in question 1?",
         "k_distance",
         picks=False,
     ),
-    Question("next_lof", 4, "What is that point's LOF, with k = {next_k}?", "lof", picks=False, leeway=0.01),
+    Question(
+        "next_mean_reach", 3, "What is its mean reachability, with k = {next_k}?", "mean_reach", picks=False
+    ),
+    # In the usual data this one always comes out just under 1, which is its point, so it is worth little.
+    Question("next_lof", 2, "What is its LOF, with k = {next_k}?", "lof", picks=False),
 )
 
 
@@ -74,14 +76,18 @@ def at_next_k(assignment: Assignment) -> Assignment:
     return replace(assignment, k=assignment.k + 1)
 
 
-def right_answer(question: Question, exercise: Exercise, point: int | None = None) -> str | float:
-    """`point` is the one that the student named as the outlier, if they named one."""
+def row_asked_about(exercise: Exercise, named: int | None) -> int:
+    """The point that the student named as the outlier, or the true one if they named none."""
+    return int(solve(exercise.points, exercise.assignment)["lof"].argmax()) if named is None else named
+
+
+def right_answer(question: Question, exercise: Exercise, named: int | None = None) -> str | float:
     assignment = exercise.assignment
-    work = solve(exercise.points, assignment)
     if question.picks:
-        return assignment.labels[work[question.step].argmax()]
-    row = work["lof"].argmax() if point is None else point
-    return float(solve(exercise.points, at_next_k(assignment))[question.step][row, 0])
+        return assignment.labels[solve(exercise.points, assignment)[question.step].argmax()]
+    return float(
+        solve(exercise.points, at_next_k(assignment))[question.step][row_asked_about(exercise, named), 0]
+    )
 
 
 def point_named(reply: Reply, assignment: Assignment) -> int | None:
@@ -92,12 +98,13 @@ def point_named(reply: Reply, assignment: Assignment) -> int | None:
 
 def mark_question(question: Question, replies: Mapping[str, Reply], exercise: Exercise) -> MarkedQuestion:
     assignment, reply = exercise.assignment, replies[question.name]
-    answer = right_answer(question, exercise, point_named(replies[LOF_PICK.name], assignment))
+    named = point_named(replies[LOF_PICK.name], assignment)
+    answer = right_answer(question, exercise, named)
     if isinstance(answer, str):
         is_right = point_named(reply, assignment) == assignment.labels.index(answer)
     else:
+        later, row = solve(exercise.points, at_next_k(assignment)), row_asked_about(exercise, named)
+        leeway = lof_leeway(later)[row, 0] if question.step == "lof" else ASKED_UNIT
         with np.errstate(all="ignore"):
-            is_right = bool(
-                is_rounding_of(np.array(reply.number), np.array(answer), question.leeway * answer)
-            )
+            is_right = bool(is_rounding_of(np.array(reply.number), np.array(answer), leeway))
     return MarkedQuestion(question, reply, answer, is_right)

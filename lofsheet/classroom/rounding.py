@@ -3,7 +3,9 @@
 import numpy as np
 
 from lofsheet.arrays import Bools, Floats
+from lofsheet.classroom.tasks import Work
 
+ASKED_UNIT = 0.001
 COARSEST_DECIMALS = 2
 COARSEST_UNIT = 10.0**-COARSEST_DECIMALS
 MOST_ROUNDED_UP = 0.56
@@ -23,3 +25,8 @@ def is_rounding_of(answers: Floats, exact: Floats, leeway: Floats | float = 0.0)
     """Whether each answer is a number within `leeway` of `exact`, rounded or cut off."""
     unit, excess = last_place(answers), answers - exact
     return np.asarray((excess <= unit * MOST_ROUNDED_UP + leeway) & (excess > -unit * 0.999999 - leeway))
+
+
+def lof_leeway(work: Work) -> Floats:
+    """How far each true LOF can move when every step is worked to the three decimals that the sheets ask for."""
+    return work["lof"] * ASKED_UNIT * (1 / work["lrd"] + 1 / work["neighbor_lrd"] + 1)

@@ -18,8 +18,9 @@ ROUGHLY = 0.0501
 """An answer to one decimal is wrong, but it was worked out, however many like it there are."""
 MOST_LEEWAY = 0.25
 """As a share of the answer. An outlier's LRD, to two decimals, can be nearly that far out."""
-DRIFT = 0.015
+DRIFT = 0.03
 """The share by which rounding every step to two decimals can move a result, before the last step magnifies it."""
+BEYOND_CHANCE = 0.8
 NEAR, IN_STEP = 0.1, 0.9
 """Wrong numbers still come from the data if most are within this share, or if they correlate this well."""
 
@@ -94,7 +95,7 @@ class Marker:
             task,
             faulty,
             np.isnan(written),
-            accepted & ~is_rounding_of(answers, truth, leeway + DRIFT * truth),
+            accepted & ~self.true_cells(answers, truth, leeway),
             expected,
             {mistake: rows for mistake, rows in charged.items() if rows.any()},
             bool(filler.any()),
@@ -106,6 +107,12 @@ class Marker:
             self.follow_through_share = rubric_of(self.assignment).untraced_share
         self.carry(task, answers, right, next(iter(made), None))
         return marked
+
+    def true_cells(self, answers: Floats, truth: Floats, leeway: Floats) -> Bools:
+        cells = is_rounding_of(answers, truth, leeway + DRIFT * truth)
+        # Most LOFs are near 1, so made-up numbers hit a few of them by chance.
+        is_chance = self.follow_through_share < 1 and cells[1:].all(axis=1).mean() < BEYOND_CHANCE
+        return cells & (not is_chance)
 
     def classic(self, task: Task, answers: Floats) -> dict[Mistake, Bools]:
         """The cells that each classic mistake would give."""

@@ -100,6 +100,7 @@ def replies(points, k=2, metric="euclidean", **how):
         "lof_pick": ascii_uppercase[outlier],
         "k_distance_pick": ascii_uppercase[widest],
         "next_k_distance": later["k_distance"][outlier][0],
+        "next_mean_reach": later["mean_reach"][outlier][0],
         "next_lof": later["lof"][outlier][0],
     }
 

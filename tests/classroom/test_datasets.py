@@ -107,8 +107,8 @@ def test_the_marking_rules_and_the_lessons_steps_agree_with_plain_arithmetic(tab
 
 def test_a_seed_keeps_its_meaning():
     assert make_points(assignment(), "student-001").T.tolist() == [
-        [8, 10, 13, 8, 14, 14, 10, 11],
-        [4, 5, 3, 14, 3, 5, 2, 6],
+        [15, 9, 10, 9, 2, 7, 13, 4],
+        [14, 37, 37, 34, 43, 2, 19, 11],
     ]
     assert not np.array_equal(make_points(assignment(seed="2"), "Ada"), make_points(assignment(), "Ada"))
 

@@ -200,7 +200,7 @@ def test_the_worked_formulas_are_plain(issued):
         "neighbor": "=IF(AND($A9<>I$8,Distances!I9<='k-Distance'!$B9+allowance),1,0)",
         "reach": '=IF(COUNT(all_k_distance)<8,"waiting",MAX(Distances!I9,I$7))',
         "mean_reach": '=IF(COUNT(all_k_distance)<8,"waiting",SUMPRODUCT(Neighbors!B9:I9,B9:I9)/SUM(Neighbors!B9:I9))',
-        "lrd": '=IF(COUNT(all_k_distance)<8,"waiting",1/Reachability!J9)',
+        "lrd": '=IF(COUNT(all_k_distance)<8,"waiting",1/Reachability!R9)',
         "neighbor_lrd": '=IF(COUNT(all_lrd)<8,"waiting",SUMPRODUCT(Neighbors!B9:I9,B$19:I$19)/SUM(Neighbors!B9:I9))',
         "lof": '=IF(COUNT(all_lrd)<8,"waiting",B9/LRD!B9)',
     }

@@ -39,7 +39,7 @@ CLASS = ["Ada Lovelace", "Alan Turing", "Emmy Noether", "Lovelace"]
 ATTEMPTS = {
     "formulas": (with_formulas, 100, "Every step is right"),
     "dragged": (filled_down, 0, "the same numbers are repeated"),
-    "numbers": (lambda path: typed(path, keep=lambda number: round(number, 2)), 100, "Every step is right"),
+    "numbers": (lambda path: typed(path, keep=lambda number: round(number, 3)), 100, "Every step is right"),
     "text": (
         lambda path: typed(path, lambda number: f"{number:.3f}".replace(".", ",")),
         100,
@@ -422,7 +422,7 @@ FORMAT_1 = Path(__file__).with_name("format_1")
         ({"mistakes": ["self"]}, 90),
         ({"mistakes": ["own"]}, 80),
         ({"mistakes": ["ratio"]}, 90),
-        ({"mistakes": ["sum"]}, 80),
+        ({"mistakes": ["sum"]}, 90),
         ({"change": {"distance": lambda p, o, _: (p * 37 + o * 11) % 23 + 1.5 if p != o else 0}}, 80),
     ],
 )

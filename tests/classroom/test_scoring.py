@@ -84,7 +84,17 @@ def test_rounding_loses_nothing_whatever_is_carried_and_whatever_is_written(carr
         steps = {name: np.vectorize(ROUNDINGS[written], [float])(rows) for name, rows in steps.items()}
         for name, rows in work(exercise).items():
             steps[name][0] = rows[0]
-        assert total(exercise, steps) == 85
+        assert losses(exercise, steps) == {}
+        if "2" not in {*carried.split(), *written.split()}:
+            assert total(exercise, steps) == 85
+
+
+def test_final_scores_need_the_three_decimals_that_are_asked_for():
+    for exercise in USUAL:
+        steps, truth = work(exercise, keep=partial(round, ndigits=2)), work(exercise)["lof"]
+        is_far = (np.abs(steps["lof"] / truth - 1) > 0.05)[1:, 0]
+        assert not (assessed(exercise, steps).true_scores[1:] & is_far).any()
+    assert min(total(each, work(each, keep=partial(round, ndigits=2))) for each in USUAL) < 85
 
 
 def mean_ratio(steps):
@@ -97,7 +107,7 @@ def mean_ratio(steps):
 def test_other_routes_to_the_lof_are_right_too(route, decimals):
     for exercise in EXERCISES:
         steps = work(exercise, keep=lambda number: round(number, decimals))
-        assert total(exercise, steps | {"lof": route(steps).round(decimals)}) == 85
+        assert losses(exercise, steps | {"lof": route(steps).round(decimals)}) == {}
 
 
 @pytest.mark.parametrize(
@@ -167,7 +177,7 @@ def test_a_point_among_its_own_neighbors_is_named_even_with_the_right_k_distance
 @pytest.mark.parametrize("step", NAMES)
 def test_one_slip_costs_one_row_of_one_step(step):
     steps = work(EXERCISES[0])
-    steps[step][3, 0] += 0.03
+    steps[step][3, 0] += max(0.03, 0.04 * steps[step][3, 0])
     assert losses(EXERCISES[0], steps) == {step: pytest.approx(WORTH.get(step, 5) / 7)}
 
 
@@ -252,19 +262,19 @@ def test_the_questions_are_marked_on_the_students_own_data():
         def earned(exercise=exercise, right=right, **changes):
             return [each.marks for each in assessed(exercise, work(exercise), right | changes).questions]
 
-        assert earned() == earned(lof_pick=f" point {pick.lower()} ") == [4, 4, 3, 4]
-        assert earned(lof_pick=f"{pick} or A") == earned(lof_pick="") == [0, 4, 3, 4]
+        assert earned() == earned(lof_pick=f" point {pick.lower()} ") == [4, 4, 2, 3, 2]
+        assert earned(lof_pick=f"{pick} or A") == earned(lof_pick="") == [0, 4, 2, 3, 2]
         assert (
             earned(next_k_distance=work(exercise)["k_distance"]["ABCDEFGHIJ".index(pick), 0] + 0.03)[2] == 0
         )
-        assert earned(next_lof=right["next_lof"] * 1.03)[3] == earned(next_lof="#REF!")[3] == 0
+        assert earned(next_lof=right["next_lof"] * 1.06)[4] == earned(next_lof="#REF!")[4] == 0
         assert earned(k_distance_pick=pick)[1] == (0 if exercise.assignment.has_two_clusters else 4)
 
 
 def test_the_later_questions_follow_the_point_that_was_named():
     later = answers(USUAL[0].points.tolist(), k=3)
     said = {"lof_pick": "A", "next_k_distance": later["k_distance"][0][0], "next_lof": later["lof"][0][0]}
-    assert [each.marks for each in assessed(USUAL[0], work(USUAL[0]), said).questions] == [0, 0, 3, 4]
+    assert [each.marks for each in assessed(USUAL[0], work(USUAL[0]), said).questions] == [0, 0, 2, 0, 2]
 
 
 @pytest.mark.parametrize("constant", [0, 1, 2, 0.5, math.inf])
