@@ -55,6 +55,15 @@ def test_only_sliders_are_excused_from_comparison(path):
 
 
 @each_notebook
+def test_no_numpy_trick_is_used_before_it_is_explained(path):
+    earlier = [each for each in NOTEBOOKS if each <= path]
+    prose = " ".join(cell.source for each in earlier for cell in cells(each, "markdown"))
+    text = " ".join(cell.source for cell in nbformat.read(path, 4).cells)
+    for use, lesson in {r"None[\],]": "**Broadcasting.**", "take_along_axis": "`take_along_axis`"}.items():
+        assert lesson in prose or not re.search(use, text)
+
+
+@each_notebook
 def test_a_recalculated_workbook_is_compared_with_numpy(path):
     (cell,) = [cell for cell in compared_cells(path) if "lofsheet.verify(" in cell.source]
     assert "assert check.ok" in cell.source

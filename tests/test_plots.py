@@ -11,7 +11,7 @@ from IPython.core.formatters import DisplayFormatter
 from matplotlib.text import Text
 
 import lofsheet
-from lofsheet.plots import plot_bars, plot_curves, plot_points, plot_radii, plot_reach
+from lofsheet.plots import plot_bars, plot_curves, plot_floor, plot_points, plot_radii, plot_reach
 from lofsheet.plots.views import CELLS
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
@@ -195,6 +195,20 @@ def test_on_a_number_line_a_radius_is_a_band():
 def test_a_radius_that_is_no_circle_is_refused(options):
     with pytest.raises(lofsheet.InputError, match="circle"):
         plot_radii("", lofsheet.lof(TEN, 2, **options), [0])
+
+
+def test_the_floor_pushes_a_point_out_to_its_neighbors_circle_and_leaves_one_outside_alone():
+    figure = drawn(plot_floor("", lofsheet.lof(TEN, 2), [(5, 3), (8, 3)], among=range(9)))
+    inside, outside = ([line.get_xydata().tolist() for line in axes.lines] for axes in figure.axes)
+    np.testing.assert_allclose(inside, [[[5, 5], [4, 4]], [[4, 4], [5 - 2**0.5] * 2]])
+    assert outside == [[[5, 5], [7, 4]]]
+    assert titles(figure) == ["From F to D: max(1.41, 2) = 2", "From I to D: max(2.24, 2) = 2.24"]
+    assert labels(figure.axes[0]) == ["F", "D"]
+
+
+def test_the_floor_is_drawn_only_in_two_columns():
+    with pytest.raises(lofsheet.InputError, match="plot_reach"):
+        plot_floor("", lofsheet.lof([1, 2, 3, 9], 2), [(1, 0)])
 
 
 def test_reach_bars_show_the_distance_inside_the_reachability():

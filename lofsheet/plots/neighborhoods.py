@@ -39,10 +39,7 @@ def plot_radii(title: str, result: Worked, rows: Sequence[int], among: Sequence[
     """
     analysis = result.analysis
     width = len(analysis.table.measured)
-    if width > 2 or analysis.scale != "none" or (width == 2 and analysis.settings.metric != "euclidean"):
-        raise InputError(
-            "A k-distance is a circle only in one or two unscaled columns, with Euclidean distance."
-        )
+    check_round(analysis)
     shown = list(range(len(analysis)) if among is None else among)
     points = np.pad(analysis.table.points, [(0, 0), (0, 2 - width)])
     size = (7.5, 0.7 + 0.75 * len(rows)) if width == 1 else (max(6, 3.2 * len(rows)), 2.9)
@@ -64,6 +61,59 @@ def plot_radii(title: str, result: Worked, rows: Sequence[int], among: Sequence[
             place_labels(
                 axes, [Label(points[row], 2, point_name(analysis, row), {"color": GREY}) for row in shown]
             )
+    return figure
+
+
+def check_round(analysis: Analysis) -> None:
+    width = len(analysis.table.measured)
+    if width > 2 or analysis.scale != "none" or (width == 2 and analysis.settings.metric != "euclidean"):
+        raise InputError(
+            "A k-distance is a circle only in one or two unscaled columns, with Euclidean distance."
+        )
+
+
+def plot_floor(
+    title: str, result: Worked, pairs: Sequence[tuple[int, int]], among: Sequence[int] | None = None
+) -> Figure:
+    """A panel for each pair of rows (p, o), in which p is pushed out to o's circle if it lies inside.
+
+    The whole line from o is then the reachability. `among` lists the rows to draw, if not all.
+    """
+    analysis, points = result.analysis, result.analysis.table.points
+    check_round(analysis)
+    if points.shape[1] != 2:
+        raise InputError("This picture needs two columns. For a number line, use plot_reach.")
+    shown = list(range(len(analysis)) if among is None else among)
+    figure = Picture(title, 1.6 + 2.9 * len(pairs), 3.4)
+    panels = figure.panels(len(pairs), len(pairs))
+    for axes, (p, o) in zip(panels, pairs, strict=True):
+        gap, radius = points[p] - points[o], result.k_distance[o]
+        distance = float(np.hypot(*gap))
+        reach = max(distance, radius)
+        end = points[o] + reach * (gap / distance if distance else np.array([1, 0]))
+        draw_circle(axes, points[o], radius)
+        axes.plot(*np.array([points[o], points[p]]).T, color=BLUE, linewidth=2.5)
+        if reach > distance:
+            axes.plot(*np.array([points[p], end]).T, color=ORANGE, linewidth=2.5, marker="o", markevery=[1])
+        mark(axes, points[shown], s=30, facecolors="white", edgecolors=GREY, zorder=2)
+        mark(axes, points[[p, o]], s=40, color=NAVY, zorder=3)
+        name_panel(
+            axes,
+            f"From {point_name(analysis, p)} to {point_name(analysis, o)}: "
+            f"max({amount(distance, 3)}, {amount(radius, 3)}) = {amount(reach, 3)}",
+        )
+    everything = Bbox.union([axes.dataLim for axes in panels]).expanded(1.15, 1.15)
+    for axes in panels:
+        axes.set(xlim=everything.intervalx, ylim=everything.intervaly)
+    circle = Patch(facecolor=PALE_BLUE, edgecolor=SKY, label="Within the\nneighbor's\nk-distance")
+    figure.key(
+        [circle, Patch(color=BLUE, label="Distance"), Patch(color=ORANGE, label="Added by\nthe floor")]
+    )
+    figure.settle()
+    for axes, pair in zip(panels, pairs, strict=True):
+        place_labels(
+            axes, [Label(points[row], 3, point_name(analysis, row), {"color": NAVY}) for row in pair]
+        )
     return figure
 
 
