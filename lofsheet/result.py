@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -36,10 +37,10 @@ class Result:
     """
 
     def __init__(
-        self, analysis: Analysis, source: PathLike | None = None, options: ReadOptions | None = None
+        self, analysis: Analysis, sources: Sequence[PathLike] = (), options: ReadOptions | None = None
     ) -> None:
         self.analysis = analysis
-        self._source = source
+        self._sources = sources
         self._options = options
 
     @property
@@ -67,6 +68,11 @@ class Result:
     def scale(self) -> Scale:
         """The scaling that was used."""
         return self.analysis.scale
+
+    @property
+    def threshold(self) -> float:
+        """The score above which a row is flagged."""
+        return self.analysis.threshold
 
     @property
     def k_distance(self) -> Floats:
@@ -114,11 +120,12 @@ class Result:
 
     def neighbors(self, row: Any) -> Ints:
         """The positions of a row's neighbors, in row order."""
+        self.analysis.require_own_neighbors()
         group, member = self.analysis.locate(self._position(row))
         return group.members[group.fit.at(int(group.fit.best_k[member])).neighbors(member)]
 
     def distances(self, row: Any) -> Floats:
-        """The distance to each of `neighbors(row)`, after scaling."""
+        """The distance to each of `neighbors(row)`, after scaling and any other preparation."""
         position = self._position(row)
         return self.analysis.distances(position, self.neighbors(position))
 
@@ -138,7 +145,7 @@ class Result:
 
         The table and its scaling stay as they are, so this is not the same as adding the rows and scoring again.
         """
-        analysis = self.analysis
+        analysis = self.analysis.reference or self.analysis
         if self._options and (isinstance(new, str | Path) or hasattr(new, "columns")):
             from lofsheet.analysis.sources import read_like
 
@@ -148,6 +155,10 @@ class Result:
         if analysis.table.groups:
             raise InputError(
                 f"New rows need their {analysis.table.groups.name}, so pass a data frame or a file."
+            )
+        if analysis.table.levels or analysis.table.dates:
+            raise InputError(
+                "New rows need their dates and categories by name, so pass a data frame or a file."
             )
         if hasattr(new, "columns") and analysis.named_columns:
             new = new.rename(columns=str).reindex(columns=self._needed_columns(new))
@@ -193,7 +204,7 @@ class Result:
         # A spreadsheet takes 0.1 + 0.2 for 0.3, so the stored values must too.
         if (points := merge_rounding_noise(analysis.table.points)) is not analysis.table.points:
             analysis = analyze_table(replace(analysis.table, points=points), analysis.settings)
-        with replacing(path, force=force, inputs=[self._source] if self._source else []) as draft:
+        with replacing(path, force=force, inputs=self._sources) as draft:
             write_workbook(analysis, draft, layout, spare_rows)
         return Path(path)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lofsheet.analysis.choices import Choices
 from lofsheet.analysis.groups import Group, gather
 from lofsheet.arrays import Array, Bools, Floats, Ints
 from lofsheet.core import ranking
@@ -14,7 +15,7 @@ from lofsheet.core.fit import Steps
 from lofsheet.core.metrics import METRICS
 from lofsheet.core.steps import reachability
 from lofsheet.errors import InputError
-from lofsheet.settings import Scale, Settings
+from lofsheet.settings import Rule, Scale, Settings
 from lofsheet.tables.table import Table
 from lofsheet.wording import label, listing
 
@@ -25,20 +26,34 @@ class Analysis:
 
     table: Table
     settings: Settings
-    scale: Scale
-    scale_reason: str
+    """As they were asked for. `choices` and `threshold` say what each `auto` came to."""
+    choices: Choices
+    threshold: float
+    threshold_reason: str
     groups: Sequence[Group]
     unscored: Mapping[int, str]
     """Why a row has no score, by position."""
     small_groups: Mapping[str, str]
     """Why a group has no scores, by name."""
-    reference: Table | None = None
+    reference: "Analysis | None" = None
     index: Any = None
     """The index of the data frame that the rows came from."""
     named_columns: bool = True
 
     def __len__(self) -> int:
         return len(self.table.rows)
+
+    @property
+    def scale(self) -> Scale:
+        return self.choices.scale
+
+    @property
+    def scale_reason(self) -> str:
+        return self.choices.scale_reason
+
+    @property
+    def rule(self) -> Rule:
+        return self.choices.rule
 
     def gather(self, values: Callable[[Group], Array]) -> Floats:
         return gather(self.groups, len(self), values)
@@ -60,7 +75,7 @@ class Analysis:
 
     @cached_property
     def flags(self) -> Bools:
-        return ranking.flagged(self.scores, self.settings.threshold)
+        return ranking.flagged(self.scores, self.threshold)
 
     @cached_property
     def copies(self) -> Floats:
@@ -73,7 +88,7 @@ class Analysis:
 
     @cached_property
     def stability(self) -> Floats:
-        return self.gather(lambda group: group.fit.stability(self.settings.threshold))
+        return self.gather(lambda group: group.fit.stability(self.threshold))
 
     @property
     def k_range(self) -> range | None:
@@ -89,6 +104,10 @@ class Analysis:
     def require_columns(self, what: str) -> None:
         if not self.has_columns:
             raise InputError(f"{what} needs the points themselves, not precomputed distances.")
+
+    def require_own_neighbors(self) -> None:
+        if self.reference:
+            raise InputError("These rows' neighbors are the reference's rows. Use explain() to see them.")
 
     def step(self, values: Callable[[Steps], Array]) -> Floats:
         """One step of the calculation for every row, at the k that gave the row its score."""
@@ -121,8 +140,8 @@ class Analysis:
 
     def reachabilities(self, row: int, others: Ints) -> Floats:
         group, member = self.locate(row)
-        k_distance = group.fit.at(int(group.fit.best_k[member])).k_distance
-        return reachability(self.distances(row, others), k_distance[np.searchsorted(group.members, others)])
+        least = group.fit.at(int(group.fit.best_k[member])).least_reach
+        return reachability(self.distances(row, others), least[np.searchsorted(group.members, others)])
 
     def find(self, wanted: str) -> int:
         """The position of the row with this id. `row:N` names a row by its line in the source."""

@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
-from lofsheet.analysis.groups import Group, split
+from lofsheet.analysis.groups import Group, Recipe, split
 from lofsheet.analysis.reasons import reasons, telling_columns
 from lofsheet.arrays import Array, Floats, Ints
 from lofsheet.core import ranking
-from lofsheet.tables.table import Column
+from lofsheet.tables.table import COPIES, FILLED, SOURCE_ROW, WHY, Column
 from lofsheet.wording import label
+from lofsheet.workbook.constants import Constants
 from lofsheet.workbook.model import Grouping, Inputs, pick
 from lofsheet.workbook.ranked import SummaryInputs, WorkedInputs, setting_cells
 from lofsheet.workbook.steps import explain
@@ -51,6 +52,9 @@ class Arrangement:
     def on_lines(self, values: Array) -> Array:
         return pick(values, self.lines)
 
+    def column_on_lines(self, column: Column) -> Column:
+        return replace(column, values=self.on_lines(column.values.astype(object)))
+
     @cached_property
     def inputs(self) -> Inputs:
         analysis, table, settings = self.analysis, self.analysis.table, self.analysis.settings
@@ -60,7 +64,13 @@ class Arrangement:
             labels = np.where(
                 np.isnan(self.lines), np.repeat(names, sizes), self.on_lines(table.groups.values)
             )
-            grouping = Grouping(labels, names, sizes)
+            ks = {group.name: group.fit.ks[0] for group in analysis.groups}
+            grouping = Grouping(labels, names, sizes, np.array([ks.get(name, 1) for name in names]))
+        constants = None
+        if is_prepared(analysis):
+            recipes = {group.name: Recipe(None, group.preparation, group.floor) for group in analysis.groups}
+            width = len(table.measured)
+            constants = Constants.of([*map(recipes.get, self.bands)], width, width + self.spare_columns)
         return Inputs(
             np.pad(self.on_lines(table.points), ((0, 0), (0, self.spare_columns)), constant_values=np.nan),
             np.array([*table.measured, *[None] * self.spare_columns], dtype=object),
@@ -68,10 +78,11 @@ class Arrangement:
             table.ids.name,
             None if table.groups and settings.k is None else analysis.groups[0].fit.ks[0],
             settings.metric,
-            analysis.scale,
-            settings.rule,
-            settings.threshold,
+            "auto" if constants else analysis.scale,
+            analysis.rule,
+            analysis.threshold,
             grouping,
+            constants,
         )
 
     @property
@@ -83,6 +94,15 @@ class Arrangement:
         """The lines from the highest score down."""
         return ranking.order(self.on_lines(self.analysis.scores))
 
+    def fills(self) -> list[Column]:
+        """What was filled into each measured column that had gaps."""
+        table, cells = self.analysis.table, self.analysis.table.filled_cells
+        return [
+            Column(FILLED + name, self.on_lines(np.where(cells[:, at], table.points[:, at], np.nan)))
+            for at, name in enumerate(table.measured)
+            if cells is not None and cells[:, at].any()
+        ]
+
     def summary(self, most_reasons: int | None = None) -> SummaryInputs:
         analysis, measured = self.analysis, self.analysis.table.measured
         rows = self.lines[self.order[:most_reasons]].astype(np.intp) - 1
@@ -91,14 +111,20 @@ class Arrangement:
         )
         return SummaryInputs(setting_cells(self.inputs), reasons(analysis, rows)[rows], (across, up))
 
-    def worked(self) -> WorkedInputs:
+    def worked(self, *, with_ids: bool = False) -> WorkedInputs:
         inputs, table, top = self.inputs, self.analysis.table, self.order[0]
         return WorkedInputs(
             inputs.points,
             inputs.grouping.labels if inputs.grouping else np.full(len(self.lines), None),
+            inputs.ids if with_ids else None,
             self.on_lines(by_row({**table.filled, **table.gaps}, len(self.analysis))),
             explain.entry(top + 1, label(inputs.ids[top]) or f"#{top + 1}"),
         )
+
+
+def is_prepared(analysis: Analysis) -> bool:
+    """Whether it took more than a plain scaling."""
+    return not all(group.preparation.is_plain for group in analysis.groups)
 
 
 def group_rows(analysis: Analysis) -> dict[str | None, Ints]:
@@ -115,14 +141,16 @@ def carried_columns(analysis: Analysis) -> list[Column]:
     """The user's other columns and what else is known of each row, to stand beside the scores."""
     table, columns = analysis.table, list(analysis.table.others)
     if np.nanmax(analysis.copies) > 1:
-        columns.append(Column("Identical rows in the source", analysis.copies))
-    if not np.array_equal(table.ids.values, table.rows):
-        columns.append(Column("Source row", table.rows))
+        columns.append(Column(COPIES, analysis.copies))
+    if not np.array_equal(table.ids.values, table.rows) and SOURCE_ROW not in (
+        each.name for each in table.columns
+    ):
+        columns.append(Column(SOURCE_ROW, table.rows))
     return columns
 
 
 def why_column(analysis: Analysis) -> Column:
-    return Column("Why", reasons(analysis, np.flatnonzero(analysis.flags)))
+    return Column(WHY, reasons(analysis, np.flatnonzero(analysis.flags)))
 
 
 def as_labels(ids: Array) -> Array:

@@ -23,7 +23,7 @@ def test_score_gives_each_cases_result(run, name):
 def test_results_go_to_stdout_and_the_account_to_stderr(run):
     ran = run("score", LEDGER)
     assert ran.status == 0
-    assert ran.out.splitlines()[2].split()[:4] == ["1", "00421", "20.5656", "yes"]
+    assert ran.out.splitlines()[2].split()[:6] == ["1", "00421", "02/05/2026", "Refund", "20.5656", "yes"]
     for fact in (
         "Measured: Amount.",
         "Claim no (identifiers)",
@@ -37,7 +37,7 @@ def test_results_go_to_stdout_and_the_account_to_stderr(run):
 
 
 def test_an_unscored_row_stays_with_its_cause(run):
-    row = run("score", TABLES / "gap.csv", "--format", "csv").rows[2]
+    row = run("score", TABLES / "gap.csv", "--format", "csv", "--missing", "skip").rows[2]
     assert (row["id"], row["lof"], row["rank"], row["reason"]) == ("c", "", "", "Not scored: x is blank (B4)")
 
 
@@ -63,10 +63,25 @@ def test_text_cannot_control_the_terminal(run):
     assert "[bold]b" in ran.out
 
 
-@pytest.mark.parametrize(("name", "start"), [("a.csv", "row,id,lof"), ("a.json", "[\n"), ("a.txt", "Rank")])
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.csv", "\ufeffrow,id,lof"), ("a.json", "[\n"), ("a.txt", "Rank")]
+)
 def test_the_output_files_ending_sets_the_format(run, name, start):
     assert run("score", LEDGER, "-o", name).out == ""
     assert Path(name).read_text("utf-8").startswith(start)
+
+
+def test_csv_and_json_end_in_the_users_own_columns(run):
+    as_csv = run("score", LEDGER, "--format", "csv").rows[0]
+    as_json = json.loads(run("score", LEDGER, "--format", "json").out)[0]
+    assert list(as_csv)[-4:] == list(as_json)[-4:] == ["Claim no", "Date", "Payee", "Amount"]
+    assert (as_json["Claim no"], float(as_csv["Amount"])) == ("00417", as_json["Amount"])
+
+
+def test_build_against_a_reference(run):
+    assert "(values layout)" in run("build", LEDGER, "--reference", LEDGER, "-o", "a.xlsx").out
+    assert run("verify", "a.xlsx").status == 0
+    assert "scored alone against" in run("build", "a.xlsx", "-o", "b.xlsx").err
 
 
 def test_a_range_of_k(run):
@@ -83,9 +98,27 @@ def test_new_rows_against_a_reference(run):
     ran = run("score", "new.csv", "--reference", TABLES / "unlike_units.csv", "--format", "csv")
     expected = lofsheet.analyze(TABLES / "unlike_units.csv").score_new([[1200, 2], [1200, 90]])
     assert [float(row["lof"]) for row in ran.rows[:2]] == pytest.approx(expected)
-    assert ran.rows[1]["reason"].startswith("visits is 90;")
-    assert ran.rows[2]["lof"] == ""
+    assert ran.rows[1]["reason"].startswith("visits is 90, about 60 times")
+    assert ran.rows[2]["reason"].endswith("from similar rows of the reference")
     assert "scored alone against unlike_units.csv" in ran.err
+
+
+def test_a_second_group_by_adds_to_the_first(run):
+    lines = [
+        f"{kind},{site},{base + x}"
+        for kind, site, base in (("a", "n", 0), ("a", "s", 50), ("b", "n", 5))
+        for x in (1, 2, 3, 9)
+    ]
+    Path("a.csv").write_text("\n".join(["kind,site,amount", *lines]))
+    rows = run("score", "a.csv", "--format", "csv", "--group-by", "kind", "--group-by", "site").rows
+    assert [row["group"] for row in rows[::4]] == ["a / n", "a / s", "b / n"]
+    assert [float(row["lof"]) for row in rows] == pytest.approx([0.875, 4 / 3, 0.875, 91 / 24] * 3)
+    assert run("score", "a.csv", "--format", "csv", "--group-by", "kind,site").rows == rows
+
+
+def test_the_threshold_can_be_a_share_or_a_score(run):
+    assert "2 of 6 rows flagged" in run("score", LEDGER, "--threshold", "33%").err
+    assert "0 of 6 rows flagged (LOF above 25)" in run("score", LEDGER, "--threshold", "25").err
 
 
 def test_new_rows_meet_their_own_group(run):

@@ -24,7 +24,7 @@ MEASURED = {
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_rows_columns_and_gaps(name):
-    table = read_table(CASES / name)
+    table = read_table(CASES / name, ReadOptions(missing="skip"))
     assert (table.rows.tolist(), table.measured) == (EXPECTED[name]["rows"], MEASURED[name])
     assert list(table.gaps) == [i for i, score in enumerate(EXPECTED[name]["lof"]) if score is None]
 
@@ -78,7 +78,7 @@ def test_hamburg(public):
     table = read_table(public / "tables" / "hamburg_districts_2014.xlsx", ReadOptions(range="3:103"))
     assert (table.rows.tolist(), len(table.measured)) == (list(range(5, 104)), 68)
     assert (table.measured[0], table.ids.values[0]) == ("Bevölkerung", "Hamburg-Altstadt")
-    assert 'is "."' in table.gaps[0]
+    assert 'is "."' in table.filled[0]
 
 
 @pytest.mark.parametrize(

@@ -17,15 +17,26 @@ from lofsheet.workbook.reading import BadInput, InputCells, read_summary, read_w
 from lofsheet.workbook.sheets import data, parts
 from lofsheet.workbook.sheets.calculation import groups_sheets
 from lofsheet.workbook.sheets.explain import explain_sheet
+from lofsheet.workbook.sheets.preparation import preparation_sheets
 from lofsheet.workbook.sheets.summary import summary_sheet
 from lofsheet.workbook.sheets.workings import with_workings
 from lofsheet.workbook.step import catalog
-from lofsheet.workbook.steps import explain, health, infinite, inputs, labels, lof, plotted, ranking, scaling
+from lofsheet.workbook.steps import (
+    explain,
+    health,
+    infinite,
+    inputs,
+    labels,
+    lof,
+    plotted,
+    prepared,
+    ranking,
+    scaling,
+)
 from lofsheet.xlsx.values import as_numbers
 
-AUTO_PAIRS, MOST_PAIRS, LONGEST_LIST = 500_000, 2_500_000, 2_000
-CATALOG = catalog(inputs, labels, scaling, lof, infinite, health, ranking, plotted, explain, steps)
-ALIASES = {"value": "points", "k_distance_across": "k_distance:other"}
+MOST_PAIRS, LONGEST_LIST = 2_500_000, 2_000
+CATALOG = catalog(inputs, labels, scaling, lof, infinite, health, ranking, plotted, explain, prepared, steps)
 SUMMARY = (
     "Every step is a formula, over neighbor lists that Python chose. The yellow threshold is live. "
     "Any other edit makes the lists stale, and the status says so."
@@ -39,9 +50,9 @@ DATA = (
 class Neighbors(Layout):
     name, most_rows = "neighbors", 50_000
 
-    def scores_refusal(self, analysis: Analysis, *, chosen: bool) -> str | None:
+    def scores_refusal(self, analysis: Analysis) -> str | None:
         lengths = np.nan_to_num(analysis.step(lambda steps: steps.list_lengths))
-        if lengths.sum() > (MOST_PAIRS if chosen else AUTO_PAIRS) or lengths.max() > LONGEST_LIST:
+        if lengths.sum() > MOST_PAIRS or lengths.max() > LONGEST_LIST:
             return (
                 f"holds at most {MOST_PAIRS:,} neighbors, and {LONGEST_LIST:,} for one row. With this k and these "
                 f"ties there are {lengths.sum():,.0f}, and up to {lengths.max():,.0f} for one row"
@@ -54,12 +65,11 @@ class Neighbors(Layout):
             rows.inputs,
             rows.groups,
             rows.summary(TOP_PLACES),
-            rows.worked(),
+            rows.worked(with_ids=True),
             (rows.line_of_row + 1).astype(float),
         )
-        measured = [Column(*each) for each in zip(table.measured, table.points.T, strict=True)]
-        beside = [why_column(analysis), *filter(None, [table.groups]), *measured, *carried_columns(analysis)]
-        return self.lay_out(model, trimmings, [table.ids], beside)
+        beside = [why_column(analysis), *filter(None, [table.groups]), *carried_columns(analysis)]
+        return self.lay_out(model, trimmings, [table.ids], beside, rows.fills())
 
     def replan(self, cells: InputCells) -> Plan:
         current, worked = read_worked(cells)
@@ -68,15 +78,20 @@ class Neighbors(Layout):
             raise BadInput("the No. column on Results no longer names each row once")
         lists = as_numbers(cells.read(cells.area(steps.NEIGHBOR_NUMBER)))
         model = NeighborsModel(current, None, read_summary(cells), worked, numbers, lists)
-        if not model.groups:
-            raise BadInput("k is too large for these rows")
-        return self.lay_out(model, Trimmings(), [], [])
+        if model.edited or not model.groups:
+            raise BadInput("Data or a setting is no longer as it was written")
+        return self.lay_out(model, Trimmings(), [], [], [])
 
     def lay_out(
-        self, m: NeighborsModel, trimmings: Trimmings, ids: Sequence[Column], beside: Sequence[Column]
+        self,
+        m: NeighborsModel,
+        trimmings: Trimmings,
+        ids: Sequence[Column],
+        beside: Sequence[Column],
+        fills: Sequence[Column],
     ) -> Plan:
         table, results = data.start_data_sheet(m), results_sheet(m, ids, beside)
-        data.add_notes(table, m)
+        data.add_notes(table, m, fills)
         sheets = [
             summary_sheet(m, trimmings, SUMMARY, all_rows_on=results.name),
             results,
@@ -84,7 +99,9 @@ class Neighbors(Layout):
             *step_sheets(m),
             explain_sheet(m),
             *groups_sheets(m, [health.GROUP_SIZE, health.GROUP_K], scaling.STATISTICS),
+            *preparation_sheets(m),
             *trimmings.appendices,
         ]
-        plan = Plan(m, sheets, CATALOG, ALIASES, data.data_area(m, table), fixed_rows=True)
+        aliases = {"value": "points", "k_distance_across": f"{lof.radius_name(m)}:other"}
+        plan = Plan(m, sheets, CATALOG, aliases, data.data_area(m, table), fixed_rows=True)
         return with_workings(plan, [inputs.layout_cell(self.name), inputs.CHART_ACROSS, inputs.CHART_UP])
