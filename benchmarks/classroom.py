@@ -24,9 +24,9 @@ def convert(files, target):
     return spent
 
 
-def mark(folder, students):
+def mark(folder, students, *options):
     marks, key = folder.with_suffix(".csv"), folder.parent / "set" / "key.xlsx"
-    spent = cost([*LOFSHEET, "mark", folder, "--key", key, "-o", marks, "--force"], repeats=2)
+    spent = cost([*LOFSHEET, "mark", folder, "--key", key, "-o", marks, "--force", *options], repeats=2)
     with marks.open(encoding="utf-8") as file:
         assert [line["mark"] for line in csv.DictReader(file)] == ["100.0"] * students
     return spent
@@ -50,6 +50,7 @@ def race(folder, students):
     saving = convert(sorted((folder / "filled").iterdir()), folder / "saved")
     report("`mark`, saved by LibreOffice", mark(folder / "saved", students), saving)
     report("`mark`, no stored values", mark(folder / "filled", students), saving)
+    report("`mark --feedback`", mark(folder / "saved", students, "--feedback", folder / "back"), saving)
 
 
 if __name__ == "__main__":

@@ -83,9 +83,8 @@ def add_chart(sheet: Sheet, exercise: Exercise) -> None:
     dots = tuple(Dot(steps.LABEL, row, (inputs.POINTS, 0), up) for row in range(assignment.points))
     title = "Your points" + ", by X and Y only" * (assignment.columns > 2)
     y_title, y_scale = (names[1], scale) if names[1:] else (None, {"min": -1, "max": 1})
-    sheet.charts.append(
-        Chart(HEADER_ROW, left, title, dots, names[0], y_title, theme.CHART_WIDTH, 0, scale, y_scale)
-    )
+    height = theme.CHART_WIDTH if names[1:] else theme.CHART_WIDTH // 2
+    sheet.charts.append(Chart(HEADER_ROW, left, title, dots, names[0], y_title, height, 0, scale, y_scale))
 
 
 def step_sheet(page: StepPage, exercise: Exercise) -> Sheet:

@@ -118,7 +118,7 @@ def faults(step: MarkedStep, cells: AnswerCells, labels: Sequence[str]) -> list[
 def example(step: MarkedStep, cells: AnswerCells, row: int, column: int) -> str:
     number, expected = cells.numbers[row, column], step.expected[row, column]
     text = shorten(label(cells.cells[row, column]))
-    found = amount(number, 4) if np.isfinite(number) else f'"{text}"' if text else "blank"
+    found = amount(number, 5) if np.isfinite(number) else f'"{text}"' if text else "blank"
     return f"{cells.address(row, column)} is {found}" + (
-        f", not {amount(expected, 4)}" if np.isfinite(expected) else ""
+        f", not {amount(expected, 5)}" if np.isfinite(expected) else ""
     )

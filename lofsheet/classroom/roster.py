@@ -196,16 +196,16 @@ def not_among(students: list[Student], enrolled: list[Student]) -> list[Student]
     def codes(student: Student) -> set[str]:
         return {each for each in (student.title, student.id, student.email) if each}
 
-    def name_of(student: Student) -> tuple[str, ...]:
-        return tuple(sorted(words(student.name)))
+    def is_namesake(one: Student, other: Student) -> bool:
+        """Names decide only where one of the two has no id."""
+        return not (one.id and other.id) and sorted(words(one.name)) == sorted(words(other.name))
 
     known, listed = ({code for each in group for code in codes(each)} for group in (enrolled, students))
-    # Somebody who had no id then is known by their name.
-    unclaimed = Counter(name_of(each) for each in enrolled if not (each.id or codes(each) & listed))
-    new = []
+    unclaimed, new = [each for each in enrolled if not codes(each) & listed], []
     for student in (each for each in students if not codes(each) & known):
-        unclaimed[name_of(student)] -= 1
-        if unclaimed[name_of(student)] < 0:
+        if same := next((each for each in unclaimed if is_namesake(student, each)), None):
+            unclaimed.remove(same)
+        else:
             new.append(student)
     return new
 

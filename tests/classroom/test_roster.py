@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from lofsheet.classroom.roster import Student, file_names, numbered_students, read_roster
+from lofsheet.classroom.roster import Student, file_names, not_among, numbered_students, read_roster
 from lofsheet.errors import InputError
 
 
@@ -129,3 +129,16 @@ def test_canvass_test_student_is_left_out(tmp_path, test_student):
     assert read_roster(tmp_path / "roster.csv")[0] == [
         Student("Lovelace, Ada", "101", "ada@example.org", "101")
     ]
+
+
+@pytest.mark.parametrize(
+    ("enrolled", "listed", "is_new"),
+    [
+        (Student("Ada Lovelace", "ada@example.org"), Student("Ada King", "7", "ada@example.org"), False),
+        (Student("Ada Lovelace", "7"), Student("Lovelace, Ada"), False),
+        (Student("Ada Lovelace"), Student("Ada Lovelace", "7"), False),
+        (Student("Ada Lovelace", "7"), Student("Ada Lovelace", "8"), True),
+    ],
+)
+def test_who_is_new_to_a_set(enrolled, listed, is_new):
+    assert not_among([listed], [enrolled]) == [listed] * is_new
