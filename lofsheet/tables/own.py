@@ -9,8 +9,8 @@ from typing import Any
 
 from lofsheet.settings import ReadOptions
 from lofsheet.tables import limits
+from lofsheet.tables.columns.grouping import group_parts
 from lofsheet.tables.grid import Body, Grid, is_filled
-from lofsheet.tables.grouping import group_parts
 from lofsheet.tables.own_sheets import OwnSheets, Records, join_results, join_reviews
 from lofsheet.tables.table import ASKED, COPIES, FILLED, WHY, Saved
 from lofsheet.wording import label, listing

@@ -49,9 +49,10 @@ class OwnSheets:
     _loaded: dict[str, list[Row]] = field(default_factory=dict)
 
     def rows(self, sheet: str) -> list[Row]:
-        from lofsheet.tables.sheets import read_sheet  # a text file needs no spreadsheet library
 
         if sheet not in self._loaded:
+            from lofsheet.tables.formats.sheets import read_sheet  # Slow to import, and text files need none.
+
             self._loaded[sheet] = read_sheet(self.data, self.name, "xlsx", sheet).grid.rows
         return self._loaded[sheet]
 

@@ -14,21 +14,23 @@ from lofsheet.core.checks import check_option
 from lofsheet.errors import InputError
 from lofsheet.settings import Missing, ReadOptions
 from lofsheet.tables import limits
-from lofsheet.tables.body import grid_body
-from lofsheet.tables.carried import carried_values
-from lofsheet.tables.encoded import Values, encode_category, encode_dates, spread_levels
-from lofsheet.tables.encoding import to_utf8
-from lofsheet.tables.gaps import measure
+from lofsheet.tables.columns.carried import carried_values
+from lofsheet.tables.columns.encoded import Values, encode_category, encode_dates, spread_levels
+from lofsheet.tables.columns.gaps import measure
+from lofsheet.tables.columns.grouping import group_column
+from lofsheet.tables.columns.profile import Profile, profile_columns
+from lofsheet.tables.columns.roles import EMPTY, Roles, assign_roles, find_choices
+from lofsheet.tables.columns.sides import join_sides, joined_name
+from lofsheet.tables.columns.written import written_columns
+from lofsheet.tables.formats.encoding import to_utf8
+from lofsheet.tables.formats.text import text_grid
 from lofsheet.tables.grid import Body, Grid, cell_text, crop
-from lofsheet.tables.grouping import group_column
 from lofsheet.tables.noise import merge_rounding_noise
 from lofsheet.tables.own import find_own_data
-from lofsheet.tables.profile import Profile, profile_columns
-from lofsheet.tables.roles import EMPTY, Roles, assign_roles, find_choices
-from lofsheet.tables.rows import find_data_rows, merge_notes
+from lofsheet.tables.structure.beside import longest_table
+from lofsheet.tables.structure.body import grid_body
+from lofsheet.tables.structure.rows import find_data_rows, merge_notes
 from lofsheet.tables.table import Column, ColumnNote, Saved, Source, Table
-from lofsheet.tables.text import text_grid
-from lofsheet.tables.written import written_columns
 from lofsheet.xlsx.number_formats import column_formats
 
 _NO_OPTIONS = ReadOptions()
@@ -43,7 +45,7 @@ def read_table(source: object, options: ReadOptions = _NO_OPTIONS) -> Table:
     check_option("missing", options.missing or "auto", get_args(Missing))
     if isinstance(source, str | os.PathLike):
         return _file_table(source, options)
-    from lofsheet.tables.frames import frame_body
+    from lofsheet.tables.formats.frames import frame_body
 
     if options.sheet is not None or options.range is not None:
         raise InputError("A sheet or a range can be chosen only in a file. Slice the data instead.")
@@ -71,7 +73,7 @@ def _grid(data: bytes, name: str, options: ReadOptions, *, as_words: bool) -> tu
     """A file's cells, with the name of the sheet and a remark on what was guessed."""
     kind = limits.file_format(data, name)
     if kind != "other":
-        from lofsheet.tables.sheets import read_sheet
+        from lofsheet.tables.formats.sheets import read_sheet
 
         return read_sheet(data, name, kind, options.sheet)
     if options.sheet is not None:
@@ -91,6 +93,8 @@ def _file_table(path: str | os.PathLike[str], options: ReadOptions) -> Table:
         sheet, grid, sheet_remark = _grid(data, name, options, as_words=False)
         grid, outside, range_remark = (grid, [], "") if options.range is None else crop(grid, options.range)
         body, saved = grid_body(grid, name, options.header), Saved()
+        if options.range is None and not options.columns:
+            body = longest_table(body)
         remarks = [remark for remark in (sheet_remark, range_remark, *body.remarks) if remark]
         body = replace(body, notes=outside + body.notes, remarks=remarks)
         del grid  # a large file's cells would otherwise outlive their use
@@ -106,18 +110,20 @@ def _file_table(path: str | os.PathLike[str], options: ReadOptions) -> Table:
 def _table(source: Source, body: Body, options: ReadOptions) -> Table:
     choices = find_choices(body.names, options)
     profiles = profile_columns(body, options.decimal, choices.columns)
-    is_data, notes = find_data_rows(body, profiles)
+    is_data, notes, warnings, balance = find_data_rows(body, profiles)
     if not is_data.any() or not body.columns:
         raise InputError(f"{source.name} has no rows of data. Check that the export is complete.")
-    roles = assign_roles(body, profiles, is_data, choices, source.name)
+    roles = assign_roles(body, profiles, is_data, balance, choices, source.name)
     rows = np.flatnonzero(is_data)
     measured = {j: values for j in roles.measured if (values := _values(body, profiles, roles, j, rows))}
-    points, gaps, filled = measure(body, measured, rows, options.missing or "auto")
-    names, points, levels = spread_levels(body.names, measured, points)
+    points, gaps, filled = measure(body, profiles, measured, rows, options.missing or "auto")
+    joined = {a: joined_name(body.names, a, b) for a, b in roles.sides.items()}
+    headings = [joined.get(j, name) for j, name in enumerate(body.names)]
+    names, points, levels = spread_levels(headings, measured, points)
     groups, ungrouped = group_column(body, choices.groups, rows)
     for i, cause in ungrouped.items():
         gaps[i] = "; ".join(filter(None, [gaps.get(i), filled.pop(i, None), cause]))
-    shown = {*roles.measured, roles.id, choices.group} - {*roles.dates, *roles.categories}
+    shown = {*roles.measured, roles.id, choices.group} - {*roles.dates, *roles.categories, *roles.sides}
     points, ids = merge_rounding_noise(points), _ids(body, profiles, roles.id, rows)
     others = _others(body, profiles, rows, shown)
     carried = [
@@ -125,7 +131,7 @@ def _table(source: Source, body: Body, options: ReadOptions) -> Table:
         *([groups] if groups and choices.group is not None else []),
         *others,
     ]
-    written = written_columns(body, profiles, rows, dict(zip(names, points.T, strict=True)), carried)
+    written = written_columns(body, profiles, rows, dict(zip(names, points.T, strict=True)), carried, joined)
     by_name = {column.name: column for column in written}
     return Table(
         source=source,
@@ -137,9 +143,9 @@ def _table(source: Source, body: Body, options: ReadOptions) -> Table:
         others=tuple(by_name[column.name] for column in others),
         gaps=dict(sorted(gaps.items())),
         filled=filled,
-        column_notes=_column_notes(body, roles),
+        column_notes=_column_notes(body, headings, roles),
         row_notes=merge_notes(body.notes + notes),
-        remarks=(*body.remarks, *roles.remarks),
+        remarks=(*body.remarks, *roles.remarks, *warnings),
         missing=options.missing or "auto",
         written=written,
         dates=frozenset(body.names[j] for j in roles.dates),
@@ -148,6 +154,8 @@ def _table(source: Source, body: Body, options: ReadOptions) -> Table:
 
 
 def _values(body: Body, profiles: list[Profile], roles: Roles, column: int, rows: Ints) -> Values | None:
+    if column in roles.sides:
+        return join_sides(profiles[column].numbers, profiles[roles.sides[column]].numbers)
     if column in roles.dates:
         return encode_dates(body, column, rows)
     return encode_category(body, column, rows) if column in roles.categories else profiles[column].numbers
@@ -169,13 +177,13 @@ def _others(body: Body, profiles: list[Profile], rows: Ints, shown: set[int | No
     )
 
 
-def _column_notes(body: Body, roles: Roles) -> tuple[ColumnNote, ...]:
+def _column_notes(body: Body, headings: list[str], roles: Roles) -> tuple[ColumnNote, ...]:
     """A note for each column, apart from those with neither a name nor a value."""
     reasons = (
         roles.reasons | dict.fromkeys(roles.dates, "dates") | dict.fromkeys(roles.categories, "a category")
     )
     return tuple(
         ColumnNote(name, j not in roles.reasons, reasons.get(j, "numbers"))
-        for j, name in enumerate(body.names)
+        for j, name in enumerate(headings)
         if body.heading(j) or roles.reasons.get(j) != EMPTY
     )

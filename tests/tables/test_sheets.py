@@ -91,13 +91,13 @@ def test_dates_times_booleans_and_errors():
         ["a", "b", "c", "d", "v"],
         *([day, time, datetime.timedelta(2), True, v] for v in (1, "#DIV/0!", day, 4, 5)),
     ]
-    found = read(xlsx(rows))
+    found = read(xlsx(rows), missing="skip")
     assert left_out(found) == {
         "a": "dates or times",
         "b": "dates or times",
-        "c": "dates or times",
         "d": "text",
     }
+    assert values(found) == [2 * 24 * 3600] * 5
     assert found.gaps == {
         1: 'v is "#DIV/0!", not a number (E3)',
         2: 'v is "2024-01-31 09:00:00", not a number (E4)',

@@ -9,7 +9,7 @@ from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.reasons import reasons_and_columns
 from lofsheet.analysis.records import naming_columns
 from lofsheet.arrays import Array, Floats, Ints, is_blank
-from lofsheet.tables.grouping import group_parts
+from lofsheet.tables.columns.grouping import group_parts
 from lofsheet.tables.names import fold
 from lofsheet.tables.table import REVIEWED, SOURCE_ROW, Column, Table
 from lofsheet.workbook.filling import Arrangement
