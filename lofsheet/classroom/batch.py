@@ -7,10 +7,12 @@ from pathlib import Path
 
 from lofsheet.core import progress
 from lofsheet.errors import InputError
+from lofsheet.files import unwinding
 
 Writer = Callable[[Path], object]
 
 
+@unwinding()
 def write_all(files: Mapping[Path, Writer], folder: Path, old: Sequence[Path] = ()) -> None:
     """Write files in or under a folder, and remove the `old` ones that they replace."""
     needed = {each for path in files for each in path.parents if not each.exists()}

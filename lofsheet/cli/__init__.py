@@ -11,7 +11,6 @@ from lofsheet.cli import classroom, scores, workbooks
 from lofsheet.cli.console import note
 from lofsheet.cli.streams import Stream
 from lofsheet.errors import InputError
-from lofsheet.files import unwinding
 from lofsheet.version import __version__
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -30,7 +29,7 @@ for command in (
     scores.compare,
     scores.plot,
     workbooks.verify,
-    unwinding()(classroom.exercises),  # Its drafts are a whole folder.
+    classroom.exercises,
     classroom.mark,
 ):
     app.command()(command)
