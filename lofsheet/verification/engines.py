@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,9 +17,12 @@ from lofsheet.core.checks import check_option
 from lofsheet.errors import InputError, is_panic
 from lofsheet.settings import EngineName
 from lofsheet.xlsx.addresses import Area
+from lofsheet.xlsx.extents import whole_rows
 from lofsheet.xlsx.parts import with_true_blanks
 from lofsheet.xlsx.values import Stored, Values
 
+MOST_CELLS = 10_000_000
+"""An engine holds every cell, at about 300 bytes each."""
 LIBREOFFICE_SECONDS = 1800
 # LibreOffice trusts a file's stored values unless its profile says otherwise.
 ALWAYS_RECALCULATE = """<?xml version="1.0" encoding="UTF-8"?>
@@ -109,9 +113,23 @@ def resave_with_libreoffice(paths: Sequence[Path], folder: Path, kind: str = "xl
     return saved
 
 
+def check_cell_count(path: Path) -> None:
+    cells = 0
+    with zipfile.ZipFile(path) as archive:
+        for part in filter(lambda name: name.startswith("xl/worksheets/"), archive.namelist()):
+            with archive.open(part) as stream:
+                for rows in whole_rows(stream):
+                    if (cells := cells + rows.count(b"</c>")) > MOST_CELLS:
+                        raise InputError(
+                            f"{path.name} is too large to recalculate: the limit is {MOST_CELLS:,} filled cells. "
+                            "Build and verify a workbook of fewer rows or columns."
+                        )
+
+
 @contextmanager
 def recalculated(path: Path, engine: EngineName) -> Iterator[Values]:
     check_option("engine", engine, get_args(EngineName))
+    check_cell_count(path)
     if engine == "ironcalc":
         yield IronCalc(path)
         return

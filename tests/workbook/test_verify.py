@@ -224,3 +224,16 @@ def test_tied_neighbors_may_be_listed_in_either_order(tmp_path, monkeypatch):
         path = lofsheet.lof([1, 2, 3, 3, 4, 9], k=2).to_excel(tmp_path / "a.xlsx", layout="neighbors")
     assert Shown(path).cells["all_neighbor_number"][1, :2].tolist() == [3, 1]
     assert lofsheet.verify(path).ok
+
+
+def test_a_workbook_of_too_many_cells_is_refused_before_an_engine_loads_it(book, monkeypatch):
+    path = book()
+    cells = sum(
+        cell.value is not None for sheet in openpyxl.load_workbook(path) for row in sheet for cell in row
+    )
+    monkeypatch.setattr(engines, "MOST_CELLS", cells)
+    assert lofsheet.verify(path).ok
+    monkeypatch.setattr(engines, "MOST_CELLS", cells // 2)
+    monkeypatch.delattr(engines, "IronCalc")
+    with pytest.raises(lofsheet.InputError, match=f"the limit is {cells // 2:,} filled cells"):
+        lofsheet.verify(path)
