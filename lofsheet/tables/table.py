@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from lofsheet.arrays import Array, Bools, Floats, Ints
 from lofsheet.settings import Missing
 
-FILLED, SOURCE_ROW, WHY, COPIES = "Filled in: ", "Source row", "Why", "Identical rows in the source"
+FILLED, AS_WRITTEN = "Filled in: ", "As written: "
+SOURCE_ROW, WHY, COPIES = "Source row", "Why", "Identical rows in the source"
 """The headings that a workbook puts beside the user's own, and that reading it back must know."""
 REVIEWED = " (review)"
 """After the heading of a column that came from a report's Findings."""
 ASKED = "lofsheet asked "
 """Before the name of a document property that says what a setting was asked to be."""
+SHEETS = "lofsheet sheets"
+"""The document property that lists the sheets that were written, with a slash between, which no name can hold."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ class Saved:
     """As they would be typed, by the names of `Settings`."""
     reference: tuple[str, str] | None = None
     """The sheet and range that hold the table it was scored against."""
+    layout: str = "auto"
+    """As it was asked for."""
 
 
 @dataclass(frozen=True)

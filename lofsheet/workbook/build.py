@@ -41,7 +41,8 @@ def plan_workbook(
         f"Outliers in {analysis.table.source.name}{against}", remarks(analysis, shown), appendices
     )
     plan = layout.plan(shown, trimmings, spare_rows)
-    return layout, replace(plan, properties=asked_for(analysis, plan.model.inputs))
+    kept = wanted if wanted != "auto" else analysis.table.saved.layout
+    return layout, replace(plan, properties=asked_for(analysis, plan.model.inputs) | {f"{ASKED}layout": kept})
 
 
 def asked_for(analysis: Analysis, shown: Inputs) -> dict[str, str]:

@@ -11,7 +11,7 @@ from lofsheet.analysis.groups import Group, Recipe, split
 from lofsheet.analysis.reasons import reasons, telling_columns
 from lofsheet.arrays import Array, Floats, Ints
 from lofsheet.core import ranking
-from lofsheet.tables.table import COPIES, FILLED, SOURCE_ROW, WHY, Column
+from lofsheet.tables.table import AS_WRITTEN, COPIES, FILLED, SOURCE_ROW, WHY, Column
 from lofsheet.wording import label
 from lofsheet.workbook.constants import Constants
 from lofsheet.workbook.model import Grouping, Inputs, pick
@@ -65,7 +65,8 @@ class Arrangement:
                 np.isnan(self.lines), np.repeat(names, sizes), self.on_lines(table.groups.values)
             )
             ks = {group.name: group.fit.ks[0] for group in analysis.groups}
-            grouping = Grouping(labels, names, sizes, np.array([ks.get(name, 1) for name in names]))
+            own_ks = np.array([ks.get(name, 1) for name in names])
+            grouping = Grouping(labels, names, sizes, own_ks, table.groups.name)
         constants = None
         if is_prepared(analysis):
             recipes = {group.name: Recipe(None, group.preparation, group.floor) for group in analysis.groups}
@@ -95,9 +96,17 @@ class Arrangement:
         return ranking.order(self.on_lines(self.analysis.scores))
 
     def fills(self) -> list[Column]:
-        """What was filled into each measured column that had gaps."""
+        """What was filled into each measured column that had gaps, and any text that stood in them."""
         table, cells = self.analysis.table, self.analysis.table.filled_cells
-        return [
+        texts = (
+            Column(
+                AS_WRITTEN + each.name,
+                np.where([isinstance(cell, str) for cell in each.values], each.values, np.array(None)),
+            )
+            for each in table.columns
+            if each.name in table.measured and each.name not in table.dates and each.values.dtype == object
+        )
+        return [self.column_on_lines(each) for each in texts if any(each.values)] + [
             Column(FILLED + name, self.on_lines(np.where(cells[:, at], table.points[:, at], np.nan)))
             for at, name in enumerate(table.measured)
             if cells is not None and cells[:, at].any()

@@ -23,7 +23,8 @@ def layout_for(
     """The layout, and any refusal that can be told without scoring."""
     check_option("layout", wanted, get_args(LayoutName))
     by_size = [layout for layout, rows in AUTO_ROWS.items() if len(table.rows) <= rows]
-    *better, last = by_size if wanted == "auto" else [LAYOUTS[wanted]]
+    earlier = [LAYOUTS[name] for name in get_args(LayoutName)[1:] if name == table.saved.layout]
+    *better, last = [*earlier, *by_size] if wanted == "auto" else [LAYOUTS[wanted]]
 
     def refusal(layout: Layout) -> str | None:
         return (

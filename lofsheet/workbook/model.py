@@ -35,6 +35,7 @@ class Grouping:
     """How many lines each group has. They follow each other in the order of `names`."""
     ks: Ints
     """Each group's own k, for when the cell of k says auto."""
+    heading: str = "Group"
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ FORMAT_VERSION = 2
 FORMAT_PROPERTY = "lofsheet format"
 LAYOUT_CELL = "layout"
 """A cell, since a spreadsheet program may drop the document's properties. Format 1 has none."""
-NEW_IN_FORMAT_2 = ("median", "differing", "robust", "record_values")
+NEW_IN_FORMAT_2 = ("median", "differing", "robust", "record_ids", "record_group", "record_values")
 """The steps that format 1 does without."""
 
 

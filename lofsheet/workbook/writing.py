@@ -8,6 +8,7 @@ import numpy as np
 
 from lofsheet.arrays import Ints, is_blank
 from lofsheet.core import progress
+from lofsheet.tables.table import SHEETS
 from lofsheet.workbook import theme
 from lofsheet.workbook.charts import scatter
 from lofsheet.workbook.formulas import formula_of, resolve
@@ -38,7 +39,8 @@ def write_plan(plan: Plan, path: Path) -> None:
         each.style for sheet in plan.sheets for each in sheet.constants
     ]
     styles = theme.cell_styles(used, far_apart=has_long_distances(plan))
-    write_book(book_of(sheets, plan.names(), plan.properties, styles), path, progress.report)
+    properties = {**plan.properties, SHEETS: "/".join(sheet.name for sheet in plan.sheets)}
+    write_book(book_of(sheets, plan.names(), properties, styles), path, progress.report)
 
 
 def write_pages(

@@ -8,7 +8,7 @@ import pytest
 
 import lofsheet
 from lofsheet.verification.engines import resave_with_libreoffice
-from tests.spreadsheets import Editor
+from tests.spreadsheets import Editor, Shown
 from tests.workbook.payments import HEADINGS, MONEY, ODD, payments, save_payments, table_on
 
 LAYOUTS = ["lesson", "matrix", "neighbors", "values"]
@@ -128,5 +128,124 @@ def test_sorted_numbers_keep_their_own_other_columns(tmp_path):
 
 
 def test_the_users_own_note_in_a_matrix_is_kept(tmp_path):
-    path = Editor(built(tmp_path, "matrix")).put(1, 0, "ask for the receipt", "all_excuse").save()
-    assert by_ref(lofsheet.analyze(path))["P0001"]["Note"] == "ask for the receipt"
+    path = Editor(built(tmp_path, "matrix")).put(1, 0, "see invoice (INV2041)", "all_excuse").save()
+    assert by_ref(lofsheet.analyze(path))["P0001"]["Note"] == "see invoice (INV2041)"
+
+
+def reviewed_report(folder):
+    editor = Editor(built(folder, "values"))
+    table_on(editor.book["Findings"], "On Data")[0]["Status"].value = "Error"
+    return editor, list(editor.book["Data"].iter_rows(min_row=5))
+
+
+def reviews(editor):
+    rows = by_ref(lofsheet.analyze(editor.save()))
+    return {ref: row["Status (review)"] for ref, row in rows.items() if row["Status (review)"]}
+
+
+def test_a_review_stays_when_its_row_is_copied_for_a_new_one(tmp_path):
+    editor, rows = reviewed_report(tmp_path)
+    for cell in rows[7]:
+        editor.book["Data"].cell(29, cell.column, "P9999" if cell.value == ODD else cell.value)
+    assert reviews(editor) == {ODD: "Error"}
+
+
+def test_a_review_follows_its_record_when_the_visible_columns_are_reordered(tmp_path):
+    editor, rows = reviewed_report(tmp_path)
+    for first, second in zip(rows[7][:7], rows[2][:7], strict=True):
+        first.value, second.value = second.value, first.value
+    assert reviews(editor) == {ODD: "Error"}
+
+
+def test_a_review_stays_when_its_id_is_corrected(tmp_path):
+    editor, rows = reviewed_report(tmp_path)
+    rows[7][0].value = "P0777"
+    assert reviews(editor) == {"P0777": "Error"}
+
+
+def test_a_line_typed_on_findings_is_a_review_or_is_named(tmp_path):
+    editor, _ = reviewed_report(tmp_path)
+    sheet = editor.book["Findings"]
+    first, end = table_on(sheet, "On Data")[0], sheet.max_row
+    for row, ref in ((end + 1, "P0001"), (end + 2, "no such")):
+        sheet.cell(row, first["Ref"].column, ref)
+        sheet.cell(row, first["Status"].column, "Checked")
+    assert reviews(editor) == {ODD: "Error", "P0001": "Checked"}
+    assert any(note.endswith(f"in the rows {end + 2}.") for note in lofsheet.analyze(editor.path).notes)
+
+
+def test_a_sheet_is_the_users_whatever_its_name(tmp_path):
+    editor = Editor(built(tmp_path, "values"))
+    editor.book.create_sheet("Summary")["A1"] = 1
+    assert any(note.endswith("the sheets Summary.") for note in lofsheet.analyze(editor.save()).notes)
+
+
+def test_text_in_a_spare_column_is_not_measured(tmp_path):
+    editor = Editor(path := built(tmp_path, "matrix"))
+    before = lofsheet.analyze(path).scores
+    editor.put(0, 2, "Checked by", "all_headers").put(0, 2, "Ann", "points")
+    again = lofsheet.analyze(editor.save())
+    assert again.scores == pytest.approx(before)
+    assert by_ref(again)["P0000"]["Checked by"] == "Ann"
+
+
+@pytest.mark.parametrize("layout", LAYOUTS[1:])
+def test_a_column_named_why_and_text_among_numbers_are_kept(tmp_path, layout):
+    frame = pd.DataFrame(payments(24), columns=HEADINGS).astype({"Amount": object})
+    frame.insert(1, "Why", "travel")
+    frame.loc[3, "Amount"] = "pending"
+    frame.to_excel(tmp_path / "in.xlsx", index=False)
+    path = lofsheet.analyze(tmp_path / "in.xlsx").to_excel(tmp_path / "a.xlsx", layout=layout)
+    report = lofsheet.analyze(path).to_excel(tmp_path / "b.xlsx", layout="values")
+    row = next(openpyxl.load_workbook(report)["Data"].iter_rows(min_row=8, values_only=True))
+    assert {"P0003", "travel", "pending"} <= set(row)
+
+
+@pytest.mark.parametrize(("heading", "value"), [("Ref", "P0777"), ("Kind", "other")])
+def test_an_id_or_a_group_changed_on_results_fails_verify_and_is_built(tmp_path, heading, value):
+    records = payments(60)
+    editor = Editor(built(tmp_path, "neighbors", records, group_by="Kind"))
+    table_on(editor.book["Results"], "Ref")[3][heading].value = value
+    assert not lofsheet.verify(editor.save()).ok
+    ref, kind = ("P0777", records[3][5]) if heading == "Ref" else ("P0003", "other")
+    row = by_ref(lofsheet.analyze(editor.path))[ref]
+    assert (row["Merchant"], row["Kind"]) == (records[3][3], kind)
+
+
+def test_a_numbered_row_under_results_fails_verify_and_is_built(tmp_path):
+    editor = Editor(built(tmp_path, "neighbors"))
+    append(editor.book["Results"], NEW_ROW | {"No.": 25})
+    assert not lofsheet.verify(editor.save()).ok
+    assert by_ref(lofsheet.analyze(editor.path))["P9999"]["Amount"] == 77.7
+
+
+@pytest.mark.parametrize("layout", ["matrix", "values"])
+def test_a_corrected_date_moves_its_row_to_another_group(tmp_path, layout):
+    editor = Editor(built(tmp_path, layout, payments(120), group_by="Date:year"))
+    table_on(editor.book["Data"], "Ref")[0]["Date"].value = dt.datetime(2019, 1, 1)
+    assert by_ref(lofsheet.analyze(editor.save()))["P0000"]["Date:year"] == "2019"
+
+
+def test_an_edited_label_outranks_the_columns_that_it_came_from(tmp_path):
+    editor = Editor(built(tmp_path, "matrix", payments(120), group_by="Date:year"))
+    assert (
+        by_ref(lofsheet.analyze(editor.put(0, 0, "2019", "all_group").save()))["P0000"]["Date:year"] == "2019"
+    )
+
+
+@pytest.mark.parametrize(("layout", "old"), [("neighbors", "Amount"), ("values", "Date")])
+def test_a_renamed_column_keeps_its_role(tmp_path, layout, old):
+    editor = Editor(path := built(tmp_path, layout, payments(120), group_by="Date:year"))
+    before = lofsheet.analyze(path).scores
+    next(cell for cell in editor.book["Data"][4] if cell.value == old).value = "Renamed"
+    again = lofsheet.analyze(editor.save())
+    assert again.scores == pytest.approx(before)
+    assert {old, "Renamed"} & set(by_ref(again)[ODD]) == {"Renamed"}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_layout_that_was_asked_for_is_kept(tmp_path, layout):
+    path = built(tmp_path, layout)
+    for name in ("second.xlsx", "third.xlsx"):
+        path = lofsheet.analyze(path).to_excel(tmp_path / name)
+    assert Shown(path).cells["layout"].item() == layout

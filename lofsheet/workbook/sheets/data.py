@@ -23,16 +23,20 @@ SPILL_ROWS, SAMPLE = 2000, 300
 def start_data_sheet(m: Model, *, editable: bool = False) -> Sheet:
     """The groups, ids and numbers. More columns can follow before `finish_table`."""
     sheet = Sheet("Data", elastic=True)
-    left = parts.table(sheet, FIRST_ROW, 0, [inputs.GROUP] if m.grouped else [])
+    left = parts.table(sheet, FIRST_ROW, 0, [replace(inputs.GROUP, title=m.grouping.heading)] * m.grouped)
     sheet.place(inputs.ID_HEADING, FIRST_ROW, left)
     sheet.place(inputs.IDS, FIRST_ROW + 1, left, style=None if editable else "label")
-    sheet.widen(left, max(parts.label_width(m), parts.fitting_width([m.inputs.id_heading], 10, 28)))
+    sheet.widen(left, id_width(m))
     sheet.place(inputs.HEADERS, FIRST_ROW, left + 1, style=None if editable else "header")
     sheet.place(inputs.POINTS, FIRST_ROW + 1, left + 1, style=None if editable else "number")
     sheet.widen(left + 1, parts.feature_width(m) + 2, m.width)
     sheet.heights[FIRST_ROW] = parts.header_height(m.inputs.headers, parts.feature_width(m))
     sheet.frozen = FIRST_ROW + 1, left + 1
     return sheet
+
+
+def id_width(m: Model) -> float:
+    return max(parts.label_width(m), parts.fitting_width([m.inputs.id_heading], 10, 28))
 
 
 def add_notes(sheet: Sheet, m: RankedModel, fills: Sequence[Column]) -> None:

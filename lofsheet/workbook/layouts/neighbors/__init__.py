@@ -1,10 +1,12 @@
 """The `neighbors` layout: every row's steps in formulas, over lists of neighbors that Python chose."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
+from lofsheet.arrays import is_blank
 from lofsheet.tables.table import Column
 from lofsheet.workbook.filling import Arrangement, carried_columns, why_column
 from lofsheet.workbook.layout import Layout, Trimmings
@@ -60,7 +62,7 @@ class Neighbors(Layout):
         return None
 
     def plan(self, analysis: Analysis, trimmings: Trimmings, spare_rows: int | None) -> Plan:
-        rows, table = Arrangement(analysis), analysis.table
+        rows = Arrangement(analysis)
         model = NeighborsModel(
             rows.inputs,
             rows.groups,
@@ -68,29 +70,34 @@ class Neighbors(Layout):
             rows.worked(with_ids=True),
             (rows.line_of_row + 1).astype(float),
         )
-        beside = [why_column(analysis), *filter(None, [table.groups]), *carried_columns(analysis)]
-        return self.lay_out(model, trimmings, [table.ids], beside, rows.fills())
+        beside = [why_column(analysis), *carried_columns(analysis)]
+        return self.lay_out(model, trimmings, beside, rows.fills())
 
     def replan(self, cells: InputCells) -> Plan:
         current, worked = read_worked(cells)
         numbers = as_numbers(cells.column(steps.RECORD_NUMBER, len(current.points)))
         if not np.array_equal(np.sort(numbers), np.arange(1, len(numbers) + 1)):
             raise BadInput("the No. column on Results no longer names each row once")
+        listed = cells.area(steps.RECORD_NUMBER)
+        below = replace(
+            listed, top=listed.top + listed.height, height=data.SPILL_ROWS, width=3 + len(current.headers)
+        )
+        if not is_blank(cells.read(below)).all():
+            raise BadInput("a row was added to Results")
         lists = as_numbers(cells.read(cells.area(steps.NEIGHBOR_NUMBER)))
         model = NeighborsModel(current, None, read_summary(cells), worked, numbers, lists)
         if model.edited or not model.groups:
             raise BadInput("Data or a setting is no longer as it was written")
-        return self.lay_out(model, Trimmings(), [], [], [])
+        return self.lay_out(model, Trimmings(), [], [])
 
     def lay_out(
         self,
         m: NeighborsModel,
         trimmings: Trimmings,
-        ids: Sequence[Column],
         beside: Sequence[Column],
         fills: Sequence[Column],
     ) -> Plan:
-        table, results = data.start_data_sheet(m), results_sheet(m, ids, beside)
+        table, results = data.start_data_sheet(m), results_sheet(m, beside)
         data.add_notes(table, m, fills)
         sheets = [
             summary_sheet(m, trimmings, SUMMARY, all_rows_on=results.name),

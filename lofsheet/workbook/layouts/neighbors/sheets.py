@@ -1,9 +1,11 @@
 """The sheets that set each point against its listed neighbors, and the one that may be sorted."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lofsheet import captions
 from lofsheet.tables.table import Column
+from lofsheet.wording import label
 from lofsheet.workbook.layouts.neighbors import steps
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.sheet import Sheet
@@ -18,10 +20,11 @@ DISTANCES = "How far each point is from each of its neighbors, who are listed on
 COPIES = "How many identical rows each listed neighbor stands for. The averages weigh it that many times."
 
 
-def results_sheet(m: Model, ids: Sequence[Column], beside: Sequence[Column]) -> Sheet:
+def results_sheet(m: Model, beside: Sequence[Column]) -> Sheet:
     sheet = Sheet("Results")
-    parts.table(sheet, FIRST_ROW, 0, [steps.RECORD_NUMBER])
-    data.add_columns(sheet, FIRST_ROW, ids, "label")
+    ids = replace(steps.RECORD_IDS, title=label(m.inputs.id_heading), width=data.id_width(m))
+    group = [replace(steps.RECORD_GROUP, title=m.grouping.heading)] * m.grouped
+    parts.table(sheet, FIRST_ROW, 0, [steps.RECORD_NUMBER, ids, *group])
     sheet.frozen = FIRST_ROW + 1, parts.free_column(sheet)
     left = parts.free_column(sheet)
     sheet.write_rows(FIRST_ROW, left, [m.inputs.headers], "header")

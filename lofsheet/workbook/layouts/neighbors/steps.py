@@ -61,6 +61,17 @@ LINE_POINT = explain.LINE_POINT.written(_LISTED % "{line_slot}", "line_slot")
 RECORD_NUMBER: Step[NeighborsModel] = given(
     "record_number", "No.", Shape.POINT, lambda m: m.record_numbers, "index", 8
 )
+RECORD_IDS = Step[NeighborsModel](
+    "record_ids", "ID", Shape.POINT, None, lambda m: pick(m.inputs.ids, m.record_numbers), style="label"
+)
+RECORD_GROUP = Step[NeighborsModel](
+    "record_group",
+    "Group",
+    Shape.POINT,
+    None,
+    lambda m: pick(m.grouping.labels, m.record_numbers),
+    style="label",
+)
 RECORD_VALUES = Step[NeighborsModel](
     "record_values",
     "Value",

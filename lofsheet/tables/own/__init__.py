@@ -9,10 +9,12 @@ from typing import Any
 
 from lofsheet.settings import ReadOptions
 from lofsheet.tables import limits
-from lofsheet.tables.columns.grouping import group_parts
 from lofsheet.tables.grid import Body, Grid, is_filled
-from lofsheet.tables.own_sheets import OwnSheets, Records, join_results, join_reviews
-from lofsheet.tables.table import ASKED, COPIES, FILLED, WHY, Saved
+from lofsheet.tables.own.groups import regroup
+from lofsheet.tables.own.results import join_results
+from lofsheet.tables.own.reviews import join_reviews
+from lofsheet.tables.own.sheets import OwnSheets, Records
+from lofsheet.tables.table import AS_WRITTEN, ASKED, COPIES, FILLED, SHEETS, WHY, Saved
 from lofsheet.wording import label, listing
 from lofsheet.xlsx.addresses import Area, letter
 from lofsheet.xlsx.names import Names, names_in
@@ -20,12 +22,12 @@ from lofsheet.xlsx.names import Names, names_in
 OWN_REMARK = (
     "This is a lofsheet workbook: its rows, columns and settings were read, unless an option says otherwise."
 )
-OUR_SHEETS = re.compile(
-    "Summary|Findings|Results|Data|Scaled|Distances|k-Distance|Neighbors|Copies|Reachability|LRD|LOF|Explain|Compare|"
-    "Groups|Preparation|Evidence|Duplicates|Charts|Reference|k Range|Source|Workings"
+FORMAT_1_SHEETS = (
+    "Summary/Results/Data/Scaled/Distances/k-Distance/Neighbors/Copies/Reachability/LRD/LOF/Explain/Compare/"
+    "Groups/k Range/Source/Workings"
 )
 LESSON_SCORES = ("LOF", "Outlier?", "Threshold", "LRD", "On the chart")
-OUR_NOTE = re.compile(r".*\((row \d+|[A-Z]+\d+)\)")
+OUR_NOTE = re.compile(r"""(.+?) (is blank|is ".*"|is a formula|seems to be ").* \((row \d+|[A-Z]+\d+)\)""")
 SETTING_CELLS = {
     "k": "k_neighbors",
     "metric": "metric",
@@ -43,8 +45,8 @@ class OwnData:
     grid: Grid
     measured: list[int]
     id: int | None
-    group: int | str | None
-    """A column, or the heading of groups that were made from several."""
+    group: tuple[str, ...]
+    """As --group-by takes it."""
     missing: str | None
     saved: Saved
     remarks: list[str]
@@ -58,14 +60,12 @@ class OwnData:
             )
             return body.names[column] if is_used and column is not None else None
 
-        group = self.group if isinstance(self.group, str) else name(self.group)
-        groups = group_parts(group, body.names) if group else None
         missing: Any = options.missing or self.missing
         return replace(
             options,
             columns=options.columns or tuple(filter(None, map(name, self.measured))),
             id=options.id or name(self.id),
-            group_by=options.group_by or groups,
+            group_by=options.group_by or self.group or None,
             missing=missing,
         )
 
@@ -99,31 +99,34 @@ def find_own_data(data: bytes, name: str, options: ReadOptions) -> OwnData | Non
     ids = book.names.find("all_ids") or replace(points, left=points.left - 1)
     if is_lesson:
         trim_lesson(records, points)
+    groups, lost = book.names.find("all_group"), []
     if book.names.find("all_finding_number"):
-        join_reviews(book, records)
+        lost = join_reviews(book, records, ids.left)
         measured = sorted(area.left for area in book.all_like(r"all_measured_\d+"))
-        groups = book.names.find("all_group")
-        group: int | str | None = label(records.header[groups.left]) if groups else None
     else:
-        measured = list(range(points.left, points.left + points.width))
-        group = area.left if (area := book.names.find("all_group")) else None
-        reopen_gaps(book, records, measured)
+        block = range(points.left, points.left + points.width)
+        measured = [at for at in block if any(isinstance(row[at], int | float) for row in records.rows)]
         join_results(book, records, ids.left, measured)
+        reopen_gaps(book, records, measured)
+    copies = {records.heading(copy).removeprefix(AS_WRITTEN): at for at, copy in book.copies().items()}
     records.erase(our_columns(book, records))
-    # A group's spare lines hold its name and nothing else.
-    rows = [
-        row if any(cell != "" for at, cell in enumerate(row) if at != group) else [] for row in records.rows
-    ]
+    group = regroup(book, records, groups.left, copies) if groups else ()
+    rows = [row if any(cell != "" for cell in row) else [] for row in records.rows]
     grid = Grid([records.header, *rows], range(points.top, points.top + len(rows) + 1))
-    others = [
-        sheet for sheet in book.names.sheets if not OUR_SHEETS.fullmatch(sheet) and sheet != points.sheet
-    ]
+    ours = [points.sheet, *book.names.properties.get(SHEETS, FORMAT_1_SHEETS).split("/")]
+    left_behind = {
+        "the sheets": [sheet for sheet in book.names.sheets if sheet not in ours],
+        "on Findings, what stands in the rows": [*map(str, lost)],
+    }
     remarks = [
-        OWN_REMARK,
-        *[f"Not carried over, so keep {name} for them: the sheets {listing(others)}."] * bool(others),
+        f"Not carried over, so keep {name} for them: {what} {listing(names)}."
+        for what, names in left_behind.items()
+        if names
     ]
     missing = book.names.properties.get(f"{ASKED}missing", "skip")
-    return OwnData(points.sheet, grid, measured, ids.left, group, missing, saved_in(book), remarks)
+    return OwnData(
+        points.sheet, grid, measured, ids.left, group, missing, saved_in(book), [OWN_REMARK, *remarks]
+    )
 
 
 def trim_lesson(records: Records, points: Area) -> None:
@@ -144,6 +147,9 @@ def reopen_gaps(book: OwnSheets, records: Records, measured: list[int]) -> None:
         if (fills := records.position(FILLED + records.heading(column))) is not None:
             for row in records.rows:
                 row[column] = "" if row[column] == row[fills] else row[column]
+        if (texts := records.position(AS_WRITTEN + records.heading(column))) is not None:
+            for row in records.rows:
+                row[column] = row[texts] if row[column] == "" else row[column]
     if notes := book.names.find("all_excuse"):
         for row in records.rows:
             row[notes.left] = "" if OUR_NOTE.match(label(row[notes.left])) else row[notes.left]
@@ -153,15 +159,14 @@ def reopen_gaps(book: OwnSheets, records: Records, measured: list[int]) -> None:
 
 def our_columns(book: OwnSheets, records: Records) -> Iterator[int]:
     pattern = r"lof_scores|all_(lof_rank|flag|record_\w+|why|odd_column|copy_of_\w+|original)"
-    is_report = book.names.find("all_finding_number")
-    for area in book.all_like(pattern + "|all_group" * bool(is_report)):
+    for area in book.all_like(pattern):
         if area.sheet == records.sheet:
             yield from range(area.left, area.left + area.width)
     for at, heading in enumerate(map(label, records.header)):
         if (
             heading == COPIES
-            or heading.startswith(FILLED)
-            or (heading == WHY and records.heading(at - 1) == "Outlier?")
+            or heading.startswith((FILLED, AS_WRITTEN))
+            or (heading == WHY and records.heading(at - 1) == "Outlier?" and book.names.find("original_sum"))
         ):
             yield at
 
@@ -175,7 +180,8 @@ def saved_in(book: OwnSheets) -> Saved:
         settings[setting] = asked if asked and shown == label(value).lower() else value
         settings[setting] = label(settings[setting]).lower()
     reference = book.names.find("reference_table")
+    layout = book.names.properties.get(f"{ASKED}layout", "auto")
     if reference is None:
-        return Saved(settings)
+        return Saved(settings, layout=layout)
     top, left, bottom, right = reference.corners
-    return Saved(settings, (reference.sheet, f"{letter(left)}{top + 1}:{letter(right)}{bottom + 1}"))
+    return Saved(settings, (reference.sheet, f"{letter(left)}{top + 1}:{letter(right)}{bottom + 1}"), layout)
