@@ -1,4 +1,16 @@
-"""The Local Outlier Factor, with workbooks in which every step is a live formula."""
+"""The Local Outlier Factor, with workbooks in which every step is a live formula.
+
+lof                 Textbook LOF on an array. It returns a `Result`, which holds every step.
+analyze             The same for a file or data frame with ids, text, gaps and groups.
+compare             k-distance, LOF and Isolation Forest side by side.
+verify              Recalculate a workbook and compare it with NumPy.
+LocalOutlierFactor  A scikit-learn estimator.
+plots               The course's pictures. Import it as `lofsheet.plots`.
+
+>>> import lofsheet
+>>> lofsheet.lof([1, 2, 3, 9], k=2)
+<LOF with k = 2: 1 of 4 rows flagged (LOF above 1.5)>
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

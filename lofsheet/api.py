@@ -39,14 +39,36 @@ def lof(
     scale: Scale = "none",
     threshold: float = DEFAULT_THRESHOLD,
 ) -> Result:
-    """The Local Outlier Factor of each row of `X`, with every step.
+    """The textbook Local Outlier Factor of each row of `X`, with every step.
 
-    `X` is an (n, d) array or numeric data frame, or a list of n numbers. With `metric="precomputed"` it is the
-    (n, n) matrix of distances. Every column is used as it is: for a table with ids, text or gaps, use `analyze`.
-    `k` defaults to a third of the distinct rows, from 2 to 20, but 1 if there are under four.
-    A range of k gives each row its highest score.
+    Every column is measured. For a table with ids, text or gaps, use `analyze`.
 
-    >>> lof([1, 2, 3, 9], k=2).scores.round(4).tolist()
+    Parameters
+    ----------
+    X : (n, d) array or numeric data frame, or n numbers
+        NaN and infinity are refused. With `metric="precomputed"`, the (n, n) matrix of distances.
+    k : int or range, optional
+        How many neighbors. The default is a third of the distinct rows, from 2 to 20, but 1 if 2 would take in
+        every other row. A range gives each row its highest score.
+    rule : {"distinct", "ties", "first"}, default "distinct"
+        Who is a neighbor where rows tie or repeat: see `analyze`. Under "ties" and "first", more than k
+        identical rows can make a score infinite, which gives an `InfiniteScoreWarning`.
+    metric : {"euclidean", "manhattan", "chebyshev", "precomputed"}, default "euclidean"
+        The distance between two rows.
+    scale : {"none", "z-score", "min-max", "robust"}, default "none"
+        What each column is divided by: see `analyze`. Precomputed distances cannot be scaled.
+    threshold : float, default 1.5
+        The score above which a row is flagged.
+
+    Returns
+    -------
+    Result
+        Scores, flags and every step, as arrays of shape (n,).
+
+    Examples
+    --------
+    >>> import lofsheet
+    >>> lofsheet.lof([1, 2, 3, 9], k=2).scores.round(4).tolist()
     [0.875, 1.3333, 0.875, 3.7917]
     """
     points = as_points(X)
@@ -104,50 +126,78 @@ def analyze(
     """Read a table as people really keep it, from a file or a data frame, and score it.
 
     From 50 rows up, the defaults prepare the table first. `Result.notes` says what was measured, what was left
-    out, and each thing that an automatic setting did. `k=20, scale="z-score", threshold=1.5, missing="skip"` is
-    textbook LOF.
+    out, and what the automatic settings did. For textbook LOF, pass `k=20, scale="z-score", threshold=1.5,
+    missing="skip"`.
+
+    An option that is left out has the default below. A lofsheet workbook brings its own settings as the defaults.
 
     Parameters
     ----------
-    source : path, data frame, series or array
-    k : int, range or None
-        Neighbors. None means a fifteenth of the rows, from 30 to 150, but at most a third of them.
-        A range gives each row its highest score.
-    metric : {"euclidean", "manhattan", "chebyshev"}
-    scale : {"auto", "none", "z-score", "min-max", "robust"}
-        "auto" also takes logarithms of lopsided columns, decorrelates, and puts a floor under reachability.
-    rule : {"auto", "distinct", "ties", "first"}
-        Who is a neighbor where rows tie or repeat. "auto" is "distinct", unless rows heap on a few values.
-    threshold : float or str
-        The score above which a row is flagged, a share of the rows such as "2%", or "auto".
-    columns, exclude : str or list of str
-        The columns to measure, which may hold categories or dates, or those to leave out.
-    id : str
-        The column that names each row.
-    group_by : str or list of str
+    source : path, data frame, series, or array of shape (n, d) or (n,)
+        A file may be delimited text, .xlsx, .xlsm, .xls or .ods. "-" is standard input.
+    k : int or range, optional
+        How many neighbors. A range gives each row its highest score. By default each group gets a fifteenth of
+        its distinct rows, from 30 to 150, but at most a third of them. With under 50, it gets the default of
+        `lof`. A table of over 66,666 rows has a lower limit than 150, down to 22, to save time.
+    metric : {"euclidean", "manhattan", "chebyshev"}, default "euclidean"
+        The distance between two rows: a straight line, the sum of the differences, or the largest of them.
+    scale : {"auto", "none", "z-score", "min-max", "robust"}, default "auto"
+        "z-score" divides each column by its standard deviation, "min-max" by its range, and "robust" by a
+        deviation that a few wild values cannot move. "auto" prepares the table: it takes logarithms of lopsided
+        columns, scales by "robust", decorrelates, and puts a floor under reachability. Under 50 rows, unless they
+        heap on a few values, "auto" is "none", or "robust" if one column's spread is over 5 times another's.
+    rule : {"auto", "distinct", "ties", "first"}, default "auto"
+        Who is a neighbor. "ties" takes every row as near as the k-th nearest. "distinct" does too, but counts
+        identical rows once towards k, and a row's own copies not at all. "first" takes exactly k rows, and a tie
+        goes to the earlier. "auto" is "distinct", or "ties" if `scale` is "auto" and rows heap on a few values.
+    threshold : float or str, default "auto"
+        The score above which a row is flagged, or a share of the rows such as "2%". "auto" follows the table's
+        scores, from 1.5 to 4, and is 1.5 with under 50 scored rows. One threshold serves all groups.
+    columns : str or list of str, optional
+        The columns to measure, which may hold categories or dates. By default the columns of numbers are
+        measured, and ids, dates and text are not. Names match regardless of case and stray spaces.
+    exclude : str or list of str, optional
+        Columns not to measure.
+    id : str, optional
+        The column that names each row. By default it is a frame's own index, or a column that looks like ids,
+        or else the row's number.
+    group_by : str or list of str, optional
         Score each combination of these columns' values on its own. "Date:weekday", "Date:month" and
-        "Date:year" take part of a date.
-    sheet, range : str
-        Where the table is in a file, such as "Claims" and "A3:F99".
-    missing : {"auto", "skip", "median"}
-        Fill a gap from similar rows of its group, leave its row unscored, or fill it with the group's median.
-    decimal : {"point", "comma"}; header : bool; encoding : str
-        Needed only where a file could be read in two ways.
-    reference : path or data frame
-        An earlier table. Each row is then scored alone against that, which stays fixed.
-
-    A setting that is left out is "auto", or "euclidean", or what a lofsheet workbook was built with.
+        "Date:year" take part of the column Date. A group that is too small for k is left unscored.
+    sheet : str, optional
+        The name of the sheet to read. By default it is the first visible one that holds a table.
+    range : str, optional
+        The cells to read, header included, such as "B3:F40", "3:40" or "B:F". For files only.
+    missing : {"auto", "skip", "median"}, default "auto"
+        What to do with a gap in a measured column. "auto" fills it from the nearest rows of its group, if the row
+        has at least half of its values or at least two. "median" fills it with the group's median. "skip" leaves
+        the row unscored.
+    decimal : {"point", "comma"}, optional
+        The decimal mark of numbers that are written as text. By default it is worked out from the values.
+    header : bool, optional
+        Whether the first row of a file's table holds names. By default it is worked out from the cells.
+    encoding : str, optional
+        A text file's encoding, by any name that Python knows. By default it is detected.
+    reference : path or data frame, optional
+        An earlier table with the same columns. Each row of `source` is then scored alone against it, with its
+        k, preparation and threshold. `sheet` and `range` apply only to `source`.
 
     Returns
     -------
     Result
-        Scores, flags, reasons and every step, with an entry for each row of data.
+        Scores, flags and every step, as arrays of shape (n,) for the n rows of data. Titles and totals are not data.
+
+    Raises
+    ------
+    InputError
+        If the table cannot be read or scored, or could be read in two ways.
 
     Examples
     --------
+    >>> import lofsheet
     >>> import pandas as pd
     >>> claims = pd.DataFrame({"claim": ["A1", "A2", "A3", "A4"], "amount": [10, 20, 30, 90]})
-    >>> analyze(claims).to_frame().loc[3, "reason"]
+    >>> lofsheet.analyze(claims, id="claim").to_frame().loc["A4", "reason"]
     'amount is 90, about 3.6 times what similar rows have (20 to 30)'
     """
     from lofsheet.analysis.sources import analyze_tables, read_tables
@@ -175,7 +225,25 @@ def analyze(
 
 
 def compare(source: Any, **options: Any) -> pd.DataFrame:
-    """k-distance, LOF and Isolation Forest side by side. It takes what `analyze` takes."""
+    """Score a table by k-distance, LOF and Isolation Forest, side by side.
+
+    Parameters
+    ----------
+    source, **options
+        As for `analyze`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A line for each row, with each method's score and rank: see `Result.compare`.
+
+    Examples
+    --------
+    >>> import lofsheet
+    >>> frame = lofsheet.compare([1, 2, 3, 7, 8, 12], k=2)
+    >>> frame["k_distance_rank"].tolist(), frame["lof_rank"].tolist()
+    ([4, 6, 4, 2, 2, 1], [5, 2, 5, 1, 3, 3])
+    """
     return analyze(source, **options).compare()
 
 

@@ -2,7 +2,15 @@
 
 
 class InputError(ValueError):
-    """The input or a setting cannot be used. The message names the cause and the remedy."""
+    """The input or a setting cannot be used. The message names the cause and the remedy.
+
+    >>> import lofsheet
+    >>> try:
+    ...     lofsheet.lof([1, 2, 3, 9], k=4)
+    ... except lofsheet.InputError as error:
+    ...     print(error)
+    k = 4 is not possible with 4 distinct rows. Choose k from 1 to 3.
+    """
 
 
 def is_panic(error: BaseException) -> bool:

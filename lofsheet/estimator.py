@@ -36,35 +36,45 @@ def _labels_own_rows(estimator: "LocalOutlierFactor") -> bool:
 
 
 class LocalOutlierFactor(OutlierMixin, BaseEstimator):  # type: ignore[misc]
-    """The Local Outlier Factor, with the names and signs of `sklearn.neighbors.LocalOutlierFactor`.
+    """The textbook Local Outlier Factor, with the names and signs of `sklearn.neighbors.LocalOutlierFactor`.
 
     Parameters
     ----------
-    n_neighbors : int or None
-        k. None means 20, or less with fewer than 60 distinct rows. One that is too large is refused.
+    n_neighbors : int, optional
+        k. The default is 20, or less with fewer than 60 distinct rows. One that is too large is refused.
     algorithm, leaf_size
         Accepted and ignored: the search is chosen from the data.
-    metric : {"minkowski", "euclidean", "manhattan", "chebyshev", "precomputed"}
-    p : {1, 2, inf}
-        The power of the Minkowski metric.
+    metric : {"minkowski", "euclidean", "manhattan", "chebyshev", "precomputed"}, default "minkowski"
+        The distance between two rows. "l2", "l1", "cityblock" and "infinity" are understood too.
+    p : {1, 2, inf}, default 2
+        The power of the Minkowski metric. The other metrics ignore it.
     metric_params : None
-    contamination : "auto" or float in (0, 0.5]
-        The share of rows to flag. "auto" flags scores above 1.5.
-    novelty : bool
+        Any parameters are refused. For another distance, use "precomputed".
+    contamination : "auto" or float in (0, 0.5], default "auto"
+        The share of rows to flag. "auto" flags a LOF above 1.5.
+    novelty : bool, default False
         False gives `fit_predict`. True gives `predict`, `decision_function` and `score_samples` for new rows.
-    n_jobs : int or None
-        None means every core, or what `joblib.parallel_config` says.
-    rule : {"distinct", "ties", "first"}
-        Who is a neighbor where there are ties or identical rows. "first" is closest to scikit-learn.
+    n_jobs : int, optional
+        How many workers to use. The default is every core, or what `joblib.parallel_config` says.
+    rule : {"distinct", "ties", "first"}, default "distinct"
+        Who is a neighbor where rows tie or repeat: see `lofsheet.analyze`. "first" is closest to scikit-learn.
 
     Attributes
     ----------
-    negative_outlier_factor_ : (n,) minus the LOF of each fitted row.
-    offset_ : the value of `negative_outlier_factor_` below which a row is an outlier.
-    n_neighbors_, n_samples_fit_, effective_metric_, effective_metric_params_ : as in scikit-learn.
+    negative_outlier_factor_ : (n,) array
+        Minus the LOF of each fitted row.
+    offset_ : float
+        The value of `negative_outlier_factor_` below which a row is an outlier.
+    n_neighbors_, n_samples_fit_, n_features_in_ : int
+        The k that was used, and the numbers of fitted rows and columns.
+    feature_names_in_ : (d,) array
+        The columns' names, after fitting a data frame whose names are all text.
+    effective_metric_, effective_metric_params_ : str, dict
+        The metric that was used, such as "euclidean", and an empty dict.
 
     Examples
     --------
+    >>> from lofsheet import LocalOutlierFactor
     >>> LocalOutlierFactor(n_neighbors=2).fit_predict([[1], [2], [3], [9]]).tolist()
     [1, 1, 1, -1]
     """
@@ -95,7 +105,14 @@ class LocalOutlierFactor(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         self.rule = rule
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        """Score the rows of the (n, d) array `X` against each other."""
+        """Score the rows of `X` against each other, and return the estimator. `y` is ignored.
+
+        `X` is (n, d), or the (n, n) distances with `metric="precomputed"`.
+
+        >>> model = LocalOutlierFactor(n_neighbors=2).fit([[1], [2], [3], [9]])
+        >>> model.negative_outlier_factor_.round(4).tolist()
+        [-0.875, -1.3333, -0.875, -3.7917]
+        """
         share, metric = self._share(), self._metric()
         points = validate_data(self, X, ensure_min_samples=2)
         with self._workers():
@@ -113,24 +130,51 @@ class LocalOutlierFactor(OutlierMixin, BaseEstimator):  # type: ignore[misc]
 
     @available_if(_labels_own_rows)  # type: ignore[untyped-decorator]
     def fit_predict(self, X: ArrayLike, y: object = None) -> Ints:
-        """Fit, and label each row: -1 for an outlier and 1 for the rest."""
+        """(n,) A label for each row of `X`: -1 for an outlier and 1 for the rest. It needs `novelty=False`.
+
+        `X` and `y` are as for `fit`, which this calls.
+
+        >>> LocalOutlierFactor(n_neighbors=2, contamination=0.5).fit_predict([[1], [2], [3], [9]]).tolist()
+        [1, -1, 1, -1]
+        """
         return np.where(self.fit(X)._margin(self.negative_outlier_factor_) < 0, -1, 1)
 
     @available_if(_scores_new_rows)  # type: ignore[untyped-decorator]
     def score_samples(self, X: ArrayLike) -> Floats:
-        """Minus the LOF of each new row against the fitted table: lower is more unusual."""
+        """(m,) Minus the LOF of each new row against the fitted table: lower is odder. It needs `novelty=True`.
+
+        `X` is (m, d), or the (m, n) distances to the fitted rows with `metric="precomputed"`.
+
+        >>> model = LocalOutlierFactor(n_neighbors=2, novelty=True).fit([[1], [2], [3], [9]])
+        >>> model.score_samples([[8]]).round(4).tolist()
+        [-2.4615]
+        """
         check_is_fitted(self)
         with self._workers():
             return -self._table.score_new(validate_data(self, X, reset=False))
 
     @available_if(_scores_new_rows)  # type: ignore[untyped-decorator]
     def decision_function(self, X: ArrayLike) -> Floats:
-        """`score_samples(X) - offset_`: negative for outliers."""
+        """(m,) `score_samples(X) - offset_` for the new rows `X`: negative for outliers. It needs `novelty=True`.
+
+        A row that is below the offset only by rounding gets 0.
+
+        >>> model = LocalOutlierFactor(n_neighbors=2, novelty=True).fit([[1], [2], [3], [9]])
+        >>> model.decision_function([[8]]).round(4).tolist()
+        [-0.9615]
+        """
         return self._margin(self.score_samples(X))
 
     @available_if(_scores_new_rows)  # type: ignore[untyped-decorator]
     def predict(self, X: ArrayLike) -> Ints:
-        """Label each new row: -1 for an outlier and 1 for the rest."""
+        """(m,) A label for each new row: -1 for an outlier and 1 for the rest. It needs `novelty=True`.
+
+        `X` is as for `score_samples`.
+
+        >>> model = LocalOutlierFactor(n_neighbors=2, novelty=True).fit([[1], [2], [3], [9]])
+        >>> model.predict([[2.5], [40]]).tolist()
+        [1, -1]
+        """
         return np.where(self.decision_function(X) < 0, -1, 1)
 
     def __sklearn_tags__(self) -> Any:

@@ -20,7 +20,24 @@ HEADINGS = ("Neighbor", "Distance", "Its k-distance", "Reachability", "Its LRD",
 
 @dataclass(frozen=True)
 class Explanation:
-    """Print it, or let Jupyter show it."""
+    """One row's calculation, from `Result.explain`. Print it, or let Jupyter show it.
+
+    Attributes
+    ----------
+    opening : list of str
+        Paragraphs on the score, the row's values, the settings, the k-distance and the reachability.
+    neighbors : list of lists of 6 str
+        A line for each neighbor, nearest first: its id, distance, k-distance, reachability, LRD, and LRD over
+        the row's own. Identical neighbors share a line. After 60 lines, a last one counts the rest.
+    closing : list of str
+        Paragraphs on the LRD and the LOF.
+
+    Examples
+    --------
+    >>> import lofsheet
+    >>> lofsheet.lof([1, 2, 3, 9], k=2).explain(3).neighbors[1]
+    ['1', '7', '1', '7', '0.5', '3.25']
+    """
 
     opening: Sequence[str]
     neighbors: Sequence[Sequence[str]]

@@ -23,9 +23,22 @@ def plot_points(
     names: Mapping[int, str] | None = None,
     axis_names: tuple[str, str] = ("", ""),
 ) -> Figure:
-    """A scatter plot for each `name: (points, crossed)`, with distances true to the page.
+    """A figure of scatter plots side by side, with distances true to the page.
 
-    `points` is (n, 2), `crossed` picks the rows that get a red cross, and `names` labels some rows by position.
+    Parameters
+    ----------
+    title : str
+    panels : dict of `name: (points, crossed)`
+        `points` is (n, 2). `crossed` picks the rows that get a red cross, as positions or an (n,) mask.
+    names : dict of `position: text`, optional
+        Rows to circle and label, in every panel.
+    axis_names : (str, str), optional
+        For x and y.
+
+    Examples
+    --------
+    >>> plot_points("Three points", {"Raw": ([[0, 0], [1, 0], [4, 4]], [2])}, names={2: "far"})
+    <Figure: Three points | Raw>
     """
     figure = Picture(title, max(6, 3.1 * len(panels)), 3.4 if len(panels) < 3 else 3)
     drawn = []
@@ -53,9 +66,22 @@ def plot_points(
 def plot_bars(
     title: str, names: Sequence[object], panels: Mapping[str, ArrayLike], threshold: float | None = None
 ) -> Figure:
-    """A bar chart for each `name: positive values`, with a bar for each of `names`.
+    """A figure of bar charts side by side, with the highest bar of each in red.
 
-    The highest bar is red. Given a threshold, the bars above it are red instead, and the panels share a scale.
+    Parameters
+    ----------
+    title : str
+    names : list of n labels
+        One for each bar.
+    panels : dict of `name: values`
+        Each has n positive numbers.
+    threshold : float, optional
+        If given, the bars above it are red instead, and the panels share a scale.
+
+    Examples
+    --------
+    >>> plot_bars("Scores", ["A", "B", "C"], {"LOF": [0.9, 1.3, 3.8]}, threshold=1.5)
+    <Figure: Scores | LOF>
     """
     figure = Picture(title, max(5, 3.2 * len(panels)), 2.7)
     for axes, (name, numbers) in zip(figure.panels(len(panels), len(panels)), panels.items(), strict=True):
@@ -79,7 +105,24 @@ def plot_curves(
     axis_names: tuple[str, str],
     threshold: float | None = None,
 ) -> Figure:
-    """A line against `x` for each `name: values`, and a level line at the threshold."""
+    """A figure of lines on one pair of axes, with a key.
+
+    Parameters
+    ----------
+    title : str
+    x : (n,) array
+    curves : dict of `name: values`
+        Each has n numbers, and is drawn against `x`.
+    axis_names : (str, str)
+        For x and y.
+    threshold : float, optional
+        Where to draw a level red line.
+
+    Examples
+    --------
+    >>> plot_curves("Choosing k", [1, 2, 3], {"A": [1.0, 1.2, 1.9]}, ("k", "LOF"), threshold=1.5)
+    <Figure: Choosing k>
+    """
     figure = Picture(title, 7.5, 3.2)
     (axes,) = figure.panels(1, 1)
     for (name, values), (color, dashes) in zip(curves.items(), cycle(LINES)):

@@ -33,9 +33,23 @@ class Worked(Protocol):
 
 
 def plot_radii(title: str, result: Worked, rows: Sequence[int], among: Sequence[int] | None = None) -> Figure:
-    """A panel for each of `rows`, with its k-distance drawn around it and its neighbors filled in.
+    """A figure of rows with their k-distances drawn around them and their neighbors filled in.
 
-    `among` lists the rows to draw, if not all.
+    Parameters
+    ----------
+    title : str
+    result : Result
+        Of one unscaled column, which gives bands, or of two with Euclidean distance, which give circles.
+    rows : list of int
+        The positions of the rows that get a panel.
+    among : list of int, optional
+        The positions of the other rows to draw, if not all. Neighbors are always drawn.
+
+    Examples
+    --------
+    >>> import lofsheet
+    >>> plot_radii("Radii", lofsheet.lof([1, 2, 3, 9], k=2), rows=[1, 3])
+    <Figure: Radii | 2 has k-distance 1 | 9 has k-distance 7>
     """
     analysis = result.analysis
     width = len(analysis.table.measured)
@@ -75,9 +89,25 @@ def check_round(analysis: Analysis) -> None:
 def plot_floor(
     title: str, result: Worked, pairs: Sequence[tuple[int, int]], among: Sequence[int] | None = None
 ) -> Figure:
-    """A panel for each pair of rows (p, o), in which p is pushed out to o's circle if it lies inside.
+    """A figure of pairs of rows (p, o), in which p is pushed out to o's circle if it lies inside.
 
-    The whole line from o is then the reachability. `among` lists the rows to draw, if not all.
+    The whole line from o is then the reachability.
+
+    Parameters
+    ----------
+    title : str
+    result : Result
+        Of two unscaled columns, with Euclidean distance.
+    pairs : list of (int, int)
+        The positions of p and o, for each panel.
+    among : list of int, optional
+        The positions of the other rows to draw, if not all.
+
+    Examples
+    --------
+    >>> import lofsheet
+    >>> plot_floor("The floor", lofsheet.lof([[0, 0], [1, 0], [0, 2], [4, 4]], k=2), pairs=[(1, 0)])
+    <Figure: The floor | From 1 to 0: max(1, 2) = 2>
     """
     analysis, points = result.analysis, result.analysis.table.points
     check_round(analysis)
@@ -129,7 +159,22 @@ def draw_circle(axes: Axes, center: Floats, radius: float) -> None:
 
 
 def plot_reach(title: str, result: Worked, rows: Sequence[int]) -> Figure:
-    """A panel for each of `rows`, with a bar for the reachability to each of its neighbors."""
+    """A figure of rows' reachabilities: a bar to each neighbor, split into the distance and what is added to it.
+
+    Parameters
+    ----------
+    title : str
+    result : Result
+        Of any number of columns.
+    rows : list of int
+        The positions of the rows that get a panel.
+
+    Examples
+    --------
+    >>> import lofsheet
+    >>> plot_reach("Reach", lofsheet.lof([1, 2, 3, 9], k=2), rows=[1, 3])
+    <Figure: Reach | From 2: mean 2 | From 9: mean 6.5>
+    """
     figure = Picture(title, 2 + 2.3 * len(rows), 2.3)
     panels = figure.panels(len(rows), len(rows))
     for axes, row in zip(panels, rows, strict=True):

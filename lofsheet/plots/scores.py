@@ -28,7 +28,22 @@ LARGEST_SCORE = 4
 
 
 def plot_scores(analysis: Analysis) -> Figure:
-    """Draw every scored row. Each group has its own panel, and a squashed cluster gets a close-up."""
+    """A figure of the scored rows, with circles sized by score. `Result.plot` is the usual way to call it.
+
+    One column gives a number line. Of more than two, it shows the two that do most to set the top rows apart.
+    Groups get a panel each, up to the six with the highest scores. A squashed cluster gets a close-up.
+
+    Parameters
+    ----------
+    analysis : Analysis
+        A result's `analysis`, and not the `Result` itself.
+
+    Examples
+    --------
+    >>> import lofsheet
+    >>> plot_scores(lofsheet.lof([1, 2, 3, 9], k=2).analysis)
+    <Figure: 1 of 4 rows flagged (LOF above 1.5)>
+    """
     columns = telling_columns(analysis)
     views = views_of(analysis, columns)
     unit = float(np.clip(24 / max(len(view.rows) for view in views) ** 0.25, 2.5, 10))

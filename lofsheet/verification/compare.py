@@ -26,6 +26,15 @@ LAST_DIGITS = re.compile(r"(\.\d{10})\d+")
 
 @dataclass(frozen=True)
 class Mismatch:
+    """The first wrong cell of a workbook, in words.
+
+    `step` is the step's title and `cell` is where it went wrong. `found` is a phrase such as "is 3" or
+    "has lost its formula", and `expected` is what the cell should be.
+
+    >>> print(Mismatch("LOF", "LOF!C5", "is 3", "0.875"))
+    The first wrong step is LOF: LOF!C5 is 3, and should be 0.875.
+    """
+
     step: str
     cell: str
     found: str

@@ -40,18 +40,44 @@ TOO_FINE = "This workbook has differences too small for IronCalc to tell apart. 
 
 @dataclass(frozen=True)
 class Verification:
-    """The outcome of recalculating a workbook. It is true if every step agrees with NumPy."""
+    """The outcome of recalculating a workbook, from `verify`. It is true if `ok` is, and prints as `message`.
+
+    Attributes
+    ----------
+    ok : bool
+        Whether every step agrees with NumPy.
+    message : str
+        The outcome in words.
+    mismatch : Mismatch or None
+        The first wrong cell. None if all agree, or if the fault is not in one cell.
+    cells : int
+        How many cells were compared.
+    largest_error : float
+        The largest relative error among the cells that agree.
+    values : dict of arrays
+        The engine's own numbers for the n filled rows, where the layout has them. "k_distance", "mean_reach",
+        "lrd", "neighbor_lrd", "lof", "path" and "isolation" are (n,). "distance", "neighbor" and "reach" are
+        (n, n), and "scaled" is (n, d). It is empty unless `ok`.
+    outdated : int
+        How many formulas have a stored value that differs from the recalculated one. They do not affect `ok`.
+
+    Examples
+    --------
+    >>> import lofsheet, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = lofsheet.lof([1, 2, 3, 9], k=2).to_excel(f"{folder}/four.xlsx", layout="lesson")
+    ...     check = lofsheet.verify(path)
+    >>> check.ok, check.values["k_distance"].tolist()
+    (True, [2.0, 1.0, 2.0, 7.0])
+    """
 
     ok: bool
     message: str
     mismatch: Mismatch | None = None
     cells: int = 0
     largest_error: float = 0.0
-    """Relative, among the cells that agree."""
     values: dict[str, Array] = field(default_factory=dict, repr=False)
-    """What the engine computed, by step name, such as "distance", "k_distance", "reach", "lrd" and "lof"."""
     outdated: int = 0
-    """How many formulas have a stored value that differs from the recalculated one."""
 
     def __bool__(self) -> bool:
         return self.ok
@@ -61,7 +87,33 @@ class Verification:
 
 
 def verify(path: PathLike, engine: EngineName = "ironcalc") -> Verification:
-    """Recalculate a workbook with a real engine, and compare every step with NumPy on its current inputs."""
+    """Recalculate a workbook with a real engine, and compare every step with NumPy on its current inputs.
+
+    Parameters
+    ----------
+    path : path
+        A workbook that lofsheet wrote. It may have been edited since, and it is not changed.
+    engine : {"ironcalc", "libreoffice"}, default "ironcalc"
+        IronCalc comes with lofsheet. LibreOffice must be installed.
+
+    Returns
+    -------
+    Verification
+        True if every step agrees. A wrong cell makes it false, and raises nothing.
+
+    Raises
+    ------
+    InputError
+        If the file is not a lofsheet workbook, has no scores to check, or is beyond the engine.
+
+    Examples
+    --------
+    >>> import lofsheet, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = lofsheet.lof([1, 2, 3, 9], k=2).to_excel(f"{folder}/four.xlsx", layout="lesson")
+    ...     print(lofsheet.verify(path))  # doctest: +ELLIPSIS
+    OK: IronCalc recalculated the lesson workbook (4 scored rows), and ... cells agree with NumPy to 1e-09.
+    """
     path = Path(path)
     names = read_names(path)
     if missing := [name for name in REQUIRED_NAMES if not names.find(name)]:
