@@ -262,7 +262,7 @@ class Result:
         It has the index and the user's columns of `to_frame`. Then come k_distance, lof and isolation, each with
         its rank, such as lof_rank. Higher is odder in all three. The k-distance is at the largest k of a range, and
         with groups it is a multiple of the group's mean. `attrs["verdict"]` says which row each method puts first.
-        Isolation Forest sees only these rows, and never a reference. Precomputed distances are refused.
+        With a reference, the forest is grown on that. Precomputed distances are refused.
 
         >>> import lofsheet
         >>> lofsheet.lof([1, 2, 3, 9], k=2).compare().attrs["verdict"]

@@ -139,3 +139,14 @@ def test_repeated_column_names_are_all_kept():
 def test_a_bad_option_is_refused(options):
     with pytest.raises(lofsheet.InputError):
         lofsheet.analyze(FRAME, **options)
+
+
+def test_a_frames_id_column_is_in_its_frame_of_results():
+    frame = pd.DataFrame({"claim id": ["C1", "C2", "C3", "C4"], "amount": [1, 2, 3, 9]}, index=[5, 6, 7, 8])
+    assert lofsheet.analyze(frame).to_frame().loc[8, "claim id"] == "C4"
+
+
+def test_against_a_reference_all_three_methods_judge_by_the_reference():
+    reference = pd.DataFrame({"x": np.random.default_rng(0).normal(20, 3, 40)})
+    compared = lofsheet.analyze(pd.DataFrame({"x": [500, 501, 502, 20]}), reference=reference).compare()
+    assert compared.iloc[3][["k_distance_rank", "lof_rank", "isolation_rank"]].tolist() == [4, 4, 4]

@@ -7,7 +7,7 @@ import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.groups import Group
-from lofsheet.analysis.isolation import SEED, TREES, is_exact, isolation_scores
+from lofsheet.analysis.isolation import SEED, TREES, forest_scores, is_exact, isolation_scores
 from lofsheet.arrays import Floats
 from lofsheet.core import progress, ranking
 from lofsheet.wording import amount, label, listing
@@ -32,7 +32,10 @@ def method_scores(analysis: Analysis) -> dict[Method, Floats]:
     """Each method's score for every row. Higher is odder in all three."""
     isolation = np.full(len(analysis), np.nan)
     for done, group in enumerate(analysis.groups, 1):
-        isolation[group.members] = isolation_scores(group.fit.points)
+        points = group.fit.points
+        isolation[group.members] = (
+            forest_scores(points, group.among.points) if analysis.reference else isolation_scores(points)
+        )
         progress.report(done, len(analysis.groups))
     return {K_DISTANCE: analysis.gather(comparable_k_distances), LOF: analysis.scores, ISOLATION: isolation}
 
@@ -69,6 +72,6 @@ def row_name(analysis: Analysis, row: int) -> str:
 
 def method_notes(analysis: Analysis) -> list[str]:
     notes = ["Each k-distance is a multiple of its group's mean."] if analysis.table.groups else []
-    if all(is_exact(group.fit.points) for group in analysis.groups):
+    if not analysis.reference and all(is_exact(group.fit.points) for group in analysis.groups):
         return [*notes, EXACT]
     return [*notes, f"Isolation Forest is scikit-learn's, with {TREES} trees and seed {SEED}."]

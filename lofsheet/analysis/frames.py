@@ -14,7 +14,8 @@ from lofsheet.arrays import Array
 def frame_of(analysis: Analysis, results: report.Columns) -> pd.DataFrame:
     """The user's columns and then `results`, indexed by id. A user's column gives way if the names clash."""
     table = analysis.table
-    own = {column.name: column.values for column in filter(None, [table.groups, *table.others])}
+    ids = [each for each in table.written if each.name == table.ids.name and analysis.index is not None]
+    own = {column.name: column.values for column in filter(None, [*ids, table.groups, *table.others])}
     if analysis.has_columns:
         # Dates and categories are among the others already, as they were written, and a gap stays a gap.
         points = (

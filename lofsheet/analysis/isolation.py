@@ -49,13 +49,18 @@ def is_exact(points: Floats) -> bool:
 def isolation_scores(points: Floats) -> Floats:
     if is_exact(points):
         return np.exp2(-expected_path(points[:, 0]) / typical_path(len(points)))
+    return forest_scores(points, points)
+
+
+def forest_scores(points: Floats, among: Floats) -> Floats:
+    """In a forest that was grown on `among`."""
     from sklearn.ensemble import IsolationForest
 
     # Its trees work in float32, which an offset or extreme units would defeat. Cuts ignore both.
-    spread = np.ptp(points, axis=0)
-    level = (points - np.median(points, axis=0)) / np.where(spread > 0, _typical_spread(points, spread), 1)
-    forest = IsolationForest(n_estimators=TREES, random_state=SEED).fit(level)
-    return np.asarray(-forest.score_samples(level), dtype=float)
+    spread = np.ptp(among, axis=0)
+    middle, unit = np.median(among, axis=0), np.where(spread > 0, _typical_spread(among, spread), 1)
+    forest = IsolationForest(n_estimators=TREES, random_state=SEED).fit((among - middle) / unit)
+    return np.asarray(-forest.score_samples(np.clip((points - middle) / unit, -1e38, 1e38)), dtype=float)
 
 
 def _typical_spread(points: Floats, spread: Floats) -> Floats:
