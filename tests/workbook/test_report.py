@@ -120,6 +120,25 @@ def test_data_may_be_sorted(report):
     assert lofsheet.verify(report).ok
 
 
+@pytest.mark.parametrize(
+    ("heading", "value"), [("Ref", "NEW"), ("Amount", 0), ("Items", 999), ("Items", "n/a"), ("Kind", "meal")]
+)
+def test_an_added_row_is_noticed_whichever_cell_it_fills(report, heading, value):
+    editor = Editor(report)
+    editor.book["Data"].cell(305, 1 + HEADINGS.index(heading), value)
+    assert Shown(editor.save(), "ironcalc")["status"].startswith("STALE")
+    assert lofsheet.verify(report).message.endswith("a row was added to Data.")
+
+
+def test_a_column_of_ones_own_is_no_edit(report, engine):
+    editor = Editor(report)
+    column = editor.book["Data"].max_column + 1
+    for row in range(4, 310):
+        editor.book["Data"].cell(row, column, "seen")
+    assert Shown(editor.save(), engine)["status"] == "OK"
+    assert lofsheet.verify(report, engine).ok
+
+
 @pytest.mark.parametrize("wild", [9.9e37, 1e200, -1e289, 1e-300])
 @pytest.mark.parametrize("scale", ["auto", "none", "z-score"])
 def test_extreme_values_verify(tmp_path, wild, scale):

@@ -112,6 +112,9 @@ def data_sheet(
             sheet.name, FIRST_ROW + 1, places[0] if is_one_block else scored.left, m.length, m.width
         ),
         "all_ids": Area(sheet.name, FIRST_ROW + 1, id_column, m.length),
-        # From the header down past the last row, so that a row added anywhere falls inside it.
-        inputs.DATA_AREA: Area(sheet.name, FIRST_ROW, own[m.first_measured].left, height),
+        **{
+            user.surroundings: Area(sheet.name, FIRST_ROW, own[user].left, height)
+            for user in m.columns
+            if user.role != "column"
+        },
     }

@@ -43,6 +43,11 @@ class UserColumn:
     def name(self) -> str:
         return f"{self.role}_{self.number}"
 
+    @property
+    def surroundings(self) -> str:
+        """The name of its cells from the header down past the last row, where any added row falls."""
+        return f"around_{self.name}"
+
 
 @dataclass(frozen=True, eq=False)
 class Lists:
@@ -78,10 +83,6 @@ class ReportModel(UnorderedModel):
     """The neighbors' numbers, as a saved workbook lists them."""
     first_row: int = FIRST_ROW + 1
     """Where Data's first record is, counting from 0."""
-
-    @property
-    def first_measured(self) -> UserColumn:
-        return next(user for user in self.columns if user.role == "measured")
 
     @cached_property
     def among(self) -> Model:

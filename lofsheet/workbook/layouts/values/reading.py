@@ -14,7 +14,6 @@ from lofsheet.workbook.layouts.values.model import ReportModel, UserColumn
 from lofsheet.workbook.ranked import setting_cells
 from lofsheet.workbook.reading import BadInput, DeletedCells, InputCells, read_inputs
 from lofsheet.workbook.step import AnyStep
-from lofsheet.workbook.steps import inputs
 from lofsheet.xlsx.values import as_numbers
 
 USER_COLUMN = re.compile(r"all_(?:copy_of_)?(measured|watched|column)_(\d+)")
@@ -52,11 +51,6 @@ def read_model(cells: InputCells) -> ReportModel:
         as_numbers(cells.column(evidence.NEIGHBOR_NUMBER)) if has_proofs else None,
         scored.top,
     )
-    watched, measured = cells.names.find(inputs.DATA_AREA), model.first_measured.column.values
-    if watched and np.count_nonzero(~is_blank(cells.read(watched))) != 1 + np.count_nonzero(
-        ~is_blank(measured)
-    ):
-        raise BadInput("a row was added to Data")
     if not model.scored[model.proved].all():
         raise BadInput("Evidence is for a row that has no score")
     return model
@@ -82,7 +76,10 @@ def read_columns(cells: InputCells, by_record: Ints) -> list[UserColumn]:
         )
         if copy and len(changed := np.flatnonzero(values != cells.read(copy, size)[:, 0])):
             raise BadInput(f"{area.cell(int(changed[0]))} is no longer as it was written")
-        columns.append(UserColumn(number, Column(heading, values[by_record]), role, on_findings))
+        columns.append(user := UserColumn(number, Column(heading, values[by_record]), role, on_findings))
+        around = cells.names.find(user.surroundings)
+        if around and (~is_blank(cells.read(around)[1:])).sum() > (~is_blank(values)).sum():
+            raise BadInput("a row was added to Data")
     if not any(user.role == "measured" for user in columns):
         raise DeletedCells("points")
     return columns

@@ -12,9 +12,10 @@ ALL_CHANGES = "changes"
 
 
 def changes(user: UserColumn) -> ReportStep:
-    """A blank equals 0, so the filled cells are counted too."""
+    """A blank equals 0, so the filled cells are counted too. So are those of added rows."""
     now, then = f"{{{user.name}:all}}", f"{{copy_of_{user.name}:all}}"
-    formula = f"SUMPRODUCT(--({now}<>{then}))+ABS(COUNTA({now})-COUNTA({then}))"
+    added = f"ABS(COUNTA({user.surroundings})-1-COUNTA({now}))"
+    formula = f"SUMPRODUCT(--({now}<>{then}))+ABS(COUNTA({now})-COUNTA({then}))+{added}"
     return ReportStep(
         f"changes_in_{user.name}", f"Changes in {user.column.name}", Shape.ONE, formula, lambda _: 0
     )
@@ -26,8 +27,7 @@ def original_setting(index: int) -> ReportStep:
 
 
 def status_formula(m: ReportModel) -> str:
-    added = f"COUNTA({inputs.DATA_AREA})<>1+COUNTA({{{m.first_measured.name}:all}})"
-    edited = f"SUM({ALL_CHANGES})+{{settings_edited}}>0,ROWS({{record_number:all}})<>{m.length},{added}"
+    edited = f"SUM({ALL_CHANGES})+{{settings_edited}}>0,ROWS({{record_number:all}})<>{m.length}"
     return first_of({f"IFERROR(OR({edited}),TRUE)": f'"{STALE}"', **health.BAD_THRESHOLD}, f'"{health.OK}"')
 
 
