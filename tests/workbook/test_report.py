@@ -179,6 +179,25 @@ def test_new_rows_against_a_reference(months, tmp_path, engine):
         result.to_excel(tmp_path / "b.xlsx", layout="matrix")
 
 
+def ledger(rows, seed=0):
+    return pd.DataFrame(payments(rows, seed), columns=HEADINGS)
+
+
+def as_files(folder, new, old):
+    new.to_csv(folder / "new.csv", index=False)
+    old.to_csv(folder / "old.csv", index=False)
+    return {"data": folder / "new.csv", "reference": folder / "old.csv"}
+
+
+@pytest.mark.parametrize(
+    "options", [{"group_by": "Kind"}, {"group_by": "Kind,Date:month"}, {"columns": "Amount,Kind,Date"}]
+)
+def test_a_report_is_rebuilt_though_its_references_headings_differ_in_case(tmp_path, options):
+    files = as_files(tmp_path, ledger(20, 1).rename(columns=str.lower), ledger(120))
+    result = lofsheet.analyze(**files, **options)
+    assert lofsheet.analyze(result.to_excel(tmp_path / "a.xlsx")).scores == pytest.approx(result.scores)
+
+
 @pytest.mark.parametrize(
     ("new", "old", "heading", "refused"),
     [

@@ -8,6 +8,7 @@ import numpy as np
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.records import duplicate_sets, record_names
 from lofsheet.arrays import Array
+from lofsheet.tables.names import fold
 from lofsheet.tables.table import Column
 from lofsheet.wording import count
 from lofsheet.workbook.layout import Layout, Trimmings
@@ -56,7 +57,7 @@ class Report(Layout):
         neighbors = m.lists.numbers if len(m.proved) else m.proved
         sheets = [*([appendices.duplicates_sheet(sets, columns)] if sets else [])]
         sheets += [appendices.charts_sheet(analysis)] if analysis.groups else []
-        needed = {user.column.name for user in m.columns if user.role != "column" or user.on_findings}
+        needed = {fold(user.column.name) for user in m.columns if user.role != "column" or user.on_findings}
         contents = Contents(
             notes,
             filling.reviews_of(table),
@@ -64,7 +65,7 @@ class Report(Layout):
             filling.id_column(table, columns),
             table.groups.name if table.groups else "",
             sheets,
-            [column for column in among.columns if column.name in needed or column.name in among.measured],
+            [column for column in among.columns if fold(column.name) in needed],
         )
         twice = f"{count(sum(map(len, sets)), 'row')} may be duplicates: see Duplicates." * bool(sets)
         remark = " ".join(filter(None, [twice, trimmings.remarks.get("")]))
