@@ -50,7 +50,7 @@ class Result:
 
     @property
     def outliers(self) -> Bools:
-        """Which rows score above the threshold."""
+        """Which rows score above the threshold, or are in a group that the reference lacks."""
         return self.analysis.flags
 
     @property

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lofsheet.analysis.choices import Choices
-from lofsheet.analysis.groups import Group, gather
+from lofsheet.analysis.groups import Group, gather, outside
 from lofsheet.arrays import Array, Bools, Floats, Ints
 from lofsheet.core import ranking
 from lofsheet.core.fit import Steps
@@ -74,8 +74,20 @@ class Analysis:
         return ranking.order(self.scores)
 
     @cached_property
+    def unmatched(self) -> Bools:
+        """The rows in a group that the reference lacks. Nothing there is like them, so they are flagged unscored."""
+        if self.reference is None or self.table.groups is None:
+            return np.zeros(len(self), dtype=bool)
+        return outside(self.table.groups.values, (group.name for group in self.reference.groups))
+
+    @cached_property
     def flags(self) -> Bools:
-        return ranking.flagged(self.scores, self.threshold)
+        return ranking.flagged(self.scores, self.threshold) | self.unmatched
+
+    @cached_property
+    def listed(self) -> Ints:
+        """`order`, with the unmatched rows after the other flagged ones."""
+        return np.insert(self.order, self.flags[self.order].sum(), np.flatnonzero(self.unmatched))
 
     @cached_property
     def copies(self) -> Floats:

@@ -49,9 +49,9 @@ def score_frame(analysis: Analysis) -> pd.DataFrame:
 
 
 def top_as_html(analysis: Analysis, most: int) -> str:
-    top = analysis.order[:most]
+    top = analysis.listed[:most]
     columns = {
-        "rank": report.counts(analysis.ranks[top]),
+        "rank": with_missing("rank", report.counts(analysis.ranks[top])),
         "id": analysis.table.ids.values[top],
         "lof": analysis.scores[top],
         "outlier": analysis.flags[top],

@@ -1,6 +1,6 @@
 """Splitting rows into groups and scoring each group on its own."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +9,7 @@ from lofsheet.arrays import Array, Bools, Floats, Ints
 from lofsheet.core.fit import Fit, Scored, UnsupportedK, fit
 from lofsheet.features.preparation import Preparation
 from lofsheet.settings import Metric, Rule
+from lofsheet.tables.names import fold
 
 Members = dict[str | None, Ints]
 """The rows of each group. A table without groups has the one key None."""
@@ -57,6 +58,17 @@ def split(labels: Array | None, usable: Bools) -> Members:
     for row, name in zip(rows.tolist(), labels[rows].tolist(), strict=True):
         found.setdefault(name, []).append(row)
     return {name: np.array(members) for name, members in found.items()}
+
+
+def outside(labels: Array, names: Iterable[str | None]) -> Bools:
+    """Which rows are in a group that is none of `names`."""
+    known, own = {fold(name or "") for name in names}, labels.tolist()
+    new = {name for name in set(own) if name and fold(name) not in known}
+    return np.array([name in new for name in own], dtype=bool)
+
+
+def why_unmatched(name: str | None) -> str:
+    return f"the reference has no scored group {name!r}"
 
 
 def rows_of(points: Floats, members: Ints) -> Floats:

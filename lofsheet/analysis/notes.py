@@ -156,5 +156,6 @@ def reference_notes(analysis: Analysis) -> list[str]:
 
 
 def headline(analysis: Analysis) -> str:
-    scored, flagged = len(analysis) - len(analysis.unscored), int(analysis.flags.sum())
-    return f"{flagged:,} of {count(scored, 'row')} flagged (LOF above {amount(analysis.threshold)})."
+    rows, flagged = count(len(analysis.listed), "row"), int(analysis.flags.sum())
+    new = ", or in a group that the reference lacks" * bool(analysis.unmatched.any())
+    return f"{flagged:,} of {rows} flagged (LOF above {amount(analysis.threshold)}{new})."

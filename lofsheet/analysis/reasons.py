@@ -8,7 +8,7 @@ import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.contrasts import Contrast, contrasts
-from lofsheet.analysis.groups import Group
+from lofsheet.analysis.groups import Group, why_unmatched
 from lofsheet.arrays import Array, Floats, Ints
 from lofsheet.tables.table import Table
 from lofsheet.wording import amount, count, day_text, listing
@@ -45,6 +45,9 @@ def reasons_and_columns(analysis: Analysis, rows: Ints) -> tuple[Array, Floats]:
         found[row] = ". ".join(filter(None, [found[row], what]))
     for row, why in analysis.unscored.items():
         found[row] = f"Not scored: {why}"
+    if groups := analysis.table.groups:
+        new = analysis.unmatched
+        found[new] = [f"New: {why_unmatched(name)}" for name in groups.values[new].tolist()]
     return found, leading
 
 
@@ -54,7 +57,9 @@ def telling_columns(analysis: Analysis) -> list[int]:
     if width <= 2:
         return list(range(width))
     votes = np.zeros(width + 1)  # The last takes the votes for no column.
-    for _, contrast in contrasts(analysis, analysis.order[: np.clip(analysis.flags.sum(), 1, 10)]):
+    for _, contrast in contrasts(
+        analysis, analysis.order[: np.clip(analysis.flags[analysis.order].sum(), 1, 10)]
+    ):
         np.add.at(votes, contrast.columns[:, 0], 1)
         np.add.at(votes, contrast.columns[:, 1], np.where(contrast.odd > 1, 1, 0.01))
     return sorted(np.argsort(-votes[:-1].round(9), kind="stable")[:2].tolist())

@@ -7,7 +7,7 @@ import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.choices import choose
-from lofsheet.analysis.groups import Members, gather, rows_of, score_groups, split
+from lofsheet.analysis.groups import Members, gather, rows_of, score_groups, split, why_unmatched
 from lofsheet.analysis.threshold import choose_threshold, parse_threshold
 from lofsheet.arrays import Floats
 from lofsheet.core.checks import as_points, check_supported
@@ -45,9 +45,7 @@ def analyze_against(table: Table, reference: Analysis) -> Analysis:
     members = usable_members(table)
     known = {fold(group.name or ""): group for group in reference.groups}
     matches = {name: known[key] for name in members if (key := fold(name or "")) in known}
-    missing = {
-        str(name): f"the reference has no scored group {name!r}" for name in members if name not in matches
-    }
+    missing = {str(name): why_unmatched(name) for name in members if name not in matches}
     donors = ((members[name], match.among.points) for name, match in matches.items())
     table = fill_gaps(table, donors, reference.table.points, " of the reference")
     groups = [

@@ -1,6 +1,6 @@
 """The top of a ranking, laid out for reading."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 import numpy as np
@@ -31,6 +31,11 @@ def score_text(score: float) -> str:
     return f"{score:.4f}" if 0.01 <= score < 1e6 else amount(score, 4)
 
 
+def texts(values: Floats, show: Callable[[float], str]) -> list[str]:
+    """Blank for a row that is flagged without a score."""
+    return ["" if np.isnan(value) else show(value) for value in values.tolist()]
+
+
 def laid_out(listing: Listing, for_screen: bool) -> str:
     sides = {title: side for title, (side, _) in listing.items()}
     return table_text(
@@ -39,16 +44,16 @@ def laid_out(listing: Listing, for_screen: bool) -> str:
 
 
 def top_scores(analysis: Analysis, most: int, *, for_screen: bool) -> str:
-    top = analysis.order[:most]
+    top = analysis.listed[:most]
     listing: Listing = {
-        "Rank": ("right", [f"{rank:,.0f}" for rank in analysis.ranks[top]]),
+        "Rank": ("right", texts(analysis.ranks[top], "{:,.0f}".format)),
         **identity(analysis, top),
-        "LOF": ("right", [score_text(score) for score in analysis.scores[top]]),
+        "LOF": ("right", texts(analysis.scores[top], score_text)),
         "Outlier?": ("left", ["yes" if flag else "no" for flag in analysis.flags[top]]),
     }
     if analysis.k_range:
-        listing["At k"] = "right", [f"{k:.0f}" for k in analysis.best_k[top]]
-        listing["Stable"] = "right", [f"{share:.0%}" for share in analysis.stability[top]]
+        listing["At k"] = "right", texts(analysis.best_k[top], "{:.0f}".format)
+        listing["Stable"] = "right", texts(analysis.stability[top], "{:.0%}".format)
     listing["Why"] = "left", reasons(analysis, top[analysis.flags[top]])[top].tolist()
     return laid_out(listing, for_screen) + rest(analysis, len(top))
 

@@ -69,7 +69,7 @@ def caption(analysis: Analysis, columns: list[int], labelled: int) -> str:
         )
     if groups > MOST_GROUPS:
         parts.append(f"Of {groups:,} groups, these {MOST_GROUPS} have the highest scores.")
-    if analysis.flags.sum() > labelled:
+    if analysis.flags[analysis.order].sum() > labelled:
         parts.append("Only the highest scores are labelled.")
     if analysis.unscored:
         parts.append(f"Not scored, so not drawn: {count(len(analysis.unscored), 'row')}.")

@@ -79,7 +79,7 @@ def remarks(analysis: Analysis, shown: Analysis) -> dict[str, str]:
         found["k"] = f"With {AUTO_K}, it suits each group's size: see Groups."
     for rows, what in (
         (
-            [row for row in shown.unscored if row in shown.table.gaps or not shown.reference],
+            [row for row in shown.unscored if not shown.unmatched[row]],
             "could not be scored",
         ),
         (shown.table.filled, "had a gap filled in"),

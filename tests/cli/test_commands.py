@@ -127,7 +127,7 @@ def test_new_rows_meet_their_own_group(run):
     rows = run(
         "score", "new.csv", "--reference", TABLES / "groups.csv", "--group-by", "kind", "--format", "csv"
     ).rows
-    assert [row["outlier"] for row in rows] == ["False", "True", "False"]
+    assert [row["outlier"] for row in rows] == ["False", "True", "True"]
     assert "no scored group 'taxi'" in rows[2]["reason"]
 
 

@@ -5,6 +5,8 @@ import pytest
 from openxml_audit import OpenXmlValidator
 
 import lofsheet
+from lofsheet.analysis.notes import headline
+from lofsheet.cli.listings import top_scores
 from tests.spreadsheets import Editor, Shown
 from tests.workbook.lint import workbook_faults
 from tests.workbook.payments import DATE, HEADINGS, MONEY, ODD, payments, save_payments, table_on
@@ -186,7 +188,7 @@ def ledger(rows, seed=0):
 def as_files(folder, new, old):
     new.to_csv(folder / "new.csv", index=False)
     old.to_csv(folder / "old.csv", index=False)
-    return {"data": folder / "new.csv", "reference": folder / "old.csv"}
+    return {"source": folder / "new.csv", "reference": folder / "old.csv"}
 
 
 @pytest.mark.parametrize(
@@ -196,6 +198,34 @@ def test_a_report_is_rebuilt_though_its_references_headings_differ_in_case(tmp_p
     files = as_files(tmp_path, ledger(20, 1).rename(columns=str.lower), ledger(120))
     result = lofsheet.analyze(**files, **options)
     assert lofsheet.analyze(result.to_excel(tmp_path / "a.xlsx")).scores == pytest.approx(result.scores)
+
+
+@pytest.mark.parametrize("strangers", [[3, 4], list(range(20))])
+def test_rows_in_a_group_that_the_reference_lacks_are_flagged_everywhere(tmp_path, strangers):
+    new = ledger(20, 1)
+    new.loc[strangers, "Kind"], new.loc[4, ["Amount", "Items"]] = "taxi", None
+    files = as_files(tmp_path, new, ledger(120)[8:])
+    result = lofsheet.analyze(**files, group_by="Kind", threshold=5)
+    flagged, why = sorted({7, *strangers}), "New: the reference has no scored group 'taxi'"
+    assert np.flatnonzero(result.outliers).tolist() == flagged
+    assert set(result.to_frame()["reason"].iloc[strangers]) == {why}
+    assert headline(result.analysis) == (
+        f"{len(flagged)} of 20 rows flagged (LOF above 5, or in a group that the reference lacks)."
+    )
+    listed = top_scores(result.analysis, len(flagged), for_screen=False)
+    assert (listed.count(why), listed.count(" yes "), listed.count("nan")) == (
+        len(strangers),
+        len(flagged),
+        0,
+    )
+    assert why in result._repr_html_()
+
+    path = result.to_excel(tmp_path / "a.xlsx")
+    sheet = stored(path)["Findings"]
+    assert sheet["A2"].value.startswith(f"{len(flagged)} of 20 rows")
+    found = [row["Ref"].value for row in table_on(sheet, "On Data") if row["Why"].value == why]
+    assert found == [f"P{row:04d}" for row in strangers]
+    assert lofsheet.verify(path).ok
 
 
 @pytest.mark.parametrize(

@@ -117,21 +117,18 @@ def model_of(analysis: Analysis) -> tuple[ReportModel, Notes]:
         model, fitted=[replace(each, name=model.grouping.labels[each.members[0]]) for each in analysis.groups]
     )
 
-    top = analysis.order[: np.clip(analysis.flags.sum(), FEWEST_FINDINGS, MOST_FINDINGS)]
+    top = analysis.listed[: np.clip(analysis.flags.sum(), FEWEST_FINDINGS, MOST_FINDINGS)]
     reviewed = np.flatnonzero(
         ~np.all([is_blank(each.astype(object)) for each in reviews_of(table).values()], axis=0)
     )
     findings = np.array(
-        [*dict.fromkeys([*top, *np.flatnonzero(model.unmatched)[:MOST_FINDINGS], *reviewed])], np.intp
+        [*dict.fromkeys([*top, *np.flatnonzero(analysis.unmatched)[:MOST_FINDINGS], *reviewed])], np.intp
     )
     explained = np.union1d(np.flatnonzero(analysis.flags), top)
     why, odd = reasons_and_columns(analysis, explained)
     columns = user_columns(table, odd)
     numbers = {user.column.name: user.number for user in columns}
     odd_numbers = np.array([np.nan, *(numbers[table.source_of(name)] for name in table.measured)])
-    why[model.unmatched] = [
-        f"New: the reference has no scored group {name!r}" for name in model.grouping.labels[model.unmatched]
-    ]
     model = replace(
         model, columns=columns, findings=findings, proved=to_prove(model, top), counted_groups=to_count(model)
     )
@@ -139,7 +136,9 @@ def model_of(analysis: Analysis) -> tuple[ReportModel, Notes]:
 
 
 def to_prove(m: ReportModel, top: Ints) -> Ints:
-    records = np.array([each for each in top[:MOST_PROOFS].tolist() if m.can_prove(each)], dtype=np.intp)
+    records = np.array(
+        [each for each in top[m.scored[top]][:MOST_PROOFS].tolist() if m.can_prove(each)], dtype=np.intp
+    )
     lines = np.cumsum([len(m.steps(group).lists(member).rows) for group, member in m.groups_of(records)])
     return records[lines <= min(MOST_PROOF_LINES, MOST_PROOF_CELLS // m.width)]
 

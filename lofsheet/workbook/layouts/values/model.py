@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from lofsheet.analysis.groups import Group, Recipe
+from lofsheet.analysis.groups import Group, Recipe, outside
 from lofsheet.arrays import Array, Bools, Floats, Ints
 from lofsheet.core.metrics import METRICS
 from lofsheet.tables.table import Column
@@ -114,8 +114,7 @@ class ReportModel(UnorderedModel):
     @cached_property
     def unmatched(self) -> Bools:
         """The records in a group that the reference lacks."""
-        is_labelled = np.not_equal(self.grouping.labels, np.array(None))
-        return np.asarray((self.labelled_group < 0) & is_labelled & (self.reference is not None))
+        return outside(self.grouping.labels, self.grouping.names.tolist()) & (self.reference is not None)
 
     def groups_of(self, records: Ints) -> list[tuple[Group, Ints]]:
         """Each scored record's group, and its place there as an array of one."""
