@@ -16,15 +16,16 @@ from lofsheet.features.gaps import fill_gaps
 from lofsheet.settings import Settings
 from lofsheet.tables.names import fold
 from lofsheet.tables.table import Table
-from lofsheet.wording import count
+from lofsheet.wording import count, label
 
 
 def analyze_table(table: Table, settings: Settings) -> Analysis:
     """Fill the gaps, settle what is automatic, and score each group."""
     wanted = parse_threshold(settings.threshold)
-    members = usable_members(table)
     if not len(table.rows):
         check_supported(range(1), 0, 0, "distinct")
+    refuse_without_numbers(table)
+    members = usable_members(table)
     table = fill_gaps(table, ((rows, table.points[rows]) for rows in members.values()), table.points)
     for rows in () if settings.is_textbook else members.values():
         as_points(rows_of(table.points, rows))  # Refuse values that nothing can be fitted to.
@@ -62,6 +63,22 @@ def analyze_against(table: Table, reference: Analysis) -> Analysis:
         reference=reference,
         index=None,
     )
+
+
+def empty_columns(table: Table) -> set[str]:
+    """The folded names of the measured columns that are all gaps."""
+    return {fold(table.measured[at]) for at in np.flatnonzero(np.isnan(table.points).all(axis=0))}
+
+
+def refuse_without_numbers(table: Table) -> None:
+    """Only a reference could fill a column that is all gaps."""
+    empty = empty_columns(table)
+    for column in (each for each in table.columns if fold(each.name) in empty):
+        cell = next(filter(None, map(label, column.values.tolist())), "")
+        fault = (
+            f'other things in place of numbers, such as "{cell}"' if cell else "blanks in place of numbers"
+        )
+        raise InputError(f'The column "{column.name}" has {fault}. Take it out of --columns.')
 
 
 def too_small(name: str | None, points: Floats) -> str:

@@ -8,16 +8,18 @@ from typing import Any
 import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
-from lofsheet.analysis.scoring import analyze_against, analyze_table
+from lofsheet.analysis.scoring import analyze_against, analyze_table, empty_columns
 from lofsheet.arrays import Floats
 from lofsheet.errors import InputError
 from lofsheet.settings import ReadOptions, settings_from
+from lofsheet.tables.columns.encoded import BLANK
 from lofsheet.tables.columns.grouping import group_parts
-from lofsheet.tables.columns.written import is_money, unit_of
+from lofsheet.tables.columns.written import is_money
 from lofsheet.tables.names import find_name, fold
 from lofsheet.tables.own import is_own_workbook
 from lofsheet.tables.read import read_table
 from lofsheet.tables.table import Column, Table
+from lofsheet.xlsx.number_formats import unit_of
 
 
 def read_tables(source: Any, options: ReadOptions, reference: Any = None) -> tuple[Table, Table | None]:
@@ -66,8 +68,9 @@ def read_like(source: Any, reference: Table, options: ReadOptions) -> Table:
 
 def lined_up(table: Table, reference: Table) -> Table:
     """In the reference's order of columns. A category keeps the reference's values, so a new one is 0 in all."""
+    empty = empty_columns(table)
     try:
-        points = np.column_stack([column_like(table, name, reference) for name in reference.measured])
+        points = np.column_stack([column_like(table, name, reference, empty) for name in reference.measured])
     except InputError as error:
         raise InputError(f"The new rows need the columns of {reference.source.name}. {error}") from error
     theirs = {fold(column.name): column for column in reference.columns}
@@ -76,7 +79,8 @@ def lined_up(table: Table, reference: Table) -> Table:
         replace(each, name=theirs[fold(each.name)].name) if fold(each.name) in measured else each
         for each in table.written
     ]
-    for column in (each for each in written if fold(each.name) in measured):
+    with_values = measured - empty  # Gaps have no unit.
+    for column in (each for each in written if fold(each.name) in with_values):
         check_units(column, theirs[fold(column.name)], reference.source.name)
     return replace(
         table,
@@ -101,10 +105,12 @@ def check_units(new: Column, old: Column, where: str) -> None:
     raise InputError(f'"{new.name}" is {ours} here, and {theirs} in {where}. Write both in the same unit.')
 
 
-def column_like(table: Table, name: str, reference: Table) -> Floats:
+def column_like(table: Table, name: str, reference: Table, empty: set[str]) -> Floats:
     level = reference.levels.get(name)
     wanted = "text" if level else "dates" if name in reference.dates else "numbers"
     column = level.category if level else name
+    if fold(column) in empty:
+        return np.full(len(table.rows), float(level.value == BLANK) if level else np.nan)
     kinds = {fold(each.category): "text" for each in table.levels.values()}
     found = (kinds | dict.fromkeys(map(fold, table.dates), "dates")).get(fold(column), "numbers")
     if found != wanted:

@@ -40,6 +40,12 @@ def column_formats(archive: zipfile.ZipFile, sheet: str) -> dict[int, str]:
     return {column: code for column, code in formats.items() if code.lower() != "general"}
 
 
+def unit_of(number_format: str) -> str:
+    """The unit that a number format shows, or ""."""
+    shown = re.findall(r'"([^"]*)"|\[\$([^\]-]*)|(%)|\\([^\s()-])', number_format.partition(";")[0])
+    return "%" if number_format in (f"{BUILT_IN}9", f"{BUILT_IN}10") else "".join(map("".join, shown)).strip()
+
+
 def as_option(number_format: str) -> str | int:
     """As XlsxWriter takes it."""
     number = number_format.removeprefix(BUILT_IN)

@@ -1,6 +1,8 @@
 import pytest
 
+from lofsheet.analysis.scoring import analyze_table
 from lofsheet.errors import InputError
+from lofsheet.settings import Settings
 from lofsheet.tables.names import find_name
 from tests.tables.reading import left_out, read, values
 
@@ -186,7 +188,14 @@ def test_a_chosen_column_of_many_words_or_none_is_refused():
     with pytest.raises(InputError, match=r'"Payee" has 60 different texts.*--group-by'):
         read(f"Payee,Note,Amount / {lines}", columns=("payee",))
     with pytest.raises(InputError, match='"Note" has blanks'):
-        read(f"Payee,Note,Amount / {lines}", columns=("note",))
+        analyze_table(read(f"Payee,Note,Amount / {lines}", columns=("note",)), Settings())
+
+
+def test_an_amount_with_a_side_in_another_currency_is_not_filled_in():
+    table = read(
+        "Debit,Credit,Items / $1,,3 / ,$7,5 / $0,€2,1 / $4,,9 / ,$3,2", columns=("Credit - Debit", "Items")
+    )
+    assert (list(table.gaps), table.filled) == ([2], {})
 
 
 def test_groups():

@@ -249,6 +249,40 @@ def test_columns_in_different_units_are_refused(tmp_path, new, old, heading, ref
         assert len(lofsheet.analyze(tmp_path / "new.csv", reference=tmp_path / "old.csv")) == 8
 
 
+def weighed(rows, seed, spelling="{} kg"):
+    frame = ledger(rows, seed)
+    return frame.assign(Items=frame["Items"].map(spelling.format))
+
+
+@pytest.mark.parametrize("against", [True, False])
+@pytest.mark.parametrize("missing", ["auto", "median"])
+@pytest.mark.parametrize(("spelling", "cell", "unit"), [("{} kg", "12 g", "kg"), ("${}", "€3", "$")])
+def test_a_cell_in_another_unit_leaves_its_row_unscored(tmp_path, against, missing, spelling, cell, unit):
+    new = weighed(20, 1, spelling)
+    new.loc[2, "Items"] = cell
+    files = as_files(tmp_path, new, weighed(60, 0, spelling))
+    result = lofsheet.analyze(
+        files["source"], reference=files["reference"] if against else None, missing=missing
+    )
+    for each in (result, lofsheet.analyze(result.to_excel(tmp_path / "a.xlsx", layout="values"))):
+        assert np.flatnonzero(np.isnan(each.scores)).tolist() == [2]
+        reason = each.to_frame()["reason"].iloc[2]
+        assert reason.startswith(f'Not scored: Items is "{cell}", but the column is in {unit} (E')
+
+
+@pytest.mark.parametrize("blank", [None, "n/a"])
+@pytest.mark.parametrize("rows", [1, 3])
+@pytest.mark.parametrize("heading", ["Items", "Date"])
+def test_a_column_that_is_blank_in_every_new_row_is_filled_from_the_reference(tmp_path, heading, rows, blank):
+    new, options = weighed(20, 1), {"columns": "Amount,Items,Date"}
+    new[heading] = new[heading].astype(object).mask(new.index < rows, blank)
+    among_others = lofsheet.analyze(**as_files(tmp_path, new, weighed(60, 0)), **options)
+    alone = lofsheet.analyze(**as_files(tmp_path, new[:rows], weighed(60, 0)), **options)
+    assert alone.scores == pytest.approx(among_others.scores[:rows])
+    assert alone.to_frame()["reason"].iloc[0].endswith("from similar rows of the reference")
+    assert lofsheet.verify(alone.to_excel(tmp_path / "a.xlsx")).ok
+
+
 def test_the_matrix_layout_names_the_record_too(tmp_path):
     records = payments(20)
     path = lofsheet.analyze(save_payments(tmp_path / "in.xlsx", records)).to_excel(tmp_path / "a.xlsx")

@@ -48,7 +48,10 @@ def measure(
     lacking[list(shifted)] = False
     if not lacking.any():
         return Measurements(points, shifted, {})
-    causes, is_scored = _describe(body, measured, rows, lacking), _has_enough(lacking, missing).tolist()
+    # A number that cannot be read is not unknown. Filling it in would pass it off as ordinary.
+    misfits = [row for each in measured.values() if isinstance(each, Numbers) for row in each.misfits]
+    is_scored = (_has_enough(lacking, missing) & ~np.isin(rows, misfits)).tolist()
+    causes = _describe(body, measured, rows, lacking)
     gaps = {i: cause for i, cause in causes.items() if not is_scored[i]}
     return Measurements(points, shifted | gaps, {i: cause for i, cause in causes.items() if is_scored[i]})
 

@@ -1,6 +1,7 @@
 """Turn a column of cells into numbers, under one decimal mark and one unit for the whole column."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -45,6 +46,8 @@ class Numbers:
     """Whether every number is written with a plus sign, as phone numbers are."""
     has_cents: bool
     """Whether most numbers are written with two decimals, as no code is."""
+    misfits: Sequence[int] = ()
+    """The cells that spell a number in another unit than the column's, or with the other decimal mark."""
 
     @classmethod
     def of(cls, values: Floats, unit: str) -> "Numbers":
@@ -56,7 +59,9 @@ class Numbers:
 class ColumnScan:
     """The spellings in one column, gathered before its decimal mark is chosen."""
 
-    def __init__(self, cells: Array) -> None:
+    def __init__(self, cells: Array, shown_unit: str = "") -> None:
+        shown = spelling_of(shape_of(plain_characters(f"9 {shown_unit}")))
+        self.shown_unit = shown.unit if shown else ""
         self.stored, texts = _split_stored(cells)
         self.batches = _batches(cells, texts)
         self.votes: Counter[Mark] = Counter()
@@ -81,19 +86,24 @@ class ColumnScan:
         mark, unit = settled or "point", self._usual_unit()
         values = self.stored.copy() if self.batches else self.stored
         found, padded = ~np.isnan(values), np.zeros(len(values), dtype=bool)
+        misfits = []
         for spelling, rows, digits in self.batches:
             found[rows] = True
             if len(digits[0]) > 1 and digits[0][:2].isdigit():
                 padded[rows] = [text[0] == "0" for text in digits]
             if mark in spelling.marks and self._has_unit(spelling, unit):
                 values[rows] = _convert(digits, spelling, mark)
+            else:
+                misfits += rows
         if np.isinf(values).any():
             values = np.where(np.isinf(values), np.nan, values)
         doubtful = [] if settled else sorted(row for batch in self.undecided for row in batch.rows)
         has_plus = {batch.spelling.has_plus for batch in self.batches} == {True}
         cents = sum(len(batch.rows) for batch in self.batches if batch.spelling.has_cents)
         has_cents = 2 * cents > int(found.sum())
-        return Numbers(values, found, padded, np.array(doubtful, np.intp), mark, unit, has_plus, has_cents)
+        return Numbers(
+            values, found, padded, np.array(doubtful, np.intp), mark, unit, has_plus, has_cents, misfits
+        )
 
     def _customary_mark(self, separator: str | None) -> Mark | None:
         """The mark that this kind of file has by custom, if the cells such as 1.234 fit it."""
@@ -113,6 +123,8 @@ class ColumnScan:
         units: Counter[str] = Counter()
         for batch in self.batches:
             units[batch.spelling.unit] += len(batch.rows)
+        if self.shown_unit and any(units) and np.isfinite(self.stored).any():
+            return self.shown_unit  # Text must match the unit that the sheet's format gives its numbers.
         if any(batch.spelling.is_money for batch in self.batches):
             del units[""]
         else:

@@ -12,6 +12,7 @@ from lofsheet.tables.columns import durations
 from lofsheet.tables.columns.numbers import ColumnScan, Numbers, shared_mark
 from lofsheet.tables.grid import Body, cell_text, is_filled
 from lofsheet.tables.spelling import Mark
+from lofsheet.xlsx.number_formats import unit_of
 
 SECONDS = "seconds"
 _SAMPLE, _MOST_CHOICES = 200, 24
@@ -54,7 +55,7 @@ def profile_columns(body: Body, decimal: Mark | None, forced: list[int]) -> list
     ]
     kinds = list(map(usual_kind, samples))
     scans = {
-        j: ColumnScan(body.columns[j])
+        j: ColumnScan(body.columns[j], unit_of(body.formats.get((body.left or 0) + j, "")))
         for j, cells in enumerate(samples)
         if j in forced
         or kinds[j] == "number"

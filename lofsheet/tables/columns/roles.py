@@ -101,8 +101,6 @@ def assign_roles(
         measured = [j for j in free if j not in sides.values()]
         dates = [j for j in measured if reasons.get(j) == labels.DATES and profiles[j].kind == "date"]
         categories = [j for j in measured if reasons.get(j) == _TEXT]
-        plain = [j for j in measured if j not in [*dates, *categories, *sides]]
-        _refuse_without_numbers(body, profiles, is_data, plain)
     else:
         named = [j for j in free if body.heading(j) and reasons.get(j, _SPARSE) == _SPARSE]
         sides = find_sides(
@@ -225,16 +223,3 @@ def _refuse_uncalculated(body: Body, columns: list[int], name: str) -> None:
             "Open the file in a spreadsheet program, recalculate and save it, or leave the column out "
             "with --exclude."
         )
-
-
-def _refuse_without_numbers(body: Body, profiles: list[Profile], is_data: Bools, columns: list[int]) -> None:
-    for j in columns:
-        numbers = profiles[j].numbers
-        if not numbers or np.isnan(numbers.values[is_data]).all():
-            example = "".join(
-                f', such as "{cell}"' for cell in sample(body.columns[j], profiles[j].filled & is_data)[:1]
-            )
-            raise InputError(
-                f'The column "{body.names[j]}" has {"other things" if example else "blanks"} in place of '
-                f"numbers{example}. Take it out of --columns."
-            )

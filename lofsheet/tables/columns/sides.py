@@ -55,4 +55,7 @@ def join_sides(first: Numbers | None, second: Numbers | None) -> Numbers | None:
         return None
     left, right = (side.values if side else np.full_like(either.values, np.nan) for side in (first, second))
     doubtful = np.concatenate([side.doubtful for side in (first, second) if side])
-    return replace(either, values=signed_amount(left, right), doubtful=doubtful)
+    misfits = [row for side in (first, second) if side for row in side.misfits]
+    values = signed_amount(left, right)
+    values[misfits] = np.nan
+    return replace(either, values=values, doubtful=doubtful, misfits=misfits)

@@ -1,6 +1,5 @@
 """Every column as its owner would want it back: the cells, in the source's order, with their number format."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -10,18 +9,11 @@ from lofsheet.tables.columns.profile import SECONDS, Profile
 from lofsheet.tables.grid import Body
 from lofsheet.tables.spelling import spelling_of
 from lofsheet.tables.table import Column
-from lofsheet.xlsx.number_formats import BUILT_IN
 
 
 def is_money(unit: str) -> bool:
     spelling = spelling_of(f"9 {unit}")
     return spelling is not None and spelling.is_money
-
-
-def unit_of(number_format: str) -> str:
-    """The unit that a number format shows, or ""."""
-    shown = re.findall(r'"([^"]*)"|\[\$([^\]-]*)|(%)|\\([^\s()-])', number_format.partition(";")[0])
-    return "%" if number_format in (f"{BUILT_IN}9", f"{BUILT_IN}10") else "".join(map("".join, shown)).strip()
 
 
 def number_format(body: Body, profile: Profile, column: int) -> str:
