@@ -123,14 +123,7 @@ class Analysis:
 
     def step(self, values: Callable[[Steps], Array]) -> Floats:
         """One step of the calculation for every row, at the k that gave the row its score."""
-
-        def at_best_k(group: Group) -> Floats:
-            found = np.empty(len(group.members))
-            for k in np.unique(group.fit.best_k).tolist():
-                np.copyto(found, values(group.fit.at(k)), where=group.fit.best_k == k)
-            return found
-
-        return self.gather(at_best_k)
+        return self.gather(lambda group: group.step(values))
 
     def locate(self, row: int) -> tuple[Group, int]:
         """A scored row's group, and its position there."""

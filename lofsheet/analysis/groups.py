@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lofsheet.arrays import Array, Bools, Floats, Ints
-from lofsheet.core.fit import Fit, Scored, UnsupportedK, fit
+from lofsheet.core.fit import Fit, Scored, Steps, UnsupportedK, fit
 from lofsheet.features.preparation import Preparation
 from lofsheet.settings import Metric, Rule
 from lofsheet.tables.names import fold
@@ -40,6 +40,13 @@ class Group:
     @property
     def floor(self) -> float:
         return self.among.floor
+
+    def step(self, values: Callable[[Steps], Array]) -> Floats:
+        """One step of the calculation for each member, at the k that gave it its score."""
+        found = np.empty(len(self.members))
+        for k in np.unique(self.fit.best_k).tolist():
+            np.copyto(found, values(self.fit.at(k)), where=self.fit.best_k == k)
+        return found
 
     def at(self, k: int | range) -> "Group":
         """Scored again with another k, and the same constants."""

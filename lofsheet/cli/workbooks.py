@@ -61,6 +61,7 @@ def build(
     check_target(output, force=force, inputs=job.inputs(reference))
     from lofsheet.analysis.notes import headline
     from lofsheet.workbook.build import write_workbook
+    from lofsheet.workbook.layouts import LAYOUTS
     from lofsheet.workbook.limits import layout_for
 
     analysis = job.analyze(
@@ -69,7 +70,7 @@ def build(
     with progress("Writing"), replacing(output, force=force, inputs=job.inputs(reference)) as draft:
         written = write_workbook(analysis, draft, layout, spare_rows)
     note(headline(analysis))
-    if analysis.k_range:
+    if analysis.k_range and not LAYOUTS[written].takes_k_range:
         note("The k Range sheet has those scores. Formulas show one k: that at which the top score peaks.")
     print(plain(f"Wrote {output} ({written} layout)"))
 

@@ -33,8 +33,9 @@ def plan_workbook(
 ) -> tuple[Layout, Plan]:
     shown = at_one_k(analysis)
     layout = choose_layout(shown, wanted, spare_rows)
+    shown = analysis if layout.takes_k_range else shown
     appendices = [source_sheet(shown)]
-    if ks := analysis.k_range:
+    if (ks := analysis.k_range) and not layout.takes_k_range:
         appendices.insert(0, k_range_sheet(analysis, ks, shown.settings.k))
     against = f", against {analysis.reference.table.source.name}" if analysis.reference else ""
     trimmings = Trimmings(
@@ -72,7 +73,9 @@ def remarks(analysis: Analysis, shown: Analysis) -> dict[str, str]:
         found["scaling"] = "Preparation shows what auto does."
     elif analysis.settings.scale == "auto":
         found["scaling"] = f"It was set to {analysis.scale} because {analysis.scale_reason}."
-    if ks := analysis.k_range:
+    if ks := shown.k_range:
+        above.append(f"Each row has its highest score for k from {k_text(ks)}.")
+    elif ks := analysis.k_range:
         found["k"] = f"It was set to {shown.settings.k}, where the top score peaks over k = {k_text(ks)}."
         above.append(f"This is for one k. Over the whole range, on the k Range sheet: {headline(analysis)}")
     elif analysis.table.groups and analysis.settings.k is None:

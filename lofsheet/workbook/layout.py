@@ -39,11 +39,12 @@ class Layout(ABC):
     has_formulas = True
     needs_lambda = False
     takes_reference = False
+    takes_k_range = False
     remedy = "Try --layout auto."
 
     @abstractmethod
     def plan(self, analysis: Analysis, trimmings: Trimmings, spare_rows: int | None) -> Plan:
-        """The workbook for an analysis at one k."""
+        """The workbook for an analysis, which is at one k unless the layout takes a range."""
 
     @abstractmethod
     def replan(self, cells: InputCells) -> Plan:

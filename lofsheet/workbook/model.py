@@ -212,7 +212,7 @@ class Model:
         return group.fit.at(group.fit.ks[0])
 
     def step(self, values: Callable[[Steps], Array]) -> Floats:
-        return gather(self.groups, self.length, lambda group: values(self.steps(group)))
+        return gather(self.groups, self.length, lambda group: group.step(values))
 
     @cached_property
     def k_distance(self) -> Floats:
@@ -229,7 +229,7 @@ class Model:
 
     @cached_property
     def scores(self) -> Floats:
-        return self.step(lambda steps: steps.scores)
+        return gather(self.groups, self.length, lambda group: group.fit.scores)
 
     @cached_property
     def flags(self) -> Bools:

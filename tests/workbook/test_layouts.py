@@ -150,7 +150,7 @@ def test_other_columns_and_provenance_are_kept(tmp_path, layout, sheet):
     )
 
 
-@pytest.mark.parametrize("layout", ["matrix", "neighbors", "values"])
+@pytest.mark.parametrize("layout", ["matrix", "neighbors"])
 def test_a_range_of_k_says_which_k_it_shows(tmp_path, layout):
     result = lofsheet.lof(POINTS, k=range(2, 6))
     path = result.to_excel(tmp_path / "a.xlsx", layout=layout)

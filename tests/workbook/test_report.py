@@ -289,3 +289,43 @@ def test_the_matrix_layout_names_the_record_too(tmp_path):
     first = table_on(stored(path)["Summary"], "Rank")[0]
     assert [first[name].value for name in ("Ref", "Date", "Merchant")] == [records[7][at] for at in (0, 1, 3)]
     assert lofsheet.verify(path).ok
+
+
+def clumped(seed):
+    """A clump of eight that only a large k finds, and a far row whose score peaks at a small one."""
+    rng = np.random.default_rng(seed)
+    points = np.vstack([rng.normal(0, 1, (300, 2)), rng.normal(9, 0.6, (8, 2)), [[-30, 60]]]).round(2) + 50
+    return pd.DataFrame(points, columns=["X", "Y"]).assign(Kind=["a", "b", "b"] * 103)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"group_by": "Kind"},
+        {"reference": clumped(1), "group_by": "Kind"},
+        {"scale": "none", "rule": "first"},
+    ],
+)
+def test_a_range_of_k_keeps_each_rows_highest_score(tmp_path, engine, options):
+    result = lofsheet.analyze(clumped(0), k=range(5, 31, 5), **options)
+    path = result.to_excel(tmp_path / "a.xlsx")
+    shown, top = Shown(path, engine), result.analysis.order
+    assert shown["headline"].startswith(f"{result.outliers.sum()} of 309 rows")
+    assert shown.scores == pytest.approx(result.scores)
+    assert shown.filled("all_record_k") == result.best_k.tolist()
+    ks = shown.filled("all_proof_k")
+    assert ks == result.best_k[top[: len(ks)]].tolist()
+    assert len(set(ks)) > 1
+    assert shown.filled("all_proof_lof") == pytest.approx(result.scores[top[: len(ks)]])
+    assert lofsheet.verify(path, engine).ok
+    assert list(workbook_faults(path)) == []
+    again = lofsheet.analyze(path)
+    assert again.scores == pytest.approx(result.scores)
+    assert "At k" not in again.to_frame()
+
+
+@pytest.mark.parametrize("name", ["lof_scores", "all_record_k", "all_proof_k", "all_neighbor_lrd", "last_k"])
+def test_what_a_range_of_k_stores_is_verified(tmp_path, name):
+    path = lofsheet.analyze(clumped(0), k=range(5, 31)).to_excel(tmp_path / "a.xlsx")
+    assert not lofsheet.verify(Editor(path).put(0, 0, 17, name).save()).ok

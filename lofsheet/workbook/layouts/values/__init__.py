@@ -20,11 +20,10 @@ from lofsheet.workbook.reading import InputCells
 from lofsheet.workbook.sheet import Sheet
 from lofsheet.workbook.sheets.preparation import preparation_sheets
 from lofsheet.workbook.sheets.workings import with_workings
-from lofsheet.workbook.step import catalog
+from lofsheet.workbook.step import AnyStep, catalog
 from lofsheet.workbook.steps import inputs
 
 CATALOG = catalog(inputs.SCORING_SETTINGS, status)
-MOST_VISIBLE_SHEETS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +43,7 @@ class Contents:
 class Report(Layout):
     name, most_rows = "values", 1_048_000
     has_formulas = False
-    takes_reference = True
+    takes_reference = takes_k_range = True
     remedy = "Use lofsheet score to write a CSV file."
 
     def plan(self, analysis: Analysis, trimmings: Trimmings, spare_rows: int | None) -> Plan:
@@ -91,15 +90,17 @@ class Report(Layout):
         # The constants stand beside the account of the source, which keeps the sheets few.
         source = next((sheet for sheet in sheets if sheet.name == "Source"), None)
         sheets += preparation_sheets(m, beneath=source)
-        if len(sheets) > MOST_VISIBLE_SHEETS:
-            sheets = [sheet for sheet in sheets if sheet.name != "Charts"]
         if m.reference is not None:
             reference, area = appendices.reference_sheet(contents.reference, grouped=m.grouped)
             sheets, areas = [*sheets, reference], areas | area
         changes = [status.changes(user) for user in m.columns if user.role != "column"]
         groups = [inputs.GROUP_NAME, inputs.GROUP_LINES, inputs.OWN_K] * m.grouped
-        plan = with_workings(
-            Plan(m, sheets, CATALOG, fixed_rows=True), [*changes, inputs.layout_cell(self.name), *groups]
-        )
+        kept: list[AnyStep] = [
+            *changes,
+            inputs.layout_cell(self.name),
+            *groups,
+            *status.K_RANGE * bool(m.k_range),
+        ]
+        plan = with_workings(Plan(m, sheets, CATALOG, fixed_rows=True), kept)
         all_changes = replace(plan.area(plan.homes[changes[0].name]), width=len(changes))
         return replace(plan, areas={**areas, status.ALL_CHANGES: all_changes})

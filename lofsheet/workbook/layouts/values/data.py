@@ -60,6 +60,7 @@ FLAG = ReportStep(
     lambda m: flags(m)[m.on_sheet],
     width=12,
 )
+BEST_K = ReportStep("record_k", "At k", Shape.POINT, None, lambda m: m.best_k[m.on_sheet], width=10)
 RECORD_NUMBER: ReportStep = given("record_number", "No.", Shape.POINT, lambda m: m.on_sheet + 1)
 SCORED: ReportStep = given(
     "original", "As scored", Shape.POINT_FEATURE, lambda m: m.points[m.on_sheet], "cell"
@@ -74,7 +75,7 @@ def data_sheet(
     parts.table(sheet, FIRST_ROW, 0, map(user_step, m.columns))
     own = dict(zip(m.columns, sheet.placed, strict=True))
     why = given("why", WHY, Shape.POINT, lambda _: notes.reasons, "label", 70)
-    visible = parts.table(sheet, FIRST_ROW, len(own), [LOF, RANK, FLAG, why])
+    visible = parts.table(sheet, FIRST_ROW, len(own), [LOF, *[BEST_K] * bool(m.k_range), RANK, FLAG, why])
     parts.highlight_outliers(sheet, FLAG, LOF, FLAG)
     for user in (each for each in m.columns if each.number in notes.odd_columns):
         sheet.highlights.append(

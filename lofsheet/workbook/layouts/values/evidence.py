@@ -23,6 +23,7 @@ CAPTION = (
     "LRD are stored. For any other row, run lofsheet explain on this file."
 )
 PREPARED = " Distances are measured between the prepared values, which are stored too: %s."
+AT_OWN_K = " Each finding and its neighbors are worked at the k that gave it its highest score."
 FLOORED = " No k-distance of o is less than the floor."
 
 
@@ -62,6 +63,7 @@ TOTALS = (
     proved(lof.NEIGHBOR_LRD, mean_of("neighbor_lrd")),
     proved(lof.LOF, "{proof_neighbor_lrd}/{proof_lrd}"),
 )
+PROOF_K = ReportStep("proof_k", "At k", PROOF, None, lambda m: m.best_k[m.proved])
 NEIGHBOR_NUMBER = ReportStep(
     "neighbor_number", "No.", NEIGHBOR, None, lambda m: m.lists.numbers + 1, style="index"
 )
@@ -81,7 +83,7 @@ LINES = (
         "k-distance of o",
         NEIGHBOR,
         None,
-        lambda m: m.among.least_reach[m.lists.numbers],
+        lambda m: m.lists.least_reach,
         style="distance",
         slack=noise,
     ),
@@ -90,13 +92,11 @@ LINES = (
         "Reachability",
         NEIGHBOR,
         "MAX({neighbor_distance},{neighbor_k_distance})",
-        lambda m: reachability(m.lists.distances, m.among.least_reach[m.lists.numbers]),
+        lambda m: reachability(m.lists.distances, m.lists.least_reach),
         style="distance",
         slack=noise,
     ),
-    ReportStep(
-        "neighbor_lrd", "LRD of o", NEIGHBOR, None, lambda m: m.among.lrd[m.lists.numbers], style="density"
-    ),
+    ReportStep("neighbor_lrd", "LRD of o", NEIGHBOR, None, lambda m: m.lists.lrd, style="density"),
 )
 
 
@@ -143,8 +143,10 @@ def evidence_sheet(m: ReportModel, names: Array, neighbor_names: Array) -> Sheet
         style="link",
     )
     sheet.place(link, FIRST_ROW + 1, 1)
-    left = parts.table(sheet, FIRST_ROW, 2, TOTALS)
-    sheet.write(top, parts.table(sheet, top, 2, LINES), "", "header")
+    totals = [*TOTALS, *[PROOF_K] * bool(m.k_range)]
+    left = parts.table(sheet, FIRST_ROW, 2, totals)
+    for column in range(parts.table(sheet, top, 2, LINES), left):
+        sheet.write(top, column, "", "header")
     blocks = {"": coordinates("values", "points", "number")}
     if m.inputs.scale != "none":
         blocks[", prepared"] = coordinates("prepared", "scaled", "signed")
@@ -162,10 +164,11 @@ def evidence_sheet(m: ReportModel, names: Array, neighbor_names: Array) -> Sheet
     how = "see Source" if m.inputs.constants else f"the scaling is {m.inputs.scale}"
     caption = (
         CAPTION % count(len(m.proved), "finding")
+        + AT_OWN_K * bool(m.k_range)
         + (PREPARED % how) * (len(blocks) > 1)
         + FLOORED * bool(m.inputs.constants)
     )
     # Only the first finding's neighbors print.
     return parts.finish(
-        sheet, "Evidence", caption, top + int(lists.starts[1]), 1 + len(TOTALS) + min(m.width, 4)
+        sheet, "Evidence", caption, top + int(lists.starts[1]), 1 + len(totals) + min(m.width, 4)
     )

@@ -113,9 +113,8 @@ def model_of(analysis: Analysis) -> tuple[ReportModel, Notes]:
     model = ReportModel(
         inputs, None, [], np.arange(len(analysis)), nothing, nothing, levels, nothing, reference
     )
-    model = replace(
-        model, fitted=[replace(each, name=model.grouping.labels[each.members[0]]) for each in analysis.groups]
-    )
+    groups = [replace(each, name=model.grouping.labels[each.members[0]]) for each in analysis.groups]
+    model = replace(model, fitted=groups, k_range=analysis.k_range)
 
     top = analysis.listed[: np.clip(analysis.flags.sum(), FEWEST_FINDINGS, MOST_FINDINGS)]
     reviewed = np.flatnonzero(
@@ -139,7 +138,7 @@ def to_prove(m: ReportModel, top: Ints) -> Ints:
     records = np.array(
         [each for each in top[m.scored[top]][:MOST_PROOFS].tolist() if m.can_prove(each)], dtype=np.intp
     )
-    lines = np.cumsum([len(m.steps(group).lists(member).rows) for group, member in m.groups_of(records)])
+    lines = np.cumsum([len(m.neighbors_of(record)[1].rows) for record in records.tolist()])
     return records[lines <= min(MOST_PROOF_LINES, MOST_PROOF_CELLS // m.width)]
 
 

@@ -1,14 +1,15 @@
 """The model of a report: stored scores for the user's table, a list of findings, and the evidence for the first."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from lofsheet.analysis.groups import Group, Recipe, outside
+from lofsheet.analysis.groups import Group, Recipe, gather, outside
 from lofsheet.arrays import Array, Bools, Floats, Ints
+from lofsheet.core.fit import NeighborLists
 from lofsheet.core.metrics import METRICS
 from lofsheet.tables.table import Column
 from lofsheet.workbook.layout import LARGEST
@@ -22,6 +23,13 @@ Role = Literal["measured", "watched", "column"]
 
 @dataclass(frozen=True, eq=False)
 class UnorderedModel(Model):
+    k_range: range | None = field(default=None, kw_only=True)
+    """If there is one, each row has its highest score over it, and the cell of k holds its start."""
+
+    def recipe(self, group: int, points: Floats) -> Recipe:
+        recipe = super().recipe(group, points)
+        return replace(recipe, k=self.k_range or recipe.k)
+
     @cached_property
     def in_place(self) -> Bools:
         """No formula looks for a group's rows, so they may stand anywhere."""
@@ -58,6 +66,9 @@ class Lists:
     """Their 0-based places among the rows that neighbors come from."""
     copies: Ints
     distances: Floats
+    least_reach: Floats
+    lrd: Floats
+    """The neighbors' own, at the k that gave the record its score."""
 
     @property
     def owner(self) -> Ints:
@@ -91,7 +102,9 @@ class ReportModel(UnorderedModel):
             return self
         points, labels = self.reference
         grouping = self.inputs.grouping and replace(self.inputs.grouping, labels=labels)
-        return UnorderedModel(replace(self.inputs, points=points, grouping=grouping), None)
+        return UnorderedModel(
+            replace(self.inputs, points=points, grouping=grouping), None, k_range=self.k_range
+        )
 
     @cached_property
     def features(self) -> Bools:
@@ -116,14 +129,14 @@ class ReportModel(UnorderedModel):
         """The records in a group that the reference lacks."""
         return outside(self.grouping.labels, self.grouping.names.tolist()) & (self.reference is not None)
 
-    def groups_of(self, records: Ints) -> list[tuple[Group, Ints]]:
-        """Each scored record's group, and its place there as an array of one."""
-        by_name = {group.name: group for group in self.groups}
-        groups = [by_name[name] for name in self.grouping.labels[records].tolist()]
-        return [
-            (group, np.searchsorted(group.members, [record]))
-            for group, record in zip(groups, records, strict=True)
-        ]
+    @cached_property
+    def best_k(self) -> Floats:
+        return gather(self.groups, self.length, lambda group: group.fit.best_k)
+
+    def neighbors_of(self, record: int) -> tuple[Group, NeighborLists]:
+        """A scored record's group, and its neighbors there at the k that gave it its score."""
+        group = next(each for each in self.groups if each.name == self.grouping.labels[record])
+        return group, group.fit.at(int(self.best_k[record])).lists(np.searchsorted(group.members, [record]))
 
     def can_prove(self, record: int) -> bool:
         """Whether plain formulas can hold its calculation."""
@@ -136,23 +149,25 @@ class ReportModel(UnorderedModel):
 
     @cached_property
     def lists(self) -> Lists:
-        numbers, copies, starts = [], [], [0]
-        for group, member in self.groups_of(self.proved):
-            found = self.steps(group).lists(member)
-            numbers.append(self.among.members[group.name][found.rows])
-            copies.append(found.weights)
-            starts.append(starts[-1] + len(found.rows))
-        ours, weights = np.concatenate(numbers), np.concatenate(copies)
+        parts, starts = [], [0]
+        for record in self.proved.tolist():
+            group, found = self.neighbors_of(record)
+            theirs, rows = group.among.at(int(self.best_k[record])), found.rows
+            numbers = self.among.members[group.name][rows]
+            parts.append((numbers, found.weights, theirs.least_reach[rows], theirs.lrd[rows]))
+            starts.append(starts[-1] + len(rows))
+        ours, weights, least_reach, lrd = map(np.concatenate, zip(*parts, strict=True))
         owner = np.repeat(np.arange(len(self.proved)), np.diff(starts))
         if self.saved_neighbors is not None and len(self.saved_neighbors) == len(ours):
             # Rounding decides the order of tied neighbors, and may decide otherwise on another machine.
             our_order, their_order = np.lexsort((ours, owner)), np.lexsort((self.saved_neighbors, owner))
             if np.array_equal(ours[our_order] + 1, self.saved_neighbors[their_order]):
-                ours[their_order], weights[their_order] = ours[our_order], weights[our_order]
+                for values in (ours, weights, least_reach, lrd):
+                    values[their_order] = values[our_order]
         distances = METRICS[self.inputs.metric].between(
             self.scaled[self.proved[owner]], self.among.scaled[ours]
         )
-        return Lists(np.array(starts), ours, weights, distances)
+        return Lists(np.array(starts), ours, weights, distances, least_reach, lrd)
 
     @property
     def added_error(self) -> float:

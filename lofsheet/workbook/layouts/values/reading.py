@@ -50,10 +50,20 @@ def read_model(cells: InputCells) -> ReportModel:
         reference,
         as_numbers(cells.column(evidence.NEIGHBOR_NUMBER)) if has_proofs else None,
         scored.top,
+        k_range=read_k_range(cells, current.k),
     )
     if not model.scored[model.proved].all():
         raise BadInput("Evidence is for a row that has no score")
     return model
+
+
+def read_k_range(cells: InputCells, first: int | None) -> range | None:
+    if not cells.has(status.K_RANGE[0]):
+        return None
+    last, step = (as_numbers(cells.column(each))[0] for each in status.K_RANGE)
+    if not (first and first < last < np.inf and 1 <= step < last):
+        raise BadInput("a setting was changed")
+    return range(first, int(last) + 1, int(step))
 
 
 def read_columns(cells: InputCells, by_record: Ints) -> list[UserColumn]:

@@ -32,6 +32,10 @@ def status_formula(m: ReportModel) -> str:
 
 
 ORIGINAL_SETTINGS = tuple(map(original_setting, range(len(inputs.SCORING_SETTINGS))))
+K_RANGE: tuple[ReportStep, ...] = (
+    given("last_k", "Last k", Shape.ONE, lambda m: m.k_range and m.k_range[-1]),
+    given("step_of_k", "Step of k", Shape.ONE, lambda m: m.k_range and m.k_range.step),
+)
 SETTINGS_EDITED = ReportStep(
     "settings_edited", health.SETTINGS_EDITED.title, Shape.ONE, health.SETTINGS_CHANGED, lambda _: 0
 )
