@@ -70,7 +70,7 @@ class Result:
 
     @property
     def outliers(self) -> Bools:
-        """(n,) True where a row scores above `threshold`. False for a row that was not scored."""
+        """(n,) True where a row scores above `threshold`, or is in a group that the reference lacks."""
         return self.analysis.flags
 
     @property
@@ -286,7 +286,7 @@ class Result:
     ) -> Path:
         """Write the calculation as an Excel workbook. Precomputed distances are refused.
 
-        With a range of k, the formulas show the k at which the highest score peaks.
+        With a range of k, a report holds each row's highest score. Other layouts show the k at which the top one peaks.
 
         Parameters
         ----------

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lofsheet.analysis.choices import Choices
-from lofsheet.analysis.groups import Group, gather
+from lofsheet.analysis.groups import Group, gather, outside
 from lofsheet.arrays import Array, Bools, Floats, Ints
 from lofsheet.core import ranking
 from lofsheet.core.fit import Steps
@@ -74,8 +74,20 @@ class Analysis:
         return ranking.order(self.scores)
 
     @cached_property
+    def unmatched(self) -> Bools:
+        """The rows in a group that the reference lacks. Nothing there is like them, so they are flagged unscored."""
+        if self.reference is None or self.table.groups is None:
+            return np.zeros(len(self), dtype=bool)
+        return outside(self.table.groups.values, (group.name for group in self.reference.groups))
+
+    @cached_property
     def flags(self) -> Bools:
-        return ranking.flagged(self.scores, self.threshold)
+        return ranking.flagged(self.scores, self.threshold) | self.unmatched
+
+    @cached_property
+    def listed(self) -> Ints:
+        """`order`, with the unmatched rows after the other flagged ones."""
+        return np.insert(self.order, self.flags[self.order].sum(), np.flatnonzero(self.unmatched))
 
     @cached_property
     def copies(self) -> Floats:
@@ -111,14 +123,7 @@ class Analysis:
 
     def step(self, values: Callable[[Steps], Array]) -> Floats:
         """One step of the calculation for every row, at the k that gave the row its score."""
-
-        def at_best_k(group: Group) -> Floats:
-            found = np.empty(len(group.members))
-            for k in np.unique(group.fit.best_k).tolist():
-                np.copyto(found, values(group.fit.at(k)), where=group.fit.best_k == k)
-            return found
-
-        return self.gather(at_best_k)
+        return self.gather(lambda group: group.step(values))
 
     def locate(self, row: int) -> tuple[Group, int]:
         """A scored row's group, and its position there."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.choices import choose
-from lofsheet.analysis.groups import Members, gather, rows_of, score_groups, split
+from lofsheet.analysis.groups import Members, gather, rows_of, score_groups, split, why_unmatched
 from lofsheet.analysis.threshold import choose_threshold, parse_threshold
 from lofsheet.arrays import Floats
 from lofsheet.core.checks import as_points, check_supported
@@ -16,15 +16,16 @@ from lofsheet.features.gaps import fill_gaps
 from lofsheet.settings import Settings
 from lofsheet.tables.names import fold
 from lofsheet.tables.table import Table
-from lofsheet.wording import count
+from lofsheet.wording import count, label
 
 
 def analyze_table(table: Table, settings: Settings) -> Analysis:
     """Fill the gaps, settle what is automatic, and score each group."""
     wanted = parse_threshold(settings.threshold)
-    members = usable_members(table)
     if not len(table.rows):
         check_supported(range(1), 0, 0, "distinct")
+    refuse_without_numbers(table)
+    members = usable_members(table)
     table = fill_gaps(table, ((rows, table.points[rows]) for rows in members.values()), table.points)
     for rows in () if settings.is_textbook else members.values():
         as_points(rows_of(table.points, rows))  # Refuse values that nothing can be fitted to.
@@ -45,9 +46,7 @@ def analyze_against(table: Table, reference: Analysis) -> Analysis:
     members = usable_members(table)
     known = {fold(group.name or ""): group for group in reference.groups}
     matches = {name: known[key] for name in members if (key := fold(name or "")) in known}
-    missing = {
-        str(name): f"the reference has no scored group {name!r}" for name in members if name not in matches
-    }
+    missing = {str(name): why_unmatched(name) for name in members if name not in matches}
     donors = ((members[name], match.among.points) for name, match in matches.items())
     table = fill_gaps(table, donors, reference.table.points, " of the reference")
     groups = [
@@ -64,6 +63,22 @@ def analyze_against(table: Table, reference: Analysis) -> Analysis:
         reference=reference,
         index=None,
     )
+
+
+def empty_columns(table: Table) -> set[str]:
+    """The folded names of the measured columns that are all gaps."""
+    return {fold(table.measured[at]) for at in np.flatnonzero(np.isnan(table.points).all(axis=0))}
+
+
+def refuse_without_numbers(table: Table) -> None:
+    """Only a reference could fill a column that is all gaps."""
+    empty = empty_columns(table)
+    for column in (each for each in table.columns if fold(each.name) in empty):
+        cell = next(filter(None, map(label, column.values.tolist())), "")
+        fault = (
+            f'other things in place of numbers, such as "{cell}"' if cell else "blanks in place of numbers"
+        )
+        raise InputError(f'The column "{column.name}" has {fault}. Take it out of --columns.')
 
 
 def too_small(name: str | None, points: Floats) -> str:

@@ -5,6 +5,8 @@ import pytest
 from openxml_audit import OpenXmlValidator
 
 import lofsheet
+from lofsheet.analysis.notes import headline
+from lofsheet.cli.listings import top_scores
 from tests.spreadsheets import Editor, Shown
 from tests.workbook.lint import workbook_faults
 from tests.workbook.payments import DATE, HEADINGS, MONEY, ODD, payments, save_payments, table_on
@@ -120,6 +122,25 @@ def test_data_may_be_sorted(report):
     assert lofsheet.verify(report).ok
 
 
+@pytest.mark.parametrize(
+    ("heading", "value"), [("Ref", "NEW"), ("Amount", 0), ("Items", 999), ("Items", "n/a"), ("Kind", "meal")]
+)
+def test_an_added_row_is_noticed_whichever_cell_it_fills(report, heading, value):
+    editor = Editor(report)
+    editor.book["Data"].cell(305, 1 + HEADINGS.index(heading), value)
+    assert Shown(editor.save(), "ironcalc")["status"].startswith("STALE")
+    assert lofsheet.verify(report).message.endswith("a row was added to Data.")
+
+
+def test_a_column_of_ones_own_is_no_edit(report, engine):
+    editor = Editor(report)
+    column = editor.book["Data"].max_column + 1
+    for row in range(4, 310):
+        editor.book["Data"].cell(row, column, "seen")
+    assert Shown(editor.save(), engine)["status"] == "OK"
+    assert lofsheet.verify(report, engine).ok
+
+
 @pytest.mark.parametrize("wild", [9.9e37, 1e200, -1e289, 1e-300])
 @pytest.mark.parametrize("scale", ["auto", "none", "z-score"])
 def test_extreme_values_verify(tmp_path, wild, scale):
@@ -160,6 +181,53 @@ def test_new_rows_against_a_reference(months, tmp_path, engine):
         result.to_excel(tmp_path / "b.xlsx", layout="matrix")
 
 
+def ledger(rows, seed=0):
+    return pd.DataFrame(payments(rows, seed), columns=HEADINGS)
+
+
+def as_files(folder, new, old):
+    new.to_csv(folder / "new.csv", index=False)
+    old.to_csv(folder / "old.csv", index=False)
+    return {"source": folder / "new.csv", "reference": folder / "old.csv"}
+
+
+@pytest.mark.parametrize(
+    "options", [{"group_by": "Kind"}, {"group_by": "Kind,Date:month"}, {"columns": "Amount,Kind,Date"}]
+)
+def test_a_report_is_rebuilt_though_its_references_headings_differ_in_case(tmp_path, options):
+    files = as_files(tmp_path, ledger(20, 1).rename(columns=str.lower), ledger(120))
+    result = lofsheet.analyze(**files, **options)
+    assert lofsheet.analyze(result.to_excel(tmp_path / "a.xlsx")).scores == pytest.approx(result.scores)
+
+
+@pytest.mark.parametrize("strangers", [[3, 4], list(range(20))])
+def test_rows_in_a_group_that_the_reference_lacks_are_flagged_everywhere(tmp_path, strangers):
+    new = ledger(20, 1)
+    new.loc[strangers, "Kind"], new.loc[4, ["Amount", "Items"]] = "taxi", None
+    files = as_files(tmp_path, new, ledger(120)[8:])
+    result = lofsheet.analyze(**files, group_by="Kind", threshold=5)
+    flagged, why = sorted({7, *strangers}), "New: the reference has no scored group 'taxi'"
+    assert np.flatnonzero(result.outliers).tolist() == flagged
+    assert set(result.to_frame()["reason"].iloc[strangers]) == {why}
+    assert headline(result.analysis) == (
+        f"{len(flagged)} of 20 rows flagged (LOF above 5, or in a group that the reference lacks)."
+    )
+    listed = top_scores(result.analysis, len(flagged), for_screen=False)
+    assert (listed.count(why), listed.count(" yes "), listed.count("nan")) == (
+        len(strangers),
+        len(flagged),
+        0,
+    )
+    assert why in result._repr_html_()
+
+    path = result.to_excel(tmp_path / "a.xlsx")
+    sheet = stored(path)["Findings"]
+    assert sheet["A2"].value.startswith(f"{len(flagged)} of 20 rows")
+    found = [row["Ref"].value for row in table_on(sheet, "On Data") if row["Why"].value == why]
+    assert found == [f"P{row:04d}" for row in strangers]
+    assert lofsheet.verify(path).ok
+
+
 @pytest.mark.parametrize(
     ("new", "old", "heading", "refused"),
     [
@@ -181,9 +249,84 @@ def test_columns_in_different_units_are_refused(tmp_path, new, old, heading, ref
         assert len(lofsheet.analyze(tmp_path / "new.csv", reference=tmp_path / "old.csv")) == 8
 
 
+def weighed(rows, seed, spelling="{} kg"):
+    frame = ledger(rows, seed)
+    return frame.assign(Items=frame["Items"].map(spelling.format))
+
+
+@pytest.mark.parametrize("against", [True, False])
+@pytest.mark.parametrize("missing", ["auto", "median"])
+@pytest.mark.parametrize(("spelling", "cell", "unit"), [("{} kg", "12 g", "kg"), ("${}", "€3", "$")])
+def test_a_cell_in_another_unit_leaves_its_row_unscored(tmp_path, against, missing, spelling, cell, unit):
+    new = weighed(20, 1, spelling)
+    new.loc[2, "Items"] = cell
+    files = as_files(tmp_path, new, weighed(60, 0, spelling))
+    result = lofsheet.analyze(
+        files["source"], reference=files["reference"] if against else None, missing=missing
+    )
+    for each in (result, lofsheet.analyze(result.to_excel(tmp_path / "a.xlsx", layout="values"))):
+        assert np.flatnonzero(np.isnan(each.scores)).tolist() == [2]
+        reason = each.to_frame()["reason"].iloc[2]
+        assert reason.startswith(f'Not scored: Items is "{cell}", but the column is in {unit} (E')
+
+
+@pytest.mark.parametrize("blank", [None, "n/a"])
+@pytest.mark.parametrize("rows", [1, 3])
+@pytest.mark.parametrize("heading", ["Items", "Date"])
+def test_a_column_that_is_blank_in_every_new_row_is_filled_from_the_reference(tmp_path, heading, rows, blank):
+    new, options = weighed(20, 1), {"columns": "Amount,Items,Date"}
+    new[heading] = new[heading].astype(object).mask(new.index < rows, blank)
+    among_others = lofsheet.analyze(**as_files(tmp_path, new, weighed(60, 0)), **options)
+    alone = lofsheet.analyze(**as_files(tmp_path, new[:rows], weighed(60, 0)), **options)
+    assert alone.scores == pytest.approx(among_others.scores[:rows])
+    assert alone.to_frame()["reason"].iloc[0].endswith("from similar rows of the reference")
+    assert lofsheet.verify(alone.to_excel(tmp_path / "a.xlsx")).ok
+    assert lofsheet.analyze(tmp_path / "a.xlsx").scores == pytest.approx(alone.scores)
+
+
 def test_the_matrix_layout_names_the_record_too(tmp_path):
     records = payments(20)
     path = lofsheet.analyze(save_payments(tmp_path / "in.xlsx", records)).to_excel(tmp_path / "a.xlsx")
     first = table_on(stored(path)["Summary"], "Rank")[0]
     assert [first[name].value for name in ("Ref", "Date", "Merchant")] == [records[7][at] for at in (0, 1, 3)]
     assert lofsheet.verify(path).ok
+
+
+def clumped(seed):
+    """A clump of eight that only a large k finds, and a far row whose score peaks at a small one."""
+    rng = np.random.default_rng(seed)
+    points = np.vstack([rng.normal(0, 1, (300, 2)), rng.normal(9, 0.6, (8, 2)), [[-30, 60]]]).round(2) + 50
+    return pd.DataFrame(points, columns=["X", "Y"]).assign(Kind=["a", "b", "b"] * 103)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"group_by": "Kind"},
+        {"reference": clumped(1), "group_by": "Kind"},
+        {"scale": "none", "rule": "first"},
+    ],
+)
+def test_a_range_of_k_keeps_each_rows_highest_score(tmp_path, engine, options):
+    result = lofsheet.analyze(clumped(0), k=range(5, 31, 5), **options)
+    path = result.to_excel(tmp_path / "a.xlsx")
+    shown, top = Shown(path, engine), result.analysis.order
+    assert shown["headline"].startswith(f"{result.outliers.sum()} of 309 rows")
+    assert shown.scores == pytest.approx(result.scores)
+    assert shown.filled("all_record_k") == result.best_k.tolist()
+    ks = shown.filled("all_proof_k")
+    assert ks == result.best_k[top[: len(ks)]].tolist()
+    assert len(set(ks)) > 1
+    assert shown.filled("all_proof_lof") == pytest.approx(result.scores[top[: len(ks)]])
+    assert lofsheet.verify(path, engine).ok
+    assert list(workbook_faults(path)) == []
+    again = lofsheet.analyze(path)
+    assert again.scores == pytest.approx(result.scores)
+    assert "At k" not in again.to_frame()
+
+
+@pytest.mark.parametrize("name", ["lof_scores", "all_record_k", "all_proof_k", "all_neighbor_lrd", "last_k"])
+def test_what_a_range_of_k_stores_is_verified(tmp_path, name):
+    path = lofsheet.analyze(clumped(0), k=range(5, 31)).to_excel(tmp_path / "a.xlsx")
+    assert not lofsheet.verify(Editor(path).put(0, 0, 17, name).save()).ok

@@ -44,7 +44,7 @@ class OwnData:
     sheet: str
     grid: Grid
     measured: list[int]
-    id: int | None
+    id: int
     group: tuple[str, ...]
     """As --group-by takes it."""
     missing: str | None
@@ -54,17 +54,18 @@ class OwnData:
     def with_roles(self, body: Body, options: ReadOptions) -> ReadOptions:
         """The columns keep the roles that they had, unless an option says otherwise."""
 
-        def name(column: int | None) -> str | None:
-            is_used = (
-                column is not None and column < len(body.names) and is_filled(body.columns[column]).any()
+        def names(columns: list[int]) -> tuple[str, ...]:
+            """A column that was emptied has no role, unless a reference can fill it."""
+            present = (at for at in columns if at < len(body.names))
+            return tuple(
+                body.names[at] for at in present if self.saved.reference or is_filled(body.columns[at]).any()
             )
-            return body.names[column] if is_used and column is not None else None
 
         missing: Any = options.missing or self.missing
         return replace(
             options,
-            columns=options.columns or tuple(filter(None, map(name, self.measured))),
-            id=options.id or name(self.id),
+            columns=options.columns or names(self.measured),
+            id=options.id or next(iter(names([self.id])), None),
             group_by=options.group_by or self.group or None,
             missing=missing,
         )
