@@ -1,11 +1,17 @@
 """Timing whole processes, and the tables that the workbook and command benchmarks share. It needs Unix."""
 
+import compileall
 import subprocess
 import sys
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+
+import lofsheet
+
+# pip compiled the peers when it installed them, which it does not do for an editable install.
+compileall.compile_dir(lofsheet.__path__[0], quiet=1)
 
 PYTHON = [sys.executable]
 LOFSHEET = [sys.executable, "-m", "lofsheet"]

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TextIO
 
 import numpy as np
+import orjson
 
 from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.comparison import Method
@@ -91,6 +92,11 @@ def csv_fields(name: str, values: Array) -> Sequence[object]:
     fields = values.tolist()
     if values.dtype.kind not in "bfiu":
         return harmless([value if type(value) is str else label(value) for value in fields])
+    if values.dtype.kind == "f":
+        # The same digits as repr gives, several times as fast. JSON has no infinity.
+        fields = orjson.dumps(fields)[1:-1].decode().split(",")
+        for row in np.flatnonzero(np.isinf(values)).tolist():
+            fields[row] = values[row].item()
     for row in np.flatnonzero(values == 0 if COUNTS.fullmatch(name) else np.isnan(values)).tolist():
         fields[row] = ""
     return list(fields)

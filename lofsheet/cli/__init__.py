@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import sys
 import warnings
 from contextlib import redirect_stderr, redirect_stdout
@@ -14,6 +16,7 @@ from lofsheet.errors import InputError
 from lofsheet.version import __version__
 
 BAD_INPUT, INTERRUPTED = 2, 130
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -51,6 +54,9 @@ def lofsheet(
 
 
 def main() -> None:
+    # A command makes few cycles, and looking for them, at exit too, takes a tenth of a short run.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
     with redirect_stdout(Stream(sys.stdout)), redirect_stderr(Stream(sys.stderr)):
         try:
