@@ -12,7 +12,7 @@ from processes import LOFSHEET, cost, print_header, print_row
 
 from lofsheet.verification.engines import find_libreoffice
 
-sys.path.append(str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.classroom.students import with_formulas
 
 
