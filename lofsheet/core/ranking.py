@@ -10,7 +10,7 @@ RANK_DIGITS = 10
 
 def flagged(scores: Floats, threshold: float) -> Bools:
     """Which scores are above the threshold by more than rounding."""
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):  # infinity is not above infinity
         return np.round(np.subtract(scores, threshold), FLAG_DIGITS) > 0
 
 
