@@ -11,7 +11,7 @@ from lofsheet.tables.table import ASKED
 from lofsheet.wording import amount, count, k_text, label
 from lofsheet.workbook.filling import is_prepared
 from lofsheet.workbook.layout import Layout, Trimmings
-from lofsheet.workbook.limits import choose_layout
+from lofsheet.workbook.limits import check_scores, layout_for
 from lofsheet.workbook.model import Inputs
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.ranked import AUTO_K, setting_cells
@@ -31,9 +31,9 @@ def write_workbook(
 def plan_workbook(
     analysis: Analysis, wanted: LayoutName = "auto", spare_rows: int | None = None
 ) -> tuple[Layout, Plan]:
-    shown = at_one_k(analysis)
-    layout = choose_layout(shown, wanted, spare_rows)
-    shown = analysis if layout.takes_k_range else shown
+    layout = layout_for(analysis.table, wanted, spare_rows, has_reference=analysis.reference is not None)
+    shown = analysis if layout.takes_k_range else at_one_k(analysis)
+    check_scores(layout, shown, spare_rows)
     appendices = [source_sheet(shown)]
     if (ks := analysis.k_range) and not layout.takes_k_range:
         appendices.insert(0, k_range_sheet(analysis, ks, shown.settings.k))

@@ -41,10 +41,14 @@ def layout_for(
 
 def choose_layout(analysis: Analysis, wanted: LayoutName, spare_rows: int | None = None) -> Layout:
     layout = layout_for(analysis.table, wanted, spare_rows, has_reference=analysis.reference is not None)
+    check_scores(layout, analysis, spare_rows)
+    return layout
+
+
+def check_scores(layout: Layout, analysis: Analysis, spare_rows: int | None) -> None:
     refuse(layout, layout.scores_refusal(analysis))
     if spare_rows:
         check_spare_rows(layout, spare_rows, len(analysis), len(group_rows(analysis)))
-    return layout
 
 
 def check_spare_rows(layout: Layout, wanted: int | None, rows: int, groups: int = 1) -> None:
