@@ -84,7 +84,7 @@ def data_page(page: LessonPage, remarks: Mapping[str, str], beside: Sequence[Col
     page.prose_width = PROSE_WIDTH
     page.put(inputs.ID_HEADING, top, 0)
     page.put(inputs.IDS, top + 1, 0, style="label_soft")
-    sheet.widen(0, max(LABEL_WIDTH, parts.label_width(m), parts.fitting_width([m.inputs.id_heading], 10, 28)))
+    sheet.widen(0, max(LABEL_WIDTH, data.id_width(m)))
     page.put(inputs.HEADERS, top, 1, style="header")
     page.put(inputs.POINTS, top + 1, 1)
     sheet.widen(1, parts.feature_width(m), m.width)

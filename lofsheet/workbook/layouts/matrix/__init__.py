@@ -27,22 +27,11 @@ from lofsheet.workbook.sheets.explain import explain_sheet
 from lofsheet.workbook.sheets.preparation import preparation_sheets
 from lofsheet.workbook.sheets.workings import with_workings
 from lofsheet.workbook.step import catalog
-from lofsheet.workbook.steps import (
-    explain,
-    health,
-    infinite,
-    inputs,
-    labels,
-    lof,
-    plotted,
-    prepared,
-    ranking,
-    scaling,
-)
+from lofsheet.workbook.steps import health, inputs, scaling
+from lofsheet.workbook.steps.shared import SHARED
 from lofsheet.xlsx.values import as_numbers
 
 SPARE_COLUMNS = 2
-SHARED = (inputs, labels, scaling, lof, infinite, health, ranking, plotted, explain, prepared)
 CATALOG = catalog(*SHARED, calculation, checks, listing, compare)
 
 

@@ -23,22 +23,12 @@ from lofsheet.workbook.sheets.preparation import preparation_sheets
 from lofsheet.workbook.sheets.summary import summary_sheet
 from lofsheet.workbook.sheets.workings import with_workings
 from lofsheet.workbook.step import catalog
-from lofsheet.workbook.steps import (
-    explain,
-    health,
-    infinite,
-    inputs,
-    labels,
-    lof,
-    plotted,
-    prepared,
-    ranking,
-    scaling,
-)
+from lofsheet.workbook.steps import health, inputs, lof, scaling
+from lofsheet.workbook.steps.shared import SHARED
 from lofsheet.xlsx.values import as_numbers
 
 MOST_PAIRS, LONGEST_LIST = 2_500_000, 2_000
-CATALOG = catalog(inputs, labels, scaling, lof, infinite, health, ranking, plotted, explain, prepared, steps)
+CATALOG = catalog(*SHARED, steps)
 SUMMARY = (
     "Every step is a formula, over neighbor lists that Python chose. The yellow threshold is live. "
     "Any other edit makes the lists stale, and the status says so."

@@ -35,7 +35,6 @@ class Contents:
     names: tuple[Array, Array]
     """Of the findings on Evidence, and of their neighbors."""
     id_column: int = 0
-    group_heading: str = ""
     sheets: Sequence[Sheet] = ()
     reference: Sequence[Column] = field(default_factory=list)
 
@@ -62,7 +61,6 @@ class Report(Layout):
             filling.reviews_of(table),
             (record_names(table, m.proved), record_names(among, neighbors)),
             filling.id_column(table, columns),
-            table.groups.name if table.groups else "",
             sheets,
             [column for column in among.columns if fold(column.name) in needed],
         )
@@ -78,7 +76,7 @@ class Report(Layout):
         return self.lay_out(m, Trimmings(), Contents(notes, dict.fromkeys(findings.REVIEWS, nothing), names))
 
     def lay_out(self, m: ReportModel, trimmings: Trimmings, contents: Contents) -> Plan:
-        table, areas = data.data_sheet(m, contents.notes, contents.id_column, contents.group_heading)
+        table, areas = data.data_sheet(m, contents.notes, contents.id_column)
         remark = trimmings.remarks.get("", "")
         sheets = [
             findings.findings_sheet(m, trimmings.title, remark, contents.notes, contents.reviews),

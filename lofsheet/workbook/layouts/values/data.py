@@ -7,7 +7,7 @@ import numpy as np
 
 from lofsheet.arrays import Array, Floats
 from lofsheet.core.ranking import FLAG_DIGITS
-from lofsheet.tables.table import WHY
+from lofsheet.tables.table import AS_WRITTEN, WHY
 from lofsheet.workbook.layouts.values.model import ReportModel, UserColumn
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.shapes import Shape
@@ -67,9 +67,7 @@ SCORED: ReportStep = given(
 )
 
 
-def data_sheet(
-    m: ReportModel, notes: Notes, id_column: int, group_heading: str
-) -> tuple[Sheet, dict[str, Area]]:
+def data_sheet(m: ReportModel, notes: Notes, id_column: int) -> tuple[Sheet, dict[str, Area]]:
     """With the named ranges that are no step's."""
     sheet = Sheet("Data")
     parts.table(sheet, FIRST_ROW, 0, map(user_step, m.columns))
@@ -84,13 +82,13 @@ def data_sheet(
 
     # The copies stand on each row, so that sorting takes them along.
     odd = given("odd_column", "Odd column", Shape.POINT, lambda _: notes.odd_columns)
-    group = [replace(inputs.GROUP, title=group_heading)] * m.grouped
+    group = [replace(inputs.GROUP, title=m.grouping.heading)] * m.grouped
     left = parts.table(sheet, FIRST_ROW, visible, [RECORD_NUMBER, odd, *group])
     sheet.place(inputs.HEADERS, FIRST_ROW, left, style="header")
     scored = sheet.place(SCORED, FIRST_ROW + 1, left)
     end = left + m.width
     for user in (each for each in m.columns if each.role != "column"):
-        copy = replace(user_step(user), name=f"copy_of_{user.name}", title=f"As written: {user.column.name}")
+        copy = replace(user_step(user), name=f"copy_of_{user.name}", title=AS_WRITTEN + user.column.name)
         if user.feature is None:
             end = parts.table(sheet, FIRST_ROW, end, [copy])
         else:

@@ -94,7 +94,10 @@ def inputs_of(analysis: Analysis) -> Inputs:
         # A group that the reference could not score is as good as missing. Its place only needs a name of its own.
         names = [name or f"\N{EN DASH} {place}" for place, name in enumerate(names, 1)]
         grouping = replace(
-            grouping, labels=np.array(labels, dtype=object), names=np.array(names, dtype=object)
+            grouping,
+            labels=np.array(labels, dtype=object),
+            names=np.array(names, dtype=object),
+            heading=table.groups.name,
         )
     return replace(own, points=table.points, ids=table.ids.values, grouping=grouping)
 
