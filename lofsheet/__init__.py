@@ -19,10 +19,10 @@ from lofsheet.errors import InputError
 from lofsheet.version import __version__
 
 if TYPE_CHECKING:
+    from lofsheet.analysis.result import Result
     from lofsheet.api import analyze, compare, lof
     from lofsheet.core.fit import InfiniteScoreWarning
     from lofsheet.estimator import LocalOutlierFactor
-    from lofsheet.result import Result
     from lofsheet.verification.verify import Verification, verify
 
 __all__ = [
@@ -42,7 +42,7 @@ __all__ = [
 _HOMES = {
     "InfiniteScoreWarning": "core.fit",
     "LocalOutlierFactor": "estimator",
-    "Result": "result",
+    "Result": "analysis.result",
     "Verification": "verification.verify",
     "analyze": "api",
     "compare": "api",

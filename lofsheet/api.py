@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, Literal, cast, get_args
 
 import numpy as np
 
+from lofsheet.analysis.result import Result
 from lofsheet.analysis.scoring import analyze_table
 from lofsheet.core.checks import as_points, check_option
-from lofsheet.result import Result
 from lofsheet.settings import (
     DEFAULT_THRESHOLD,
     Metric,
@@ -89,8 +89,7 @@ def lof(
     check_option("scale", scale, get_args(Scale))
     check_option("rule", rule, get_args(Rule))
     settings = Settings(k, cast(Metric, metric), scale, rule, threshold, is_textbook=True)
-    analysis = analyze_table(table, settings)
-    return Result(replace(analysis, index=index, named_columns=names is not None))
+    return replace(analyze_table(table, settings), index=index, named_columns=names is not None)
 
 
 def distinct_names(names: Iterable[object]) -> tuple[str, ...]:
@@ -216,12 +215,10 @@ def analyze(
         encoding,
     )
     asked = {"k": k, "metric": metric, "scale": scale, "rule": rule, "threshold": threshold}
-    analysis = analyze_tables(*read_tables(source, options, reference), asked)
-    if hasattr(source, "iloc") and id is None and len(source) == len(analysis):
-        analysis = replace(analysis, index=source.index)
-    return Result(
-        analysis, [each for each in (source, reference) if isinstance(each, str | os.PathLike)], options
-    )
+    result = analyze_tables(*read_tables(source, options, reference), asked)
+    index = source.index if hasattr(source, "iloc") and id is None and len(source) == len(result) else None
+    files = [each for each in (source, reference) if isinstance(each, str | os.PathLike)]
+    return replace(result, index=index, files=files, read_options=options)
 
 
 def compare(source: Any, **options: Any) -> pd.DataFrame:

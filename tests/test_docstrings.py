@@ -3,12 +3,13 @@
 import doctest
 import inspect
 import re
+from functools import cached_property
 
 import pytest
 
 import lofsheet
 from lofsheet import plots
-from lofsheet.explanation import Explanation
+from lofsheet.analysis.explanation import Explanation
 from lofsheet.verification.compare import Mismatch
 
 EXPORTED = [getattr(module, name) for module in (lofsheet, plots) for name in module.__all__]
@@ -24,6 +25,8 @@ CALLABLES = [*PUBLIC, *filter(inspect.isfunction, MEMBERS)]
 
 def parameters(function):
     if inspect.isclass(function) and issubclass(function, Exception):
+        return set()
+    if function is lofsheet.Result:  # Users get one from a call, and never make one.
         return set()
     return set(inspect.signature(function).parameters) - {"self"}
 
@@ -52,4 +55,6 @@ def test_every_callable_has_an_example_that_doctest_finds():
 
 
 def test_every_property_has_a_docstring():
-    assert [each.fget.__name__ for each in MEMBERS if isinstance(each, property) and not each.__doc__] == []
+    properties = [each for each in MEMBERS if isinstance(each, property | cached_property)]
+    assert len(properties) > 15
+    assert [each for each in properties if not each.__doc__] == []

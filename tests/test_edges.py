@@ -48,4 +48,4 @@ def test_notes_and_explanations_hold_no_escape_sequences():
 
 
 def test_an_arrow_table_keeps_its_names():
-    assert lofsheet.lof(ArrowLike(a=[1.5, 2, 3, 9]), k=2).analysis.table.measured == ("a",)
+    assert lofsheet.lof(ArrowLike(a=[1.5, 2, 3, 9]), k=2).table.measured == ("a",)

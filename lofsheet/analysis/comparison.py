@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
-from lofsheet.analysis.groups import Group
+from lofsheet.analysis.groups import Group, gather
 from lofsheet.analysis.isolation import SEED, TREES, forest_scores, is_exact, isolation_scores
+from lofsheet.analysis.result import Result
 from lofsheet.arrays import Floats
 from lofsheet.core import progress, ranking
 from lofsheet.wording import amount, label, listing
@@ -28,16 +28,21 @@ ISOLATION = Method("isolation", "Isolation Forest", "do a few random cuts separa
 METHODS = (K_DISTANCE, LOF, ISOLATION)
 
 
-def method_scores(analysis: Analysis) -> dict[Method, Floats]:
+def method_scores(result: Result) -> dict[Method, Floats]:
     """Each method's score for every row. Higher is odder in all three."""
-    isolation = np.full(len(analysis), np.nan)
-    for done, group in enumerate(analysis.groups, 1):
+    k_distances = gather(result.groups, len(result), comparable_k_distances)
+    return {K_DISTANCE: k_distances, LOF: result.scores, ISOLATION: isolation_by_row(result)}
+
+
+def isolation_by_row(result: Result) -> Floats:
+    isolation = np.full(len(result), np.nan)
+    for done, group in enumerate(result.groups, 1):
         points = group.fit.points
         isolation[group.members] = (
-            forest_scores(points, group.among.points) if analysis.reference else isolation_scores(points)
+            forest_scores(points, group.reference.points) if result.reference else isolation_scores(points)
         )
-        progress.report(done, len(analysis.groups))
-    return {K_DISTANCE: analysis.gather(comparable_k_distances), LOF: analysis.scores, ISOLATION: isolation}
+        progress.report(done, len(result.groups))
+    return isolation
 
 
 def comparable_k_distances(group: Group) -> Floats:
@@ -46,32 +51,32 @@ def comparable_k_distances(group: Group) -> Floats:
     return k_distance if group.name is None else k_distance / (k_distance.mean() or 1)
 
 
-def verdict(analysis: Analysis, scores: Mapping[Method, Floats]) -> str:
+def verdict(result: Result, scores: Mapping[Method, Floats]) -> str:
     """A sentence on which row each method puts first, and where they disagree."""
     ranks = {method: ranking.ranks(values) for method, values in scores.items()}
     shared = np.flatnonzero(np.all([rank == 1 for rank in ranks.values()], axis=0))
     if len(shared):
-        return f"All three methods put {row_name(analysis, shared[0])} first."
+        return f"All three methods put {row_name(result, shared[0])} first."
     pickers: dict[int, list[str]] = {}
     for method, rank in ranks.items():
         pickers.setdefault(int(np.nanargmin(rank)), []).append(method.name)
     picks = [
-        f"{listing(names)} {'puts' if len(names) == 1 else 'put'} {row_name(analysis, row)} first"
+        f"{listing(names)} {'puts' if len(names) == 1 else 'put'} {row_name(result, row)} first"
         for row, names in pickers.items()
     ]
     return f"The methods disagree: {'; '.join(picks)}."
 
 
-def row_name(analysis: Analysis, row: int) -> str:
-    table = analysis.table
+def row_name(result: Result, row: int) -> str:
+    table = result.table
     name = f"{table.ids.name} {label(table.ids.values[row])}"
     return (
         f"{name} ({table.measured[0]} = {amount(table.points[row, 0])})" if len(table.measured) == 1 else name
     )
 
 
-def method_notes(analysis: Analysis) -> list[str]:
-    notes = ["Each k-distance is a multiple of its group's mean."] if analysis.table.groups else []
-    if not analysis.reference and all(is_exact(group.fit.points) for group in analysis.groups):
+def method_notes(result: Result) -> list[str]:
+    notes = ["Each k-distance is a multiple of its group's mean."] if result.table.groups else []
+    if not result.reference and all(is_exact(group.fit.points) for group in result.groups):
         return [*notes, EXACT]
     return [*notes, f"Isolation Forest is scikit-learn's, with {TREES} trees and seed {SEED}."]

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.groups import Group
+from lofsheet.analysis.result import Result
 from lofsheet.arrays import Bools, Floats, Ints
 from lofsheet.core import ranking
 
@@ -41,15 +41,15 @@ class Contrast:
     """(d, 2) The range of each column over all the ordinary rows, but for its extremes."""
 
 
-def contrasts(analysis: Analysis, rows: Ints) -> Iterator[tuple[Group, Contrast]]:
-    wanted = np.zeros(len(analysis), dtype=bool)
+def contrasts(result: Result, rows: Ints) -> Iterator[tuple[Group, Contrast]]:
+    wanted = np.zeros(len(result), dtype=bool)
     wanted[rows] = True
-    cells = analysis.table.filled_cells
-    for group in analysis.groups:
+    cells = result.table.filled_cells
+    for group in result.groups:
         members = np.flatnonzero(wanted[group.members])
         if not len(members):
             continue
-        judge = _Judge(group, analysis)
+        judge = _Judge(group, result)
         step = max(CELLS_AT_A_TIME // ((len(judge.sample) + judge.width) * group.fit.points.shape[1]), 1)
         for start in range(0, len(members), 64 * step):
             run = members[start : start + 64 * step]
@@ -63,17 +63,17 @@ def contrasts(analysis: Analysis, rows: Ints) -> Iterator[tuple[Group, Contrast]
 class _Judge:
     """Looks for similar rows among a row's neighbors and a sample of its group: all of it, unless it is large."""
 
-    def __init__(self, group: Group, analysis: Analysis) -> None:
-        among, preparation = group.among, group.preparation
+    def __init__(self, group: Group, result: Result) -> None:
+        among, preparation = group.reference, group.preparation
         self.group, self.k = group, among.ks[-1]
-        self.categories = list(analysis.table.category_columns().values())
+        self.categories = list(result.table.category_columns().values())
         self.width = min(2 * self.k, MOST_NEIGHBORS)
         # Flagged rows would vouch for each other, unless the threshold is so low that most rows are flagged.
         self.is_ordinary = ~ranking.flagged(
-            among.scores, max(analysis.threshold, float(np.median(among.scores)))
+            among.scores, max(result.threshold, float(np.median(among.scores)))
         )
         ordinary = np.flatnonzero(self.is_ordinary)
-        table_rows = len(analysis.reference or analysis)
+        table_rows = len(result.reference or result)
         size = min(max(PAIRS_IN_ALL // table_rows, FEWEST_CANDIDATES), len(ordinary))
         self.sample = np.sort(np.random.default_rng(0).choice(ordinary, size, replace=False))
         self.place = np.full(len(among.points), size)
@@ -98,7 +98,7 @@ class _Judge:
         lines, width = np.arange(len(members)), self.ours.shape[1]
         rows, differences, penalty = self._candidates(members, neighbors)
         moves, apart = self._moves(members), np.square(differences).sum(axis=1) + penalty
-        barred = filled | ~self.group.preparation.scaling.varies & (self.group.fit is self.group.among)
+        barred = filled | ~self.group.preparation.scaling.varies & (self.group.fit is self.group.reference)
         columns = np.full((len(members), min(width, MOST_CELLS)), -1)
         odd, similar = np.zeros(len(members), np.intp), np.zeros((len(members), self.count), np.intp)
         left, is_odd = np.zeros(len(members)), np.ones(len(members), bool)
@@ -125,7 +125,7 @@ class _Judge:
             move = moves[lines, column]
             differences = differences - move[:, :, None] * along[lines, column][:, None]
             moves -= (moves @ move[:, :, None]) * move[:, None]
-        values = self.group.among.points[np.take_along_axis(rows, similar, axis=1)]
+        values = self.group.reference.points[np.take_along_axis(rows, similar, axis=1)]
         values[np.isinf(np.take_along_axis(penalty, similar, axis=1))] = np.nan
         return Contrast(members, columns, odd, values, self.usual)
 

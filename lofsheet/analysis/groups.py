@@ -33,13 +33,17 @@ class Group:
     name: str | None
     members: Ints
     fit: Scored
-    among: Fit
+    reference: Fit
     """The rows that the neighbors come from: the group itself, or a reference."""
     preparation: Preparation
 
     @property
     def floor(self) -> float:
-        return self.among.floor
+        return self.reference.floor
+
+    def steps_of(self, member: int) -> Steps:
+        """The calculation at the k that gave a member its score."""
+        return self.fit.at(int(self.fit.best_k[member]))
 
     def step(self, values: Callable[[Steps], Array]) -> Floats:
         """One step of the calculation for each member, at the k that gave it its score."""
@@ -50,9 +54,13 @@ class Group:
 
     def at(self, k: int | range) -> "Group":
         """Scored again with another k, and the same constants."""
-        among = fit(self.among.points, k, self.among.rule, self.among.metric, self.preparation, self.floor)
+        again = fit(
+            self.reference.points, k, self.reference.rule, self.reference.metric, self.preparation, self.floor
+        )
         return replace(
-            self, among=among, fit=among if self.fit is self.among else among.place_new(self.fit.points)
+            self,
+            reference=again,
+            fit=again if self.fit is self.reference else again.place_new(self.fit.points),
         )
 
 
@@ -98,9 +106,9 @@ def score_groups(
     return groups, refused
 
 
-def gather(groups: Sequence[Group], length: int, values: Callable[[Group], Array]) -> Floats:
+def gather(groups: Sequence[Group], shape: int | tuple[int, int], values: Callable[[Group], Array]) -> Floats:
     """One value for each row of the whole table, with NaN where a row was not scored."""
-    gathered = np.full(length, np.nan)
+    gathered = np.full(shape, np.nan)
     for group in groups:
         gathered[group.members] = values(group)
     return gathered

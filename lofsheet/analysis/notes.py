@@ -1,4 +1,4 @@
-"""The account of an analysis: what was read, what was left out, and how it was scored."""
+"""The account of a result: what was read, what was left out, and how it was scored."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -6,8 +6,8 @@ from itertools import islice
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.groups import Group
+from lofsheet.analysis.result import Result
 from lofsheet.analysis.suggestions import grouping_notes
 from lofsheet.analysis.threshold import AS_ASKED
 from lofsheet.core.sites import count_locations
@@ -21,12 +21,12 @@ from lofsheet.wording import amount, count, k_text, listing, plain
 MOST_EXAMPLES = 3
 
 
-def notes(analysis: Analysis) -> list[str]:
+def notes(result: Result) -> list[str]:
     """The account in brief, a sentence a line. A workbook's Source sheet has it in full."""
-    table = analysis.table
-    scoring = [*crowded_k_notes(analysis), settings_note(analysis), *auto_notes(analysis)]
-    closing = reference_notes(analysis) if analysis.reference else grouping_notes(table)
-    lines = [*reading_notes(table), *row_notes(analysis), *scoring, *closing]
+    table = result.table
+    scoring = [*crowded_k_notes(result), settings_note(result), *auto_notes(result)]
+    closing = reference_notes(result) if result.reference else grouping_notes(table)
+    lines = [*reading_notes(table), *row_notes(result), *scoring, *closing]
     return sorted(
         map(plain, lines), key=lambda line: line.startswith("Warning:")
     )  # Last, and so next to the list.
@@ -54,15 +54,15 @@ def row_span(note: RowNote) -> str:
     return str(note.first) if note.first == note.last else f"{note.first}-{note.last}"
 
 
-def row_notes(analysis: Analysis) -> list[str]:
-    table, lines = analysis.table, []
+def row_notes(result: Result) -> list[str]:
+    table, lines = result.table, []
     for what, cases in (("Not scored, for a gap", table.gaps), ("Filled in", table.filled)):
         if cases:
             lines.append(f"{what}: {count(len(cases), 'row')}: {examples(cases.values())}.")
-    if analysis.small_groups:
-        lines.append(f"Not scored: {examples(analysis.small_groups.values())}.")
-    if repeats := np.count_nonzero(analysis.copies > 1):
-        most = np.nanmax(analysis.copies)
+    if result.small_groups:
+        lines.append(f"Not scored: {examples(result.small_groups.values())}.")
+    if repeats := np.count_nonzero(result.copies > 1):
+        most = np.nanmax(result.copies)
         lines.append(
             f"Exact repeats: {repeats:,} rows share their values with another (up to {most:,.0f} alike)."
         )
@@ -74,47 +74,48 @@ def examples(cases: Collection[str]) -> str:
     return "; ".join([*islice(cases, MOST_EXAMPLES), *more])
 
 
-def k_note(analysis: Analysis) -> str:
-    if analysis.k_range:
-        return f"k = {k_text(analysis.k_range)}, keeping each row's highest score"
-    ks = [group.fit.ks[0] for group in analysis.groups]
+def k_note(result: Result) -> str:
+    if result.k_range:
+        return f"k = {k_text(result.k_range)}, keeping each row's highest score"
+    ks = [group.fit.ks[0] for group in result.groups]
     if len(set(ks)) > 1:
         return f"k = {min(ks)} to {max(ks)}, by the size of the group"
     return f"k = {ks[0]}" if ks else "no k"
 
 
-def crowded_k_notes(analysis: Analysis) -> list[str]:
+def crowded_k_notes(result: Result) -> list[str]:
     """At the largest k, every row is every other's neighbor, and even a far outlier scores about 1."""
     crowded = [
         group.name
-        for group in analysis.groups
-        if group.fit.ks[0] == count_locations(group.among.first_copy) - 1 and len(group.among.points) > 2
+        for group in result.groups
+        if group.fit.ks[0] == count_locations(group.reference.first_copy) - 1
+        and len(group.reference.points) > 2
     ]
-    if not crowded or analysis.rule != "distinct":
+    if not crowded or result.choices.rule != "distinct":
         return []
-    where = f" in {listing([repr(name) for name in crowded])}" if analysis.table.groups else ""
-    is_least = all(group.fit.ks[0] == 1 for group in analysis.groups if group.name in crowded)
+    where = f" in {listing([repr(name) for name in crowded])}" if result.table.groups else ""
+    is_least = all(group.fit.ks[0] == 1 for group in result.groups if group.name in crowded)
     remedy = "Leave --scale and --rule to auto" if is_least else "Try a smaller -k"
     return [f"Warning: k takes in all the different rows{where}, so LOF cannot single one out. {remedy}."]
 
 
-def settings_note(analysis: Analysis) -> str:
-    settings, groups = analysis.settings, analysis.table.groups
+def settings_note(result: Result) -> str:
+    settings, groups = result.settings, result.table.groups
     within = f" within each {groups.name}" if groups else ""
     return (
-        f"Scored{within} with {k_note(analysis)}; metric {settings.metric}; rule {analysis.rule}; "
-        f"scaling {analysis.scale} ({analysis.scale_reason})."
+        f"Scored{within} with {k_note(result)}; metric {settings.metric}; rule {result.choices.rule}; "
+        f"scaling {result.scale} ({result.choices.scale_reason})."
     )
 
 
-def auto_notes(analysis: Analysis) -> list[str]:
+def auto_notes(result: Result) -> list[str]:
     """A sentence for each thing that the automatic settings did, besides choosing k and the scaling."""
-    names, groups, lines = analysis.table.measured, analysis.groups, []
-    if wider := analysis.choices.narrowed_from:
+    names, groups, lines = result.table.measured, result.groups, []
+    if wider := result.choices.narrowed_from:
         lines.append(
             f"k was narrowed from {wider} to save time on so many rows. -k {wider} finds larger clumps."
         )
-    if analysis.rule == "ties" and analysis.settings.rule == "auto":
+    if result.choices.rule == "ties" and result.settings.rule == "auto":
         lines.append("Many rows share a few values, so k counts rows and not different values (rule ties).")
     logged = [each.applies for group in groups if (each := group.preparation.logarithm)]
     if np.any(logged):
@@ -122,14 +123,14 @@ def auto_notes(analysis: Analysis) -> list[str]:
     if any(is_limited(group) for group in groups):
         lines.append(f"A value over {LIMIT:,.0f} spreads from its column's median counts as just that far.")
     if decorrelated := [group for group in groups if group.preparation.decorrelation]:
-        largest = max(decorrelated, key=lambda group: len(group.among.points)).preparation.decorrelation
+        largest = max(decorrelated, key=lambda group: len(group.reference.points)).preparation.decorrelation
         lines += [largest.sentence(names)] if largest else []
-    if floors := [group.floor for group in groups if group.floor > group.among.values.k_distance.min()]:
+    if floors := [group.floor for group in groups if group.floor > group.reference.values.k_distance.min()]:
         lines.append(floor.sentence(min(floors), max(floors)))
-    if analysis.threshold_reason != AS_ASKED and (
-        len(analysis) >= SMALL_TABLE or analysis.settings.threshold != "auto"
+    if result.threshold_reason != AS_ASKED and (
+        len(result) >= SMALL_TABLE or result.settings.threshold != "auto"
     ):
-        lines.append(f"The threshold is {amount(analysis.threshold)}: {analysis.threshold_reason}.")
+        lines.append(f"The threshold is {amount(result.threshold)}: {result.threshold_reason}.")
     return lines
 
 
@@ -140,22 +141,22 @@ def is_limited(group: Group) -> bool:
     return bool(np.abs(group.preparation.scale(ends)).max() >= limit)
 
 
-def reference_notes(analysis: Analysis) -> list[str]:
-    if analysis.reference is None:
+def reference_notes(result: Result) -> list[str]:
+    if result.reference is None:
         return []
-    reference = analysis.reference.table
+    reference = result.reference.table
     lines = [f"Each row was scored alone against {reference.source.name}, on that table's scale."]
     lines += [f"Reference: {line}" for line in reading_notes(reference)]
     if reference.gaps:
         lines.append(f"Reference: {count(len(reference.gaps), 'row')} left out for a gap.")
-    constant = np.any([~group.preparation.scaling.varies for group in analysis.groups], axis=0)
-    if analysis.scale != "none" and constant.any():
+    constant = np.any([~group.preparation.scaling.varies for group in result.groups], axis=0)
+    if result.scale != "none" and constant.any():
         names = [reference.measured[column] for column in np.flatnonzero(constant)]
         lines.append(f"Constant in the reference, so it cannot be scaled and adds nothing: {listing(names)}.")
     return lines
 
 
-def headline(analysis: Analysis) -> str:
-    rows, flagged = count(len(analysis.listed), "row"), int(analysis.flags.sum())
-    new = ", or in a group that the reference lacks" * bool(analysis.unmatched.any())
-    return f"{flagged:,} of {rows} flagged (LOF above {amount(analysis.threshold)}{new})."
+def headline(result: Result) -> str:
+    rows, flagged = count(len(result.listed), "row"), int(result.outliers.sum())
+    new = ", or in a group that the reference lacks" * bool(result.unmatched.any())
+    return f"{flagged:,} of {rows} flagged (LOF above {amount(result.threshold)}{new})."

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.contrasts import Contrast, contrasts
 from lofsheet.analysis.groups import Group, why_unmatched
+from lofsheet.analysis.result import Result
 from lofsheet.arrays import Array, Floats, Ints
 from lofsheet.tables.table import Table
 from lofsheet.wording import amount, count, day_text, listing
@@ -29,44 +29,42 @@ class Cell(NamedTuple):
     """Whether the column as a whole has many values like it."""
 
 
-def reasons(analysis: Analysis, rows: Ints) -> Array:
+def reasons(result: Result, rows: Ints) -> Array:
     """A sentence for each of `rows` and for each unscored row; an empty string for the rest."""
-    return reasons_and_columns(analysis, rows)[0]
+    return reasons_and_columns(result, rows)[0]
 
 
-def reasons_and_columns(analysis: Analysis, rows: Ints) -> tuple[Array, Floats]:
+def reasons_and_columns(result: Result, rows: Ints) -> tuple[Array, Floats]:
     """With the measured column that each reason leads with, or NaN."""
-    found, leading = np.full(len(analysis), "", dtype=object), np.full(len(analysis), np.nan)
-    for group, contrast in contrasts(analysis, rows) if analysis.has_columns else ():
+    found, leading = np.full(len(result), "", dtype=object), np.full(len(result), np.nan)
+    for group, contrast in contrasts(result, rows) if result.has_columns else ():
         own = group.members[contrast.members]
-        found[own] = list(sentences(analysis, group, contrast))
+        found[own] = list(sentences(result, group, contrast))
         leading[own] = np.where(contrast.odd > 0, contrast.columns[:, 0], np.nan)
-    for row, what in analysis.table.filled.items():
+    for row, what in result.table.filled.items():
         found[row] = ". ".join(filter(None, [found[row], what]))
-    for row, why in analysis.unscored.items():
+    for row, why in result.unscored.items():
         found[row] = f"Not scored: {why}"
-    if groups := analysis.table.groups:
-        new = analysis.unmatched
+    if groups := result.table.groups:
+        new = result.unmatched
         found[new] = [f"New: {why_unmatched(name)}" for name in groups.values[new].tolist()]
     return found, leading
 
 
-def telling_columns(analysis: Analysis) -> list[int]:
+def telling_columns(result: Result) -> list[int]:
     """The one or two columns that best show why the highest-scoring rows stand out."""
-    width = len(analysis.table.measured)
+    width = len(result.table.measured)
     if width <= 2:
         return list(range(width))
     votes = np.zeros(width + 1)  # The last takes the votes for no column.
-    for _, contrast in contrasts(
-        analysis, analysis.order[: np.clip(analysis.flags[analysis.order].sum(), 1, 10)]
-    ):
+    for _, contrast in contrasts(result, result.order[: np.clip(result.outliers[result.order].sum(), 1, 10)]):
         np.add.at(votes, contrast.columns[:, 0], 1)
         np.add.at(votes, contrast.columns[:, 1], np.where(contrast.odd > 1, 1, 0.01))
     return sorted(np.argsort(-votes[:-1].round(9), kind="stable")[:2].tolist())
 
 
-def sentences(analysis: Analysis, group: Group, contrast: Contrast) -> Iterator[str]:
-    table, usual = analysis.table, contrast.usual.tolist()
+def sentences(result: Result, group: Group, contrast: Contrast) -> Iterator[str]:
+    table, usual = result.table, contrast.usual.tolist()
     for member, columns, odd, similar in zip(
         contrast.members.tolist(),
         contrast.columns.tolist(),
@@ -80,12 +78,12 @@ def sentences(analysis: Analysis, group: Group, contrast: Contrast) -> Iterator[
             clauses = ["No similar row differs from it" if odd else "It has no value of its own to compare"]
         else:
             cells = [describe(table, at, own, similar, usual[at]) for at in columns if at >= 0]
-            clauses = explain(cells, odd, is_flagged=bool(analysis.flags[row]))
-        if np.isinf(analysis.scores[row]):
+            clauses = explain(cells, odd, is_flagged=bool(result.outliers[row]))
+        if np.isinf(result.scores[row]):
             clauses.append("Its neighbors include a pile of identical rows, which makes the score infinite")
-        if analysis.copies[row] > 1:
-            clauses.append(f"The same values appear in {analysis.copies[row]:,.0f} rows")
-        at_k = f" (at k = {group.fit.best_k[member]})" if analysis.k_range else ""
+        if result.copies[row] > 1:
+            clauses.append(f"The same values appear in {result.copies[row]:,.0f} rows")
+        at_k = f" (at k = {group.fit.best_k[member]})" if result.k_range else ""
         yield ". ".join(dict.fromkeys(clauses)) + at_k
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.result import Result
 from lofsheet.arrays import Array, Ints
 from lofsheet.tables.table import REVIEWED, SOURCE_ROW, Column, Table
 from lofsheet.wording import label
@@ -49,13 +49,13 @@ def record_names(table: Table, rows: Ints) -> Array:
     )
 
 
-def duplicate_sets(analysis: Analysis) -> list[Ints]:
+def duplicate_sets(result: Result) -> list[Ints]:
     """The sets of rows that agree in every column but their id. One column is too little to tell by."""
-    table = analysis.table
+    table = result.table
     compared = [each for each in table.columns if is_original(each) and each.name != table.ids.name]
     if len(compared) < 2:
         return []
-    rows = np.flatnonzero(~(analysis.copies == 1))
+    rows = np.flatnonzero(~(result.copies == 1))
     alike: dict[tuple[object, ...], list[int]] = defaultdict(list)
     for row, *cells in zip(
         rows.tolist(), *(map(label, each.values[rows].tolist()) for each in compared), strict=True

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.choices import choose
 from lofsheet.analysis.groups import Members, gather, rows_of, score_groups, split, why_unmatched
+from lofsheet.analysis.result import Result
 from lofsheet.analysis.threshold import choose_threshold, parse_threshold
 from lofsheet.arrays import Floats
 from lofsheet.core.checks import as_points, check_supported
@@ -19,7 +19,7 @@ from lofsheet.tables.table import Table
 from lofsheet.wording import count, label
 
 
-def analyze_table(table: Table, settings: Settings) -> Analysis:
+def analyze_table(table: Table, settings: Settings) -> Result:
     """Fill the gaps, settle what is automatic, and score each group."""
     wanted = parse_threshold(settings.threshold)
     if not len(table.rows):
@@ -38,19 +38,19 @@ def analyze_table(table: Table, settings: Settings) -> Analysis:
         raise InputError(f"{where}{error}{left_out}")
     small = {str(name): too_small(name, table.points[members[name]]) for name in refused}
     threshold = choose_threshold(gather(groups, len(table.rows), lambda group: group.fit.scores), wanted)
-    return Analysis(table, settings, choices, *threshold, groups, why_unscored(table, members, small), small)
+    return Result(table, settings, choices, groups, *threshold, why_unscored(table, members, small), small)
 
 
-def analyze_against(table: Table, reference: Analysis) -> Analysis:
+def analyze_against(table: Table, reference: Result) -> Result:
     """Score each row of `table` alone against the reference, whose constants and threshold stay as they are."""
     members = usable_members(table)
     known = {fold(group.name or ""): group for group in reference.groups}
     matches = {name: known[key] for name in members if (key := fold(name or "")) in known}
     missing = {str(name): why_unmatched(name) for name in members if name not in matches}
-    donors = ((members[name], match.among.points) for name, match in matches.items())
+    donors = ((members[name], match.reference.points) for name, match in matches.items())
     table = fill_gaps(table, donors, reference.table.points, " of the reference")
     groups = [
-        replace(match, name=name, members=rows, fit=match.among.place_new(rows_of(table.points, rows)))
+        replace(match, name=name, members=rows, fit=match.reference.place_new(rows_of(table.points, rows)))
         for name, match in matches.items()
         for rows in [members[name]]
     ]

@@ -1,4 +1,4 @@
-"""From a source to its analysis, with new rows lined up with a reference table if there is one."""
+"""From a source to its result, with new rows lined up with a reference table if there is one."""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.result import Result
 from lofsheet.analysis.scoring import analyze_against, analyze_table, empty_columns
 from lofsheet.arrays import Floats
 from lofsheet.errors import InputError
@@ -39,7 +39,7 @@ def read_tables(source: Any, options: ReadOptions, reference: Any = None) -> tup
     return lined_up(table, fixed), fixed
 
 
-def analyze_tables(table: Table, reference: Table | None, asked: Mapping[str, Any]) -> Analysis:
+def analyze_tables(table: Table, reference: Table | None, asked: Mapping[str, Any]) -> Result:
     settings = settings_from(asked, table.saved.settings or (reference or table).saved.settings)
     return (
         analyze_against(table, analyze_table(reference, settings))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lofsheet.analysis.report import write_csv
+from lofsheet.analysis.export import write_csv
 from lofsheet.arrays import Array
 from lofsheet.classroom.assignment import GRADEBOOK, Assignment
 from lofsheet.classroom.handback import write_feedback

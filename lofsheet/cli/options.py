@@ -15,7 +15,7 @@ from lofsheet.errors import InputError
 from lofsheet.settings import Metric, Missing, ReadOptions, TableRule, TableScale, parse_k
 
 if TYPE_CHECKING:
-    from lofsheet.analysis.analysis import Analysis
+    from lofsheet.analysis.result import Result
     from lofsheet.tables.table import Table
 
 Reference = Annotated[
@@ -47,7 +47,7 @@ class Job:
 
     def analyze(
         self, reference: str | None = None, check: "Callable[[Table, bool], object] | None" = None
-    ) -> "Analysis":
+    ) -> "Result":
         """`check` may refuse the table before it is scored. It is told whether there is a reference."""
         from lofsheet.analysis.notes import notes
         from lofsheet.analysis.sources import analyze_tables, read_tables
@@ -60,9 +60,9 @@ class Job:
         if check:
             check(table, fixed is not None)
         with progress("Scoring"):
-            analysis = analyze_tables(table, fixed, self.asked)
-        note(*notes(analysis))
-        return analysis
+            result = analyze_tables(table, fixed, self.asked)
+        note(*notes(result))
+        return result
 
 
 def job_of(

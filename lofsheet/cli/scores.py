@@ -59,16 +59,16 @@ def score(
     format, inputs = format_for(output, format), job.inputs(reference)
     if output:
         check_target(output, force=force, inputs=inputs)
-    from lofsheet.analysis import notes, report
+    from lofsheet.analysis import export, notes
     from lofsheet.cli.listings import top_scores
 
-    analysis = job.analyze(reference)
-    note(notes.headline(analysis))
+    result = job.analyze(reference)
+    note(notes.headline(result))
     with opened(output, format, force, inputs) as stream:
         if format == "table":
-            stream.write(top_scores(analysis, top, for_screen=output is None))
+            stream.write(top_scores(result, top, for_screen=output is None))
         else:
-            report.WRITERS[format](report.with_own_columns(analysis, report.score_columns(analysis)), stream)
+            export.WRITERS[format](export.with_own_columns(result, export.score_columns(result)), stream)
 
 
 @reads_table
@@ -79,10 +79,7 @@ def explain(
     ],
 ) -> None:
     """Show one row's whole calculation, in words and numbers."""
-    from lofsheet.explanation import explain_row
-
-    analysis = job.analyze()
-    print(plain(str(explain_row(analysis, analysis.find(row)))))
+    print(job.analyze().explain(row))
 
 
 @reads_table
@@ -93,20 +90,20 @@ def compare(
     format = format_for(output, format)
     if output:
         check_target(output, force=force, inputs=job.inputs())
-    from lofsheet.analysis import comparison, report
+    from lofsheet.analysis import comparison, export
     from lofsheet.cli.listings import top_comparison
 
-    analysis = job.analyze()
+    result = job.analyze()
     with progress("Comparing"):
-        scores = comparison.method_scores(analysis)
-    note(*comparison.method_notes(analysis))
+        scores = comparison.method_scores(result)
+    note(*comparison.method_notes(result))
     with opened(output, format, force, job.inputs()) as stream:
         if format == "table":
-            stream.write(top_comparison(analysis, scores, top, for_screen=output is None))
+            stream.write(top_comparison(result, scores, top, for_screen=output is None))
         else:
-            note(comparison.verdict(analysis, scores))
-            report.WRITERS[format](
-                report.with_own_columns(analysis, report.comparison_columns(analysis, scores)), stream
+            note(comparison.verdict(result, scores))
+            export.WRITERS[format](
+                export.with_own_columns(result, export.comparison_columns(result, scores)), stream
             )
 
 
@@ -124,7 +121,7 @@ def plot(
     check_target(output, force=force, inputs=job.inputs())
     from lofsheet.plots import plot_scores
 
-    analysis = job.analyze()
+    result = job.analyze()
     with progress("Drawing"), replacing(output, force=force, inputs=job.inputs()) as draft:
-        plot_scores(analysis).savefig(draft, dpi=150)
+        plot_scores(result).savefig(draft, dpi=150)
     print(plain(f"Wrote {output}"))

@@ -64,13 +64,13 @@ def build(
     from lofsheet.workbook.layouts import LAYOUTS
     from lofsheet.workbook.limits import layout_for
 
-    analysis = job.analyze(
+    result = job.analyze(
         reference, lambda table, fixed: layout_for(table, layout, spare_rows, has_reference=fixed)
     )
     with progress("Writing"), replacing(output, force=force, inputs=job.inputs(reference)) as draft:
-        written = write_workbook(analysis, draft, layout, spare_rows)
-    note(headline(analysis))
-    if analysis.k_range and not LAYOUTS[written].takes_k_range:
+        written = write_workbook(result, draft, layout, spare_rows)
+    note(headline(result))
+    if result.k_range and not LAYOUTS[written].takes_k_range:
         note("The k Range sheet has those scores. Formulas show one k: that at which the top score peaks.")
     print(plain(f"Wrote {output} ({written} layout)"))
 

@@ -64,6 +64,12 @@ class Fit(Scored):
         """(n,) how many rows are identical to each row, itself included."""
         return self.found.hoods.sites.copies
 
+    def distances(self, row: int, others: Ints) -> Floats:
+        """From one row to some others."""
+        if self.metric == "precomputed":
+            return np.asarray(self.points[row, others])
+        return METRICS[self.metric].between(self.scaled[row], self.scaled[others])
+
     def score_new(self, Y: ArrayLike) -> Floats:
         """(m,) the scores of `place_new(Y)`."""
         return self.place_new(Y).scores
@@ -82,7 +88,7 @@ class Fit(Scored):
             )
         with np.errstate(over="ignore"):
             queries = scaled = self.scaling.apply(points)
-            size = self.scaling.size(points)
+            size = self.scaling.norm(points)
         if self.metric == "precomputed":
             precomputed.check_not_negative(points)
             queries = points[:, self.found.hoods.sites.row]
@@ -132,7 +138,7 @@ def fit(
     ks = as_ks(default_k(locations, None if rule == "distinct" else len(points)) if k is None else k)
     check_supported(ks, len(points), locations, rule)
 
-    size = scaling.size(points)
+    size = scaling.norm(points)
     sites = Sites.of(first_copy, rule, ks[-1])
     queries = scaled
     if len(sites.row) < len(points):

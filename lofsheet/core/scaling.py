@@ -19,7 +19,7 @@ class Transform(Protocol):
     def apply(self, X: Floats) -> Floats:
         """The (n, d) coordinates. Identical rows get identical ones."""
 
-    def size(self, X: Floats) -> Floats:
+    def norm(self, X: Floats) -> Floats:
         """For each row, a length that bounds the rounding in its coordinates. See `ties.tolerance`."""
 
 
@@ -38,7 +38,7 @@ class Scaling:
             return X
         return np.where(self.varies, (X - self.origin) / self.spread, 0.0)
 
-    def size(self, X: Floats) -> Floats:
+    def norm(self, X: Floats) -> Floats:
         """Each row's length over the columns that vary, scaled but not shifted. Rounding grows with it."""
         unshifted = X if self.method == "none" else X / self.spread
         return euclidean_length(unshifted if self.varies.all() else unshifted[:, self.varies])

@@ -41,14 +41,14 @@ class Preparation:
         Z = self.scale(X)
         return self.decorrelation.apply(Z) if self.decorrelation else Z
 
-    def size(self, X: Floats) -> Floats:
+    def norm(self, X: Floats) -> Floats:
         """For each row, a length that bounds the rounding in its coordinates.
 
         A scaled value errs by a few roundings of what it was before the shift, and ASINH by a few of 1 even
         near 0. A sum of d products adds d more, of the sum of their sizes.
         """
         if self.is_plain:
-            return self.scaling.size(X)
+            return self.scaling.norm(X)
         shift = np.abs(self.scaling.origin) + (self.logarithm.applies if self.logarithm else 0)
         sizes = np.abs(self.scale(X)) + np.where(self.scaling.varies, shift / self.scaling.spread, 0.0)
         if self.decorrelation:

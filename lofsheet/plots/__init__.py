@@ -1,6 +1,6 @@
 """Pictures. Each function returns a Matplotlib figure and touches no global state.
 
-`plot_scores` is the picture of any analysis. The others illustrate the course: they draw numbers that they are
+`plot_scores` is the picture of any result. The others illustrate the course: they draw numbers that they are
 given, or that a result already holds.
 """
 

@@ -1,7 +1,6 @@
 """Pictures of the steps of LOF, for small examples."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Patch
 from matplotlib.transforms import Bbox
 
-from lofsheet.analysis.analysis import Analysis
-from lofsheet.arrays import Floats, Ints
+from lofsheet.analysis.result import Result
+from lofsheet.arrays import Floats
 from lofsheet.colors import BLUE, GREY, NAVY, ORANGE, PALE_BLUE, SKY
 from lofsheet.errors import InputError
 from lofsheet.plots.canvas import SMALL, Picture, mark, name_panel, without_height
@@ -18,21 +17,7 @@ from lofsheet.plots.labels import Label, place_labels
 from lofsheet.wording import amount, label
 
 
-class Worked(Protocol):
-    """What these pictures read from a `lofsheet.Result`."""
-
-    analysis: Analysis
-
-    @property
-    def k_distance(self) -> Floats: ...
-    @property
-    def mean_reach(self) -> Floats: ...
-    def neighbors(self, row: int) -> Ints: ...
-    def distances(self, row: int) -> Floats: ...
-    def reachability(self, row: int) -> Floats: ...
-
-
-def plot_radii(title: str, result: Worked, rows: Sequence[int], among: Sequence[int] | None = None) -> Figure:
+def plot_radii(title: str, result: Result, rows: Sequence[int], among: Sequence[int] | None = None) -> Figure:
     """A figure of rows with their k-distances drawn around them and their neighbors filled in.
 
     Parameters
@@ -51,11 +36,10 @@ def plot_radii(title: str, result: Worked, rows: Sequence[int], among: Sequence[
     >>> plot_radii("Radii", lofsheet.lof([1, 2, 3, 9], k=2), rows=[1, 3])
     <Figure: Radii | 2 has k-distance 1 | 9 has k-distance 7>
     """
-    analysis = result.analysis
-    width = len(analysis.table.measured)
-    check_round(analysis)
-    shown = list(range(len(analysis)) if among is None else among)
-    points = np.pad(analysis.table.points, [(0, 0), (0, 2 - width)])
+    width = len(result.table.measured)
+    check_round(result)
+    shown = list(range(len(result)) if among is None else among)
+    points = np.pad(result.table.points, [(0, 0), (0, 2 - width)])
     size = (7.5, 0.7 + 0.75 * len(rows)) if width == 1 else (max(6, 3.2 * len(rows)), 2.9)
     figure = Picture(title, *size)
     panels = figure.panels(len(rows), 1 if width == 1 else len(rows))
@@ -65,7 +49,7 @@ def plot_radii(title: str, result: Worked, rows: Sequence[int], among: Sequence[
         mark(axes, points[shown], s=30, facecolors="white", edgecolors=GREY, zorder=2)
         mark(axes, points[near], s=36, color=BLUE, zorder=3)
         mark(axes, points[[row]], s=44, color=NAVY, marker="D", zorder=3)
-        name_panel(axes, f"{point_name(analysis, row)} has k-distance {amount(radius, 4)}")
+        name_panel(axes, f"{point_name(result, row)} has k-distance {amount(radius, 4)}")
     everything = Bbox.union([axes.dataLim for axes in panels]).expanded(1.1, 1.1)
     for axes in panels:
         axes.set(xlim=everything.intervalx, ylim=everything.intervaly if width == 2 else (-0.8, 0.8))
@@ -73,21 +57,21 @@ def plot_radii(title: str, result: Worked, rows: Sequence[int], among: Sequence[
         figure.settle()
         for axes in panels:
             place_labels(
-                axes, [Label(points[row], 2, point_name(analysis, row), {"color": GREY}) for row in shown]
+                axes, [Label(points[row], 2, point_name(result, row), {"color": GREY}) for row in shown]
             )
     return figure
 
 
-def check_round(analysis: Analysis) -> None:
-    width = len(analysis.table.measured)
-    if width > 2 or analysis.scale != "none" or (width == 2 and analysis.settings.metric != "euclidean"):
+def check_round(result: Result) -> None:
+    width = len(result.table.measured)
+    if width > 2 or result.scale != "none" or (width == 2 and result.settings.metric != "euclidean"):
         raise InputError(
             "A k-distance is a circle only in one or two unscaled columns, with Euclidean distance."
         )
 
 
 def plot_floor(
-    title: str, result: Worked, pairs: Sequence[tuple[int, int]], among: Sequence[int] | None = None
+    title: str, result: Result, pairs: Sequence[tuple[int, int]], among: Sequence[int] | None = None
 ) -> Figure:
     """A figure of pairs of rows (p, o), in which p is pushed out to o's circle if it lies inside.
 
@@ -109,11 +93,11 @@ def plot_floor(
     >>> plot_floor("The floor", lofsheet.lof([[0, 0], [1, 0], [0, 2], [4, 4]], k=2), pairs=[(1, 0)])
     <Figure: The floor | From 1 to 0: max(1, 2) = 2>
     """
-    analysis, points = result.analysis, result.analysis.table.points
-    check_round(analysis)
+    points = result.table.points
+    check_round(result)
     if points.shape[1] != 2:
         raise InputError("This picture needs two columns. For a number line, use plot_reach.")
-    shown = list(range(len(analysis)) if among is None else among)
+    shown = list(range(len(result)) if among is None else among)
     figure = Picture(title, 1.6 + 2.9 * len(pairs), 3.4)
     panels = figure.panels(len(pairs), len(pairs))
     for axes, (p, o) in zip(panels, pairs, strict=True):
@@ -129,7 +113,7 @@ def plot_floor(
         mark(axes, points[[p, o]], s=40, color=NAVY, zorder=3)
         name_panel(
             axes,
-            f"From {point_name(analysis, p)} to {point_name(analysis, o)}: "
+            f"From {point_name(result, p)} to {point_name(result, o)}: "
             f"max({amount(distance, 3)}, {amount(radius, 3)}) = {amount(reach, 3)}",
         )
     everything = Bbox.union([axes.dataLim for axes in panels]).expanded(1.15, 1.15)
@@ -141,9 +125,7 @@ def plot_floor(
     )
     figure.settle()
     for axes, pair in zip(panels, pairs, strict=True):
-        place_labels(
-            axes, [Label(points[row], 3, point_name(analysis, row), {"color": NAVY}) for row in pair]
-        )
+        place_labels(axes, [Label(points[row], 3, point_name(result, row), {"color": NAVY}) for row in pair])
     return figure
 
 
@@ -158,7 +140,7 @@ def draw_circle(axes: Axes, center: Floats, radius: float) -> None:
     axes.set_aspect("equal")
 
 
-def plot_reach(title: str, result: Worked, rows: Sequence[int]) -> Figure:
+def plot_reach(title: str, result: Result, rows: Sequence[int]) -> Figure:
     """A figure of rows' reachabilities: a bar to each neighbor, split into the distance and what is added to it.
 
     Parameters
@@ -178,20 +160,20 @@ def plot_reach(title: str, result: Worked, rows: Sequence[int]) -> Figure:
     figure = Picture(title, 2 + 2.3 * len(rows), 2.3)
     panels = figure.panels(len(rows), len(rows))
     for axes, row in zip(panels, rows, strict=True):
-        names = [f"to {point_name(result.analysis, other)}" for other in result.neighbors(row)]
+        names = [f"to {point_name(result, other)}" for other in result.neighbors(row)]
         places = range(len(names))
         bars = axes.barh(places, result.reachability(row), 0.6, color=ORANGE, tick_label=names)
         axes.barh(places, result.distances(row), 0.6, color=BLUE)
         axes.bar_label(bars, fmt=lambda value: amount(value, 4), size=SMALL, color=GREY, padding=3)
         axes.invert_yaxis()
         axes.set_xlim(0, 1.2 * max(result.reachability(each).max() for each in rows))
-        name_panel(axes, f"From {point_name(result.analysis, row)}: mean {amount(result.mean_reach[row], 4)}")
+        name_panel(axes, f"From {point_name(result, row)}: mean {amount(result.mean_reach[row], 4)}")
     raised = Patch(color=ORANGE, label="Raised to the\nneighbor's\nk-distance")
     figure.key([Patch(color=BLUE, label="Distance"), raised])
     return figure
 
 
-def point_name(analysis: Analysis, row: int) -> str:
+def point_name(result: Result, row: int) -> str:
     """On a number line, a point goes by its value."""
-    table = analysis.table
+    table = result.table
     return amount(table.points[row, 0]) if len(table.measured) == 1 else label(table.ids.values[row])

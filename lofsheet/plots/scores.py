@@ -1,4 +1,4 @@
-"""The picture of an analysis: the data, with circles sized by score and the outliers labelled."""
+"""The picture of a result: the data, with circles sized by score and the outliers labelled."""
 
 import math
 import textwrap
@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from lofsheet.analysis import notes
-from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.reasons import telling_columns
+from lofsheet.analysis.result import Result
 from lofsheet.arrays import Floats
 from lofsheet.colors import BLUE, GREY, RED
 from lofsheet.plots.canvas import SMALL, Picture, mark, name_panel, without_height
@@ -27,7 +27,7 @@ LARGEST_SCORE = 4
 """Circles stop growing here, or one far outlier would cover the page."""
 
 
-def plot_scores(analysis: Analysis) -> Figure:
+def plot_scores(result: Result) -> Figure:
     """A figure of the scored rows, with circles sized by score. `Result.plot` is the usual way to call it.
 
     One column gives a number line. Of more than two, it shows the two that do most to set the top rows apart.
@@ -35,28 +35,28 @@ def plot_scores(analysis: Analysis) -> Figure:
 
     Parameters
     ----------
-    analysis : Analysis
-        A result's `analysis`, and not the `Result` itself.
+    result : Result
+        From `lof` or `analyze`.
 
     Examples
     --------
     >>> import lofsheet
-    >>> plot_scores(lofsheet.lof([1, 2, 3, 9], k=2).analysis)
+    >>> plot_scores(lofsheet.lof([1, 2, 3, 9], k=2))
     <Figure: 1 of 4 rows flagged (LOF above 1.5)>
     """
-    columns = telling_columns(analysis)
-    views = views_of(analysis, columns)
+    columns = telling_columns(result)
+    views = views_of(result, columns)
     unit = float(np.clip(24 / max(len(view.rows) for view in views) ** 0.25, 2.5, 10))
     labelled = max(MOST_LABELS // len(views), FEWEST_LABELS)
-    title = notes.headline(analysis).rstrip(".")
-    figure, panels = page(title, len(views), len(columns), caption(analysis, columns, labelled))
+    title = notes.headline(result).rstrip(".")
+    figure, panels = page(title, len(views), len(columns), caption(result, columns, labelled))
     for axes, view in zip(panels, views, strict=True):
-        draw_frame(axes, analysis, view, columns)
-        draw_rows(axes, analysis, view, unit)
+        draw_frame(axes, result, view, columns)
+        draw_rows(axes, result, view, unit)
     figure.key(key(unit), labelspacing=unit / 5 + 0.4, handlelength=max(2, unit / 2.2))
     figure.settle()
     for axes, view in zip(panels, views, strict=True):
-        place_labels(axes, outlier_labels(analysis, view, unit, labelled))
+        place_labels(axes, outlier_labels(result, view, unit, labelled))
     return figure
 
 
@@ -71,12 +71,12 @@ def page(title: str, panels: int, columns: int, caption: str) -> tuple[Picture, 
     return figure, figure.panels(panels, across)
 
 
-def caption(analysis: Analysis, columns: list[int], labelled: int) -> str:
+def caption(result: Result, columns: list[int], labelled: int) -> str:
     """What was done, and what the picture leaves out."""
-    width, groups = len(analysis.table.measured), len(analysis.groups)
-    within = " within each group" if analysis.table.groups else ""
-    scaling = "no" if analysis.scale == "none" else analysis.scale
-    parts = [f"Scored{within} with {scaling} scaling and {notes.k_note(analysis)}."]
+    width, groups = len(result.table.measured), len(result.groups)
+    within = " within each group" if result.table.groups else ""
+    scaling = "no" if result.scale == "none" else result.scale
+    parts = [f"Scored{within} with {scaling} scaling and {notes.k_note(result)}."]
     if width > len(columns):
         parts.append(
             f"Of {width:,} columns, these two do most to set the top rows apart. "
@@ -84,34 +84,34 @@ def caption(analysis: Analysis, columns: list[int], labelled: int) -> str:
         )
     if groups > MOST_GROUPS:
         parts.append(f"Of {groups:,} groups, these {MOST_GROUPS} have the highest scores.")
-    if analysis.flags[analysis.order].sum() > labelled:
+    if result.outliers[result.order].sum() > labelled:
         parts.append("Only the highest scores are labelled.")
-    if analysis.unscored:
-        parts.append(f"Not scored, so not drawn: {count(len(analysis.unscored), 'row')}.")
+    if result.unscored:
+        parts.append(f"Not scored, so not drawn: {count(len(result.unscored), 'row')}.")
     return " ".join(parts)
 
 
-def draw_frame(axes: Axes, analysis: Analysis, view: View, columns: list[int]) -> None:
+def draw_frame(axes: Axes, result: Result, view: View, columns: list[int]) -> None:
     axes.set(xlim=view.window[:, 0], ylim=view.window[:, 1])
     for axis, column in zip((axes.xaxis, axes.yaxis), columns, strict=False):
-        name, style = literal(analysis.table.measured[column], f"column {column + 1}")
+        name, style = literal(result.table.measured[column], f"column {column + 1}")
         axis.set_label_text(name, **style)
     if len(columns) == 1:
         without_height(axes)
         axes.set_ylim(-1, 2)
         axes.axhline(0, color=GREY, linewidth=0.6, zorder=0)
     title, style = "Close-up" * view.close_up, {}
-    if groups := analysis.table.groups:
+    if groups := result.table.groups:
         name, style = literal(
-            f"{groups.name}: {view.group}", f"The group of {line_of(analysis, view.rows[0])}", 30
+            f"{groups.name}: {view.group}", f"The group of {line_of(result, view.rows[0])}", 30
         )
         title = name + ", close-up" * view.close_up
     name_panel(axes, title, **style)
 
 
-def draw_rows(axes: Axes, analysis: Analysis, view: View, unit: float) -> None:
+def draw_rows(axes: Axes, result: Result, view: View, unit: float) -> None:
     """`unit` is the width of the circle for a score of 1, in points."""
-    flags, scores = analysis.flags[view.rows], analysis.scores[view.rows]
+    flags, scores = result.outliers[view.rows], result.scores[view.rows]
     for flagged, color in ((False, BLUE), (True, RED)):
         points, sizes = view.points[flags == flagged], diameters(scores[flags == flagged], unit) ** 2
         shown = visible(points, view.window)
@@ -136,24 +136,24 @@ def key(unit: float) -> list[Line2D]:
     return [Line2D([], [], ls="", marker="x", color=RED, mew=1.6, label="Outlier (LOF)"), *circles]
 
 
-def outlier_labels(analysis: Analysis, view: View, unit: float, most: int) -> list[Label]:
+def outlier_labels(result: Result, view: View, unit: float, most: int) -> list[Label]:
     top = view.rows[:most]
-    top = top[analysis.flags[top]]
+    top = top[result.outliers[top]]
     labels = []
-    for row, point, diameter in zip(top, view.points, diameters(analysis.scores[top], unit), strict=False):
-        name, style = literal(name_of(analysis, row), line_of(analysis, row), 22)
-        score = analysis.scores[row]
+    for row, point, diameter in zip(top, view.points, diameters(result.scores[top], unit), strict=False):
+        name, style = literal(name_of(result, row), line_of(result, row), 22)
+        score = result.scores[row]
         text = f"{name} ({amount(score, 3) if score >= 1e6 else f'{score:,.{2 if score < 10 else 0}f}'})"
         labels.append(Label(point, diameter / 2, text, {"color": RED, **style}))
     return labels
 
 
-def name_of(analysis: Analysis, row: int) -> str:
+def name_of(result: Result, row: int) -> str:
     """A bare number could be taken for the row's value, so it gets its column's name."""
-    ids = analysis.table.ids
+    ids = result.table.ids
     name = label(ids.values[row])
     return f"{ids.name} {name}" if name.isdigit() and len(ids.name + name) < 18 else name
 
 
-def line_of(analysis: Analysis, row: int) -> str:
-    return f"row {analysis.table.rows[row]}"
+def line_of(result: Result, row: int) -> str:
+    return f"row {result.table.rows[row]}"

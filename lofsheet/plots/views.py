@@ -1,10 +1,10 @@
-"""What the picture of an analysis shows: which groups, which close-ups and which rows."""
+"""What the picture of a result shows: which groups, which close-ups and which rows."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.result import Result
 from lofsheet.arrays import Bools, Floats, Ints
 
 MOST_GROUPS = 6
@@ -31,16 +31,16 @@ class View:
     close_up: bool = False
 
 
-def views_of(analysis: Analysis, columns: list[int]) -> list[View]:
+def views_of(result: Result, columns: list[int]) -> list[View]:
     """A view of each of the groups with the highest scores, followed by its close-up if it needs one."""
     views: list[View] = []
-    for group in sorted(analysis.groups, key=lambda group: -group.fit.scores.max())[:MOST_GROUPS]:
-        rows = analysis.order[np.isin(analysis.order, group.members, kind="table")]
+    for group in sorted(result.groups, key=lambda group: -group.fit.scores.max())[:MOST_GROUPS]:
+        rows = result.order[np.isin(result.order, group.members, kind="table")]
         points = np.zeros((len(rows), 2), order="F")
         for axis, column in enumerate(columns):
-            points[:, axis] = analysis.table.points[rows, column]
+            points[:, axis] = result.table.points[rows, column]
         whole = View(group.name, rows, points, around(points))
-        views += filter(None, [whole, close_up(whole, points[np.count_nonzero(analysis.flags[rows]) :])])
+        views += filter(None, [whole, close_up(whole, points[np.count_nonzero(result.outliers[rows]) :])])
     return views
 
 

@@ -25,7 +25,7 @@ def k_range_mismatch(m: Model, cells: InputCells) -> Mismatch | None:
         return None
     ks = range(int(match[1]), int(match[2]) + 1, int(match[3] or 1))
     scores = gather(
-        [group.at(ks) for group in m.groups if ks[-1] < len(group.among.points)],
+        [group.at(ks) for group in m.groups if ks[-1] < len(group.reference.points)],
         m.length,
         lambda group: group.fit.scores,
     )

@@ -1,12 +1,15 @@
-"""From an analysis to a workbook file."""
+"""From a result to a workbook file."""
 
 from dataclasses import replace
 from pathlib import Path
 
-from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.notes import crowded_k_notes, headline
+from lofsheet.analysis.result import Result
+from lofsheet.analysis.scoring import analyze_table
 from lofsheet.analysis.threshold import AS_ASKED
+from lofsheet.files import PathLike, check_workbook_path, replacing
 from lofsheet.settings import DEFAULT_THRESHOLD, LayoutName
+from lofsheet.tables.noise import merge_rounding_noise
 from lofsheet.tables.table import ASKED
 from lofsheet.wording import amount, count, k_text, label
 from lofsheet.workbook.filling import is_prepared
@@ -19,36 +22,49 @@ from lofsheet.workbook.sheets.source import k_range_sheet, source_sheet
 from lofsheet.workbook.writing import write_plan
 
 
+def save_workbook(
+    result: Result, path: PathLike, wanted: LayoutName, spare_rows: int | None, *, force: bool
+) -> Path:
+    """`Result.to_excel`."""
+    check_workbook_path(path)
+    with replacing(path, force=force, inputs=result.files) as draft:
+        # A spreadsheet takes 0.1 + 0.2 for 0.3, so the stored values must too.
+        if (points := merge_rounding_noise(result.table.points)) is not result.table.points:
+            result = analyze_table(replace(result.table, points=points), result.settings)
+        write_workbook(result, draft, wanted, spare_rows)
+    return Path(path)
+
+
 def write_workbook(
-    analysis: Analysis, path: Path, wanted: LayoutName = "auto", spare_rows: int | None = None
+    result: Result, path: Path, wanted: LayoutName = "auto", spare_rows: int | None = None
 ) -> str:
     """Returns the name of the layout that was written."""
-    layout, plan = plan_workbook(analysis, wanted, spare_rows)
+    layout, plan = plan_workbook(result, wanted, spare_rows)
     write_plan(plan, path)
     return layout.name
 
 
 def plan_workbook(
-    analysis: Analysis, wanted: LayoutName = "auto", spare_rows: int | None = None
+    result: Result, wanted: LayoutName = "auto", spare_rows: int | None = None
 ) -> tuple[Layout, Plan]:
-    layout = layout_for(analysis.table, wanted, spare_rows, has_reference=analysis.reference is not None)
-    shown = analysis if layout.takes_k_range else at_one_k(analysis)
+    layout = layout_for(result.table, wanted, spare_rows, has_reference=result.reference is not None)
+    shown = result if layout.takes_k_range else at_one_k(result)
     check_scores(layout, shown, spare_rows)
     appendices = [source_sheet(shown)]
-    if (ks := analysis.k_range) and not layout.takes_k_range:
-        appendices.insert(0, k_range_sheet(analysis, ks, shown.settings.k))
-    against = f", against {analysis.reference.table.source.name}" if analysis.reference else ""
+    if (ks := result.k_range) and not layout.takes_k_range:
+        appendices.insert(0, k_range_sheet(result, ks, shown.settings.k))
+    against = f", against {result.reference.table.source.name}" if result.reference else ""
     trimmings = Trimmings(
-        f"Outliers in {analysis.table.source.name}{against}", remarks(analysis, shown), appendices
+        f"Outliers in {result.table.source.name}{against}", remarks(result, shown), appendices
     )
     plan = layout.plan(shown, trimmings, spare_rows)
-    kept = wanted if wanted != "auto" else analysis.table.saved.layout
-    return layout, replace(plan, properties=asked_for(analysis, plan.model.inputs) | {f"{ASKED}layout": kept})
+    kept = wanted if wanted != "auto" else result.table.saved.layout
+    return layout, replace(plan, properties=asked_for(result, plan.model.inputs) | {f"{ASKED}layout": kept})
 
 
-def asked_for(analysis: Analysis, shown: Inputs) -> dict[str, str]:
+def asked_for(result: Result, shown: Inputs) -> dict[str, str]:
     """What each setting was asked to be, and what its cell shows, so that a rebuild can tell a change."""
-    settings, ks = analysis.settings, analysis.k_range
+    settings, ks = result.settings, result.k_range
     k = f"{ks[0]}:{ks[-1]}:{ks.step}" if ks else shown.k if settings.is_textbook else settings.k or AUTO_K
     asked = {
         "k": k,
@@ -62,24 +78,24 @@ def asked_for(analysis: Analysis, shown: Inputs) -> dict[str, str]:
         f"{ASKED}{name}": f"{label(value)} as {label(cell)}"
         for (name, value), cell in zip(asked.items(), cells, strict=True)
     }
-    return found | {f"{ASKED}missing": analysis.table.missing}
+    return found | {f"{ASKED}missing": result.table.missing}
 
 
-def remarks(analysis: Analysis, shown: Analysis) -> dict[str, str]:
+def remarks(result: Result, shown: Result) -> dict[str, str]:
     """What the first sheet says beside its settings and above its list."""
     found, above = {}, crowded_k_notes(shown)
-    if analysis.threshold_reason != AS_ASKED and analysis.threshold != DEFAULT_THRESHOLD:
-        found["threshold"] = f"It was set to {amount(analysis.threshold)}: {analysis.threshold_reason}."
-    if is_prepared(analysis):
+    if result.threshold_reason != AS_ASKED and result.threshold != DEFAULT_THRESHOLD:
+        found["threshold"] = f"It was set to {amount(result.threshold)}: {result.threshold_reason}."
+    if is_prepared(result):
         found["scaling"] = "Preparation shows what auto does."
-    elif analysis.settings.scale == "auto":
-        found["scaling"] = f"It was set to {analysis.scale} because {analysis.scale_reason}."
+    elif result.settings.scale == "auto":
+        found["scaling"] = f"It was set to {result.scale} because {result.choices.scale_reason}."
     if ks := shown.k_range:
         above.append(f"Each row has its highest score for k from {k_text(ks)}.")
-    elif ks := analysis.k_range:
+    elif ks := result.k_range:
         found["k"] = f"It was set to {shown.settings.k}, where the top score peaks over k = {k_text(ks)}."
-        above.append(f"This is for one k. Over the whole range, on the k Range sheet: {headline(analysis)}")
-    elif analysis.table.groups and analysis.settings.k is None:
+        above.append(f"This is for one k. Over the whole range, on the k Range sheet: {headline(result)}")
+    elif result.table.groups and result.settings.k is None:
         found["k"] = f"With {AUTO_K}, it suits each group's size: see Groups."
     for rows, what in (
         (
@@ -92,15 +108,15 @@ def remarks(analysis: Analysis, shown: Analysis) -> dict[str, str]:
     return found | {"": " ".join(above)}
 
 
-def at_one_k(analysis: Analysis) -> Analysis:
+def at_one_k(result: Result) -> Result:
     """Formulas show one k. For a range, that is the k at which the highest score peaks."""
-    if not analysis.k_range:
-        return analysis
-    k = int(analysis.best_k[analysis.order[0]]) if len(analysis.order) else analysis.k_range[0]
-    groups = [group.at(k) for group in analysis.groups]
-    reference = analysis.reference and replace(
-        analysis.reference,
-        settings=replace(analysis.settings, k=k),
-        groups=[each.at(k) for each in analysis.reference.groups],
+    if not result.k_range:
+        return result
+    k = int(result.best_k[result.order[0]]) if len(result.order) else result.k_range[0]
+    groups = [group.at(k) for group in result.groups]
+    reference = result.reference and replace(
+        result.reference,
+        settings=replace(result.settings, k=k),
+        groups=[each.at(k) for each in result.reference.groups],
     )
-    return replace(analysis, settings=replace(analysis.settings, k=k), groups=groups, reference=reference)
+    return replace(result, settings=replace(result.settings, k=k), groups=groups, reference=reference)

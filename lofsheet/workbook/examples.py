@@ -8,7 +8,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.result import Result
 from lofsheet.analysis.scoring import analyze_table
 from lofsheet.errors import InputError
 from lofsheet.settings import LayoutName, Rule, Settings
@@ -36,7 +36,7 @@ class Example:
     """By the sheet that they stand on. Each names its numbers, so that it stays true after an edit."""
     rule: Rule = "distinct"
 
-    def analysis(self, name: str) -> Analysis:
+    def result(self, name: str) -> Result:
         points = np.array([*self.columns.values()], dtype=float).T
         ids = Column("Point", np.array([*ascii_uppercase[: len(points)]], dtype=object))
         rows = np.arange(1, len(points) + 1)
@@ -81,16 +81,14 @@ def plan_example(name: str, wanted: LayoutName = "auto") -> Plan:
     if name not in DESCRIPTIONS:
         raise InputError(f"There is no example {name!r}. Choose one of {', '.join(DESCRIPTIONS)}.")
     if name in EXAMPLES:
-        example, analysis = EXAMPLES[name], EXAMPLES[name].analysis(name)
+        example, result = EXAMPLES[name], EXAMPLES[name].result(name)
         trimmings = Trimmings(f"Local Outlier Factor: {name}", {"": example.about, **example.remarks})
-        return choose_layout(analysis, "lesson" if wanted == "auto" else wanted).plan(
-            analysis, trimmings, None
-        )
+        return choose_layout(result, "lesson" if wanted == "auto" else wanted).plan(result, trimmings, None)
     if wanted not in ("auto", Matrix.name if name == BLANK else None):
         raise InputError(f"The example {name} has only one layout. Leave out --layout.")
     if name == BLANK:
         return Matrix().blank(BLANK_ROWS, BLANK_COLUMNS, Trimmings(remarks=BLANK_REMARKS))
-    return LAYOUTS[FUNCTION].plan(FUNCTION_DATA.analysis(name), Trimmings(), None)
+    return LAYOUTS[FUNCTION].plan(FUNCTION_DATA.result(name), Trimmings(), None)
 
 
 def write_example(name: str, path: Path, layout: LayoutName = "auto") -> None:

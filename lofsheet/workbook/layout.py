@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.result import Result
 from lofsheet.tables.table import Table
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.reading import InputCells
@@ -43,8 +43,8 @@ class Layout(ABC):
     remedy = "Try --layout auto."
 
     @abstractmethod
-    def plan(self, analysis: Analysis, trimmings: Trimmings, spare_rows: int | None) -> Plan:
-        """The workbook for an analysis, which is at one k unless the layout takes a range."""
+    def plan(self, result: Result, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+        """The workbook for a result, which is at one k unless the layout takes a range."""
 
     @abstractmethod
     def replan(self, cells: InputCells) -> Plan:
@@ -69,7 +69,7 @@ class Layout(ABC):
             return f"needs numbers between {1 / LARGEST:.0e} and {LARGEST:.0e} in size, to hold their squares"
         return None
 
-    def scores_refusal(self, analysis: Analysis) -> str | None:
+    def scores_refusal(self, result: Result) -> str | None:
         """Why a scored table does not fit."""
         return None
 

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.result import Result
 from lofsheet.core.checks import check_option
 from lofsheet.errors import InputError
 from lofsheet.settings import LayoutName
@@ -39,16 +39,16 @@ def layout_for(
     return layout
 
 
-def choose_layout(analysis: Analysis, wanted: LayoutName, spare_rows: int | None = None) -> Layout:
-    layout = layout_for(analysis.table, wanted, spare_rows, has_reference=analysis.reference is not None)
-    check_scores(layout, analysis, spare_rows)
+def choose_layout(result: Result, wanted: LayoutName, spare_rows: int | None = None) -> Layout:
+    layout = layout_for(result.table, wanted, spare_rows, has_reference=result.reference is not None)
+    check_scores(layout, result, spare_rows)
     return layout
 
 
-def check_scores(layout: Layout, analysis: Analysis, spare_rows: int | None) -> None:
-    refuse(layout, layout.scores_refusal(analysis))
+def check_scores(layout: Layout, result: Result, spare_rows: int | None) -> None:
+    refuse(layout, layout.scores_refusal(result))
     if spare_rows:
-        check_spare_rows(layout, spare_rows, len(analysis), len(group_rows(analysis)))
+        check_spare_rows(layout, spare_rows, len(result), len(group_rows(result)))
 
 
 def check_spare_rows(layout: Layout, wanted: int | None, rows: int, groups: int = 1) -> None:

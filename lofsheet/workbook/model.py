@@ -198,7 +198,7 @@ class Model:
 
     @cached_property
     def size(self) -> Floats:
-        return self.by_member(Preparation.size)
+        return self.by_member(Preparation.norm)
 
     @property
     def noise(self) -> Floats:

@@ -20,7 +20,7 @@ def test_a_weekdays_takings_on_a_saturday(as_text):
         table["Date"] = table.Date.dt.strftime("%d/%m/%Y")
     plain, grouped = lofsheet.analyze(table), lofsheet.analyze(table, group_by="Date:weekday")
     assert not plain.outliers[5]
-    assert (grouped.ranks[5], grouped.analysis.table.groups.values[5]) == (1, "Saturday")
+    assert (grouped.ranks[5], grouped.table.groups.values[5]) == (1, "Saturday")
     assert (hints(plain), hints(grouped)) == (["--group-by Date:weekday."], [])
 
 
@@ -28,7 +28,7 @@ def test_several_columns_make_one_group_and_are_still_carried():
     table = sales().assign(Shop=["north", "south"] * 210)
     table.loc[1, "Shop"] = None
     result = lofsheet.analyze(table, group_by=["Shop", "Date:month", "date:YEAR"], id="Date")
-    groups = result.analysis.table.groups
+    groups = result.table.groups
     assert (groups.name, groups.values[0]) == ("Shop / Date:month / Date:year", "north / January / 2023")
     assert result.to_frame()["Shop"].iloc[0] == "north"
     assert reason(result, 1) == "Not scored: Shop is blank (row 2)"
@@ -61,7 +61,7 @@ def test_a_measured_date_is_quoted_as_a_date():
     table = sales()
     table.loc[9, "Date"] = pd.Timestamp("2032-01-11")
     result = lofsheet.analyze(table, columns=["Date", "Sales"])
-    assert result.analysis.table.points[0, 0] == 44928  # A spreadsheet's number for 2 January 2023.
+    assert result.table.points[0, 0] == 44928  # A spreadsheet's number for 2 January 2023.
     assert result.ranks[9] == 1
     assert reason(result, 9).startswith("Date is 2032-01-11, ")
     assert "days after what similar rows have (202" in reason(result, 9)

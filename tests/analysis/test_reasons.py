@@ -58,7 +58,7 @@ def test_only_the_odd_cell_is_named(metric):
     assert re.fullmatch(
         r"e is 40, about [^()]+ what similar rows have \([^()]+\)", result.to_frame()["reason"][7]
     )
-    assert 4 in telling_columns(result.analysis)
+    assert 4 in telling_columns(result)
 
 
 def test_two_swapped_cells_are_both_named():

@@ -24,7 +24,7 @@ def test_scaling(method, origin, spread, scaled):
     assert scaling.varies.tolist() == [True, True, False]
     np.testing.assert_allclose([scaling.origin, scaling.spread], [origin, spread])
     np.testing.assert_allclose(scaling.apply(new), [scaled])
-    np.testing.assert_allclose(scaling.size(new), np.hypot(5 / spread[0], 8 / spread[1]))
+    np.testing.assert_allclose(scaling.norm(new), np.hypot(5 / spread[0], 8 / spread[1]))
 
 
 def test_a_column_that_varies_only_late_is_not_constant():

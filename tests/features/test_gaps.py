@@ -15,7 +15,7 @@ def test_a_blank_does_not_exempt_the_rest_of_its_row():
     assert result.ranks[4] == 1
     assert reason(result, 4).startswith("Weight is 700, ")
     assert "Income is blank (row 5), filled with " in reason(result, 4)
-    assert result.analysis.table.filled_cells.tolist() == table.isna().to_numpy().tolist()
+    assert result.table.filled_cells.tolist() == table.isna().to_numpy().tolist()
     assert np.isnan(result.to_frame()["Income"][4])
 
 
@@ -33,14 +33,14 @@ def test_a_meal_is_filled_with_a_meals_price(options):
     table = claims()
     table.loc[3, "Amount"] = np.nan
     result = lofsheet.analyze(table, **options)
-    assert 16 < result.analysis.table.points[3, 1] < 24
+    assert 16 < result.table.points[3, 1] < 24
     assert not result.outliers[3]
 
 
 def test_the_median_is_the_groups_own():
     table = pd.DataFrame({"kind": list("aaaabbbb"), "x": [1, None, 3, 10, 50, 60, 80, None]})
     result = lofsheet.analyze(table, group_by="kind", missing="median")
-    assert result.analysis.table.points[:, 0].tolist() == [1, 3, 3, 10, 50, 60, 80, 60]
+    assert result.table.points[:, 0].tolist() == [1, 3, 3, 10, 50, 60, 80, 60]
     assert reason(result, 1) == "x is blank (row 2), filled with 3 as the median"
 
 

@@ -99,13 +99,13 @@ def test_the_size_bounds_the_rounding():
             for row, found in zip(points, preparation.apply(points), strict=True)
         ]
     # A tie compares two distances, each between two rounded rows.
-    assert (4 * np.array(errors) <= ties.OF_SIZE * preparation.size(points)).all()
+    assert (4 * np.array(errors) <= ties.OF_SIZE * preparation.norm(points)).all()
 
 
 def test_the_score_is_plain_lof_on_the_stored_constants():
     points = people(120).to_numpy()
     result = lofsheet.analyze(points)
-    ((k, fitted, _),) = [vars(recipe).values() for recipe in result.analysis.choices.recipes.values()]
+    ((k, fitted, _),) = [vars(recipe).values() for recipe in result.choices.recipes.values()]
     unit, matrix, scaling = fitted.logarithm.unit, fitted.decorrelation.matrix, fitted.scaling
     logged = np.where(unit > 0, np.arcsinh(points / np.where(unit > 0, unit, 1)), points)
     prepared = (logged - scaling.origin) / scaling.spread @ matrix
@@ -117,7 +117,7 @@ def test_the_score_is_plain_lof_on_the_stored_constants():
         lrd = 1 / np.maximum(np.maximum(to_near, to_near[:, -1][near]), floor).mean(axis=1)
         return lrd[near].mean(axis=1) / lrd
 
-    assert result.scores == pytest.approx(plain_lof(result.analysis.groups[0].floor), rel=1e-12)
+    assert result.scores == pytest.approx(plain_lof(result.groups[0].floor), rel=1e-12)
     rebuilt = Preparation(
         Scaling("robust", scaling.origin, scaling.spread, np.ones(3, bool)),
         Logarithm(unit),

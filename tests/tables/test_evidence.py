@@ -159,7 +159,7 @@ def test_elapsed_times_and_times_of_day(cells, expected):
 def test_elapsed_times_in_cells_and_frames():
     times = [datetime.timedelta(hours=hours) for hours in (9, 31, 12)]
     assert values(read(xlsx([["t"], *([time] for time in times)]))) == [32400, 111600, 43200]
-    assert lofsheet.analyze(pd.DataFrame({"t": times}), k=1).analysis.table.points[1, 0] == 111600
+    assert lofsheet.analyze(pd.DataFrame({"t": times}), k=1).table.points[1, 0] == 111600
 
 
 def test_footnote_marks_but_not_multipliers():

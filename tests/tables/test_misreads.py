@@ -20,7 +20,7 @@ NUMBER = re.compile(r"(0|[1-9]\d*)(\.\d+)?")
 @pytest.mark.parametrize("name", EXPECTED)
 def test_with_no_options(name):
     case, result = EXPECTED[name], lofsheet.analyze(MISREADS / name)
-    table = result.analysis.table
+    table = result.table
     assert table.rows.tolist() == list(range(case["rows"][0], case["rows"][1] + 1))
     assert list(table.measured) == (case["measured"] or ["Credit - Debit"])
     unscored = table.rows[list(table.gaps)].tolist()
@@ -57,5 +57,5 @@ def test_saved_in_another_way(name, save):
 def test_worked_out_columns_survive_a_workbook(tmp_path, name, layout):
     result = lofsheet.analyze(MISREADS / name)
     result.to_excel(tmp_path / "a.xlsx", layout=layout)
-    table, again = result.analysis.table, lofsheet.analyze(tmp_path / "a.xlsx").analysis.table
+    table, again = result.table, lofsheet.analyze(tmp_path / "a.xlsx").table
     assert (again.measured, again.points.tolist()) == (table.measured, table.points.tolist())

@@ -68,7 +68,7 @@ def test_every_cell_follows(edited, name):
     "result", [lofsheet.lof(POINTS), lofsheet.lof([1, 2, 3, 9]), lofsheet.analyze(CLAIMS, group_by="kind")]
 )
 def test_no_formula_hears_of_an_edit_only_through_arrays_and_blanks(result):
-    _, plan = plan_workbook(result.analysis)
+    _, plan = plan_workbook(result)
     formulas = {placed: formula for placed in plan.placed if (formula := formula_of(plan, placed))}
 
     def is_stored(placed):

@@ -30,10 +30,7 @@ def test_formulas_give_the_exact_cases(tmp_path, case, layout):
 
 @pytest.mark.parametrize(("rows", "layout"), [(250, "matrix"), (251, "values")])
 def test_auto_goes_by_the_number_of_rows(rows, layout):
-    assert (
-        choose_layout(lofsheet.lof(np.random.default_rng(0).random((rows, 2))).analysis, "auto").name
-        == layout
-    )
+    assert choose_layout(lofsheet.lof(np.random.default_rng(0).random((rows, 2))), "auto").name == layout
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_the_formulas_give_the_scores_and_the_constants_are_in_sight(result, tmp
     path = result.to_excel(tmp_path / "a.xlsx", layout=layout)
     assert lofsheet.verify(path, engine).values["lof"] == pytest.approx(result.scores, rel=1e-9)
     assert list(workbook_faults(path)) == []
-    book, shown, (group,) = openpyxl.load_workbook(path), Shown(path), result.analysis.groups
+    book, shown, (group,) = openpyxl.load_workbook(path), Shown(path), result.groups
     assert shown.filled("all_floor") == [group.floor]
     assert shown.filled("all_log_unit") == pytest.approx(group.preparation.logarithm.unit)
     assert shown.cells["all_weights"][:2, :2].tolist() == group.preparation.decorrelation.matrix.tolist()
@@ -56,7 +56,7 @@ def test_an_edit_is_followed_with_the_constants_as_they_are(matrix, result):
 def test_another_scaling_is_the_textbooks(matrix, result):
     outcome = lofsheet.verify(matrix.set(scaling="robust", k_neighbors=5).save())
     assert outcome.values["lof"] == pytest.approx(
-        lofsheet.lof(result.analysis.table.points, k=5, scale="robust").scores
+        lofsheet.lof(result.table.points, k=5, scale="robust").scores
     )
 
 

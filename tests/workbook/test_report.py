@@ -209,10 +209,10 @@ def test_rows_in_a_group_that_the_reference_lacks_are_flagged_everywhere(tmp_pat
     flagged, why = sorted({7, *strangers}), "New: the reference has no scored group 'taxi'"
     assert np.flatnonzero(result.outliers).tolist() == flagged
     assert set(result.to_frame()["reason"].iloc[strangers]) == {why}
-    assert headline(result.analysis) == (
+    assert headline(result) == (
         f"{len(flagged)} of 20 rows flagged (LOF above 5, or in a group that the reference lacks)."
     )
-    listed = top_scores(result.analysis, len(flagged), for_screen=False)
+    listed = top_scores(result, len(flagged), for_screen=False)
     assert (listed.count(why), listed.count(" yes "), listed.count("nan")) == (
         len(strangers),
         len(flagged),
@@ -311,7 +311,7 @@ def clumped(seed):
 def test_a_range_of_k_keeps_each_rows_highest_score(tmp_path, engine, options):
     result = lofsheet.analyze(clumped(0), k=range(5, 31, 5), **options)
     path = result.to_excel(tmp_path / "a.xlsx")
-    shown, top = Shown(path, engine), result.analysis.order
+    shown, top = Shown(path, engine), result.order
     assert shown["headline"].startswith(f"{result.outliers.sum()} of 309 rows")
     assert shown.scores == pytest.approx(result.scores)
     assert shown.filled("all_record_k") == result.best_k.tolist()

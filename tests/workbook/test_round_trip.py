@@ -104,15 +104,15 @@ def test_what_was_automatic_is_so_again_and_a_gap_is_a_gap_again(tmp_path, layou
     path = built(tmp_path, layout, records, **options)
     first, again = lofsheet.analyze(tmp_path / "in.xlsx", **options), lofsheet.analyze(path)
     assert again.to_frame()["lof"].sort_index().tolist() == pytest.approx(first.scores)
-    assert again.analysis.settings == first.analysis.settings
-    assert len(again.analysis.table.filled) == 1
+    assert again.settings == first.settings
+    assert len(again.table.filled) == 1
 
 
 def test_a_changed_cell_overrides_auto_and_an_option_overrides_both(tmp_path):
     path = Editor(built(tmp_path, "matrix", metric="chebyshev")).set(k_neighbors=5).save()
-    assert (lofsheet.analyze(path).k, lofsheet.analyze(path).analysis.settings.metric) == (5, "chebyshev")
+    assert (lofsheet.analyze(path).k, lofsheet.analyze(path).settings.metric) == (5, "chebyshev")
     overridden = lofsheet.analyze(path, k=3, metric="euclidean")
-    assert (overridden.k, overridden.analysis.settings.metric) == (3, "euclidean")
+    assert (overridden.k, overridden.settings.metric) == (3, "euclidean")
 
 
 def test_sorted_numbers_keep_their_own_other_columns(tmp_path):

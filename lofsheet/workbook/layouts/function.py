@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lofsheet import captions
-from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.result import Result
 from lofsheet.core import ties
 from lofsheet.workbook.filling import Arrangement
 from lofsheet.workbook.formulas import formula_of
@@ -149,8 +149,8 @@ class Functions(Layout):
     name, most_rows = "function", 30
     needs_lambda = True
 
-    def plan(self, analysis: Analysis, trimmings: Trimmings, spare_rows: int | None) -> Plan:
-        return self.lay_out(Model(Arrangement(analysis).inputs, None))
+    def plan(self, result: Result, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+        return self.lay_out(Model(Arrangement(result).inputs, None))
 
     def replan(self, cells: InputCells) -> Plan:
         points = cells.points(inputs.POINTS, cells.size(inputs.POINTS))

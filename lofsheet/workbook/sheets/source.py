@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.notes import auto_notes, k_note, row_span
 from lofsheet.analysis.reasons import reasons
+from lofsheet.analysis.result import Result
 from lofsheet.version import __version__
 from lofsheet.wording import k_text, label
 from lofsheet.workbook.sheet import Sheet
@@ -18,37 +18,37 @@ Rows = Sequence[Sequence[object]]
 COLUMNS = 7
 
 
-def provenance(analysis: Analysis) -> Rows:
-    source, settings = analysis.table.source, analysis.settings
+def provenance(result: Result) -> Rows:
+    source, settings = result.table.source, result.settings
     facts = {
         "Source": source.name,
         "Sheet": source.sheet,
         "SHA-256": source.sha256,
         "lofsheet version": __version__,
-        "Data rows read": len(analysis),
-        "Rows scored": len(analysis) - len(analysis.unscored),
-        "Rows that repeat another": int(np.count_nonzero(analysis.copies > 1)),
-        "Grouped by": analysis.table.groups.name if analysis.table.groups else None,
-        "Neighbors": k_note(analysis),
+        "Data rows read": len(result),
+        "Rows scored": len(result) - len(result.unscored),
+        "Rows that repeat another": int(np.count_nonzero(result.copies > 1)),
+        "Grouped by": result.table.groups.name if result.table.groups else None,
+        "Neighbors": k_note(result),
         "Metric": settings.metric,
-        "Scaling": f"{analysis.scale}: {analysis.scale_reason}",
-        "Rule": analysis.rule,
-        "Threshold": analysis.threshold,
+        "Scaling": f"{result.scale}: {result.choices.scale_reason}",
+        "Rule": result.choices.rule,
+        "Threshold": result.threshold,
     }
-    if analysis.reference:
+    if result.reference:
         facts["Reference"], facts["Its SHA-256"] = (
-            analysis.reference.table.source.name,
-            analysis.reference.table.source.sha256,
+            result.reference.table.source.name,
+            result.reference.table.source.sha256,
         )
-    remarks = [("Note", remark) for remark in (*analysis.table.remarks, *auto_notes(analysis))]
+    remarks = [("Note", remark) for remark in (*result.table.remarks, *auto_notes(result))]
     return [*((name, value) for name, value in facts.items() if value is not None), *remarks]
 
 
-def source_sheet(analysis: Analysis) -> Sheet:
-    table = analysis.table
-    cases = [("not scored", analysis.unscored), ("filled in", table.filled)]
+def source_sheet(result: Result) -> Sheet:
+    table = result.table
+    cases = [("not scored", result.unscored), ("filled in", table.filled)]
     sections: dict[tuple[str, ...], Rows] = {
-        ("As written", "", ""): provenance(analysis),
+        ("As written", "", ""): provenance(result),
         ("Column", "Use", "Why"): [
             (note.name, "measured" if note.measured else "not measured", note.reason)
             for note in table.column_notes
@@ -73,20 +73,20 @@ def source_sheet(analysis: Analysis) -> Sheet:
     return parts.finish(sheet, "Source", caption, min(row, MOST_ROWS - 1), COLUMNS - 1, banner=False)
 
 
-def k_range_sheet(analysis: Analysis, ks: range, shown: object) -> Sheet:
-    order = analysis.order
+def k_range_sheet(result: Result, ks: range, shown: object) -> Sheet:
+    order = result.order
     columns = [
-        ("Rank", analysis.ranks, "number", 8),
+        ("Rank", result.ranks, "number", 8),
         (
-            analysis.table.ids.name,
-            np.array(list(map(label, analysis.table.ids.values)), dtype=object),
+            result.table.ids.name,
+            np.array(list(map(label, result.table.ids.values)), dtype=object),
             "label",
             18,
         ),
-        ("Highest LOF", analysis.scores, "score_result", 13),
-        ("At k", analysis.best_k, "number", 8),
-        ("Flagged at this share of the ks", analysis.stability, "percent", 18),
-        ("Why", reasons(analysis, np.flatnonzero(analysis.flags)), "label", 80),
+        ("Highest LOF", result.scores, "score_result", 13),
+        ("At k", result.best_k, "number", 8),
+        ("Flagged at this share of the ks", result.stability, "percent", 18),
+        ("Why", reasons(result, np.flatnonzero(result.outliers)), "label", 80),
     ]
     sheet = Sheet("k Range")
     for column, (title, values, style, width) in enumerate(columns):

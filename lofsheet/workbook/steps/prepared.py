@@ -59,7 +59,7 @@ def if_auto(m: Model, prepared: str, otherwise: str) -> str:
 
 
 def rounding_sizes(m: Model) -> Floats:
-    """Each coordinate's part of `Preparation.size`, before the decorrelation."""
+    """Each coordinate's part of `Preparation.norm`, before the decorrelation."""
     c = m.inputs.constants
     assert c is not None
     shift = np.where(c.spread > 0, (np.abs(c.center) + (c.unit > 0)) / np.where(c.spread > 0, c.spread, 1), 0)

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from lofsheet import captions
-from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.reasons import telling_columns
+from lofsheet.analysis.result import Result
 from lofsheet.arrays import Array
 from lofsheet.tables.table import Column, Table
 from lofsheet.wording import label
@@ -61,27 +61,27 @@ class Lesson(Layout):
     def table_refusal(self, table: Table) -> str | None:
         return "shows one table, without groups" if table.groups else super().table_refusal(table)
 
-    def scores_refusal(self, analysis: Analysis) -> str | None:
-        model = model_of(analysis)
+    def scores_refusal(self, result: Result) -> str | None:
+        model = model_of(result)
         if not model.least_reach.all():
             return (
                 f"cannot divide by the k-distance of 0 that the rule {model.inputs.rule} gives identical rows"
             )
-        if not np.allclose(model.scores, analysis.scores[analysis.groups[0].members], rtol=1e-6):
+        if not np.allclose(model.scores, result.scores[result.groups[0].members], rtol=1e-6):
             return "has no cells for the limit that auto puts on a wild value"
         if not model.with_best_allowance():
             return "has one allowance for rounding, and these numbers differ too much in size to share one"
         return None
 
-    def plan(self, analysis: Analysis, trimmings: Trimmings, spare_rows: int | None) -> Plan:
-        table, rows, kept = analysis.table, analysis.groups[0].members, measured_columns(analysis)
-        model = model_of(analysis).with_best_allowance()
+    def plan(self, result: Result, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+        table, rows, kept = result.table, result.groups[0].members, measured_columns(result)
+        model = model_of(result).with_best_allowance()
         assert model is not None
         beside = [Column(table.measured[each], table.points[:, each]) for each in np.flatnonzero(~kept)]
-        beside += [*table.others, *[Column("Note", by_row(table.filled, len(analysis)))] * bool(table.filled)]
+        beside += [*table.others, *[Column("Note", by_row(table.filled, len(result)))] * bool(table.filled)]
         if not has_plain_names(table.ids.values[rows]):
             beside.insert(0, table.ids)
-        telling = [int(kept[:each].sum()) for each in telling_columns(analysis) if kept[each]]
+        telling = [int(kept[:each].sum()) for each in telling_columns(result) if kept[each]]
         charted = sorted([*dict.fromkeys([*telling, *range(model.width)])][:2])
         return self.lay_out(
             model, trimmings, [replace(each, values=each.values[rows]) for each in beside], charted
@@ -162,16 +162,16 @@ def has_plain_names(ids: Array) -> bool:
     return are_plain and len({name.casefold() for name in ids.tolist()}) == len(ids)
 
 
-def measured_columns(analysis: Analysis) -> Array:
+def measured_columns(result: Result) -> Array:
     """A column of equal values adds nothing to any distance, and a textbook cannot scale it."""
-    varies = np.ptp(analysis.table.points[analysis.groups[0].members], axis=0) > 0
-    return np.asarray(varies | (analysis.scale == "none"))
+    varies = np.ptp(result.table.points[result.groups[0].members], axis=0) > 0
+    return np.asarray(varies | (result.scale == "none"))
 
 
-def model_of(analysis: Analysis) -> LessonModel:
+def model_of(result: Result) -> LessonModel:
     """The scored rows alone. Without identical ones, the default rule is the paper's, which is simpler to write."""
-    table, settings, (group,) = analysis.table, analysis.settings, analysis.groups
-    rows, columns = group.members, measured_columns(analysis)
+    table, settings, (group,) = result.table, result.settings, result.groups
+    rows, columns = group.members, measured_columns(result)
     named = has_plain_names(table.ids.values[rows])
     ids = table.ids.values[rows] if named else np.array([*map(letter, range(len(rows)))], dtype=object)
     chosen = Inputs(
@@ -181,10 +181,12 @@ def model_of(analysis: Analysis) -> LessonModel:
         table.ids.name if named else "Point",
         group.fit.ks[0],
         settings.metric,
-        analysis.scale,
-        "ties" if analysis.rule == "distinct" and np.nanmax(analysis.copies) == 1 else analysis.rule,
-        analysis.threshold,
+        result.scale,
+        "ties"
+        if result.choices.rule == "distinct" and np.nanmax(result.copies) == 1
+        else result.choices.rule,
+        result.threshold,
     )
     return LessonModel(
-        chosen, None, USUAL_ALLOWANCE, ids[np.searchsorted(rows, analysis.order[0])], group.floor
+        chosen, None, USUAL_ALLOWANCE, ids[np.searchsorted(rows, result.order[0])], group.floor
     )

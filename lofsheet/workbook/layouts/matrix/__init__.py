@@ -6,9 +6,9 @@ from itertools import count, takewhile
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
-from lofsheet.analysis.isolation import isolation_scores
+from lofsheet.analysis.comparison import isolation_by_row
 from lofsheet.analysis.records import naming_columns
+from lofsheet.analysis.result import Result
 from lofsheet.arrays import is_blank
 from lofsheet.tables.table import Column
 from lofsheet.workbook.filling import Arrangement, carried_columns, group_rows
@@ -42,20 +42,18 @@ class Matrix(Layout):
     def most_spare_rows(self, rows: int, groups: int = 1) -> int:
         return (self.most_rows - rows) // groups
 
-    def plan(self, analysis: Analysis, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+    def plan(self, result: Result, trimmings: Trimmings, spare_rows: int | None) -> Plan:
         if spare_rows is None:
-            count, groups = len(analysis), len(group_rows(analysis))
+            count, groups = len(result), len(group_rows(result))
             usual = max(10, count // 10) if groups == 1 else max(1, 20 // groups)
             spare_rows = min(usual, self.most_spare_rows(count, groups))
-        rows = Arrangement(analysis, spare_rows, SPARE_COLUMNS)
-        forest = np.full(len(analysis), np.nan)
-        if len(analysis.table.measured) > 1:
-            forest = analysis.gather(lambda group: isolation_scores(group.fit.points))
-        summary = replace(
-            rows.summary(), naming=(*map(rows.column_on_lines, naming_columns(analysis.table)),)
-        )
+        rows = Arrangement(result, spare_rows, SPARE_COLUMNS)
+        forest = np.full(len(result), np.nan)
+        if len(result.table.measured) > 1:
+            forest = isolation_by_row(result)
+        summary = replace(rows.summary(), naming=(*map(rows.column_on_lines, naming_columns(result.table)),))
         model = MatrixModel(rows.inputs, rows.groups, summary, rows.worked(), rows.on_lines(forest))
-        beside = [*map(rows.column_on_lines, carried_columns(analysis))]
+        beside = [*map(rows.column_on_lines, carried_columns(result))]
         return self.lay_out(model, trimmings, beside, rows.fills())
 
     def blank(self, rows: int, columns: int, trimmings: Trimmings) -> Plan:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.result import Result
 from lofsheet.arrays import is_blank
 from lofsheet.tables.table import Column
 from lofsheet.workbook.filling import Arrangement, carried_columns, why_column
@@ -42,8 +42,8 @@ DATA = (
 class Neighbors(Layout):
     name, most_rows = "neighbors", 50_000
 
-    def scores_refusal(self, analysis: Analysis) -> str | None:
-        lengths = np.nan_to_num(analysis.step(lambda steps: steps.list_lengths))
+    def scores_refusal(self, result: Result) -> str | None:
+        lengths = np.concatenate([group.step(lambda steps: steps.list_lengths) for group in result.groups])
         if lengths.sum() > MOST_PAIRS or lengths.max() > LONGEST_LIST:
             return (
                 f"holds at most {MOST_PAIRS:,} neighbors, and {LONGEST_LIST:,} for one row. With this k and these "
@@ -51,8 +51,8 @@ class Neighbors(Layout):
             )
         return None
 
-    def plan(self, analysis: Analysis, trimmings: Trimmings, spare_rows: int | None) -> Plan:
-        rows = Arrangement(analysis)
+    def plan(self, result: Result, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+        rows = Arrangement(result)
         model = NeighborsModel(
             rows.inputs,
             rows.groups,
@@ -60,7 +60,7 @@ class Neighbors(Layout):
             rows.worked(with_ids=True),
             (rows.line_of_row + 1).astype(float),
         )
-        beside = [why_column(analysis), *carried_columns(analysis)]
+        beside = [why_column(result), *carried_columns(result)]
         return self.lay_out(model, trimmings, beside, rows.fills())
 
     def replan(self, cells: InputCells) -> Plan:

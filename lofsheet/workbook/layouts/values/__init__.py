@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.records import duplicate_sets, record_names
+from lofsheet.analysis.result import Result
 from lofsheet.arrays import Array
 from lofsheet.tables.names import fold
 from lofsheet.tables.table import Column
@@ -45,16 +45,16 @@ class Report(Layout):
     takes_reference = takes_k_range = True
     remedy = "Use lofsheet score to write a CSV file."
 
-    def plan(self, analysis: Analysis, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+    def plan(self, result: Result, trimmings: Trimmings, spare_rows: int | None) -> Plan:
         (m, notes), table, among = (
-            filling.model_of(analysis),
-            analysis.table,
-            (analysis.reference or analysis).table,
+            filling.model_of(result),
+            result.table,
+            (result.reference or result).table,
         )
-        columns, sets = filling.own_columns(table), duplicate_sets(analysis)
+        columns, sets = filling.own_columns(table), duplicate_sets(result)
         neighbors = m.lists.numbers if len(m.proved) else m.proved
         sheets = [*([appendices.duplicates_sheet(sets, columns)] if sets else [])]
-        sheets += [appendices.charts_sheet(analysis)] if analysis.groups else []
+        sheets += [appendices.charts_sheet(result)] if result.groups else []
         needed = {fold(user.column.name) for user in m.columns if user.role != "column" or user.on_findings}
         contents = Contents(
             notes,

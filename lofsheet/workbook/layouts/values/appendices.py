@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.reasons import telling_columns
+from lofsheet.analysis.result import Result
 from lofsheet.arrays import Ints
 from lofsheet.tables.table import Column
 from lofsheet.wording import count
@@ -45,18 +45,18 @@ def duplicates_sheet(sets: Sequence[Ints], columns: Sequence[Column]) -> Sheet:
     return parts.finish(sheet, "Possible duplicates", DUPLICATES + cut, FIRST_ROW + len(rows), len(columns))
 
 
-def charts_sheet(analysis: Analysis) -> Sheet:
+def charts_sheet(result: Result) -> Sheet:
     """A chart for each of the groups with the most findings. One measured column is drawn against the scores."""
-    sheet, table, columns = Sheet("Charts", grid=False), analysis.table, telling_columns(analysis)
-    groups = sorted(analysis.groups, key=lambda group: -analysis.flags[group.members].sum())[:MOST_CHARTS]
-    x, y = table.points[:, columns[0]], table.points[:, columns[1]] if len(columns) > 1 else analysis.scores
+    sheet, table, columns = Sheet("Charts", grid=False), result.table, telling_columns(result)
+    groups = sorted(result.groups, key=lambda group: -result.outliers[group.members].sum())[:MOST_CHARTS]
+    x, y = table.points[:, columns[0]], table.points[:, columns[1]] if len(columns) > 1 else result.scores
     titles = table.measured[columns[0]], table.measured[columns[1]] if len(columns) > 1 else "LOF"
     left = 2 * CHART_COLUMNS + 1
     for place, group in enumerate(groups):
         rows, series = group.members[np.isfinite(y[group.members])], []
         for name, style, chosen in (
-            ("Ordinary", "ordinary", ~analysis.flags[rows]),
-            ("Flagged", "outlier", analysis.flags[rows]),
+            ("Ordinary", "ordinary", ~result.outliers[rows]),
+            ("Flagged", "outlier", result.outliers[rows]),
         ):
             if len(drawn := rows[chosen][:: chosen.sum() // MOST_DOTS + 1]):
                 sheet.write_rows(FIRST_ROW, left, np.column_stack([x[drawn], y[drawn]]))
@@ -76,7 +76,7 @@ def charts_sheet(analysis: Analysis) -> Sheet:
     sheet.widths |= dict.fromkeys(range(2 * CHART_COLUMNS + 1, left), 0)
     within = " of its group" * bool(
         table.groups
-    ) + f", for the {len(groups)} groups with the most findings" * (len(groups) < len(analysis.groups))
+    ) + f", for the {len(groups)} groups with the most findings" * (len(groups) < len(result.groups))
     last_row = FIRST_ROW + (len(groups) + 1) // 2 * CHART_ROWS
     return parts.finish(sheet, "Charts", CHARTS % within, last_row, min(len(groups), 2) * CHART_COLUMNS - 1)
 

@@ -1,13 +1,13 @@
-"""A report's model and words, from an analysis."""
+"""A report's model and words, from a result."""
 
 from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
-from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.reasons import reasons_and_columns
 from lofsheet.analysis.records import naming_columns
+from lofsheet.analysis.result import Result
 from lofsheet.arrays import Array, Floats, Ints, is_blank
 from lofsheet.tables.columns.grouping import group_parts
 from lofsheet.tables.names import fold
@@ -80,10 +80,10 @@ def user_columns(table: Table, odd: Floats) -> list[UserColumn]:
     return users
 
 
-def inputs_of(analysis: Analysis) -> Inputs:
+def inputs_of(result: Result) -> Inputs:
     """Against a reference, the groups and their constants are the reference's."""
-    table, fixed = analysis.table, analysis.reference
-    own = Arrangement(fixed or analysis, by_group=False).inputs
+    table, fixed = result.table, result.reference
+    own = Arrangement(fixed or result, by_group=False).inputs
     if fixed is None:
         return own
     grouping = own.grouping
@@ -102,32 +102,32 @@ def inputs_of(analysis: Analysis) -> Inputs:
     return replace(own, points=table.points, ids=table.ids.values, grouping=grouping)
 
 
-def model_of(analysis: Analysis) -> tuple[ReportModel, Notes]:
+def model_of(result: Result) -> tuple[ReportModel, Notes]:
     table, inputs, fixed, nothing = (
-        analysis.table,
-        inputs_of(analysis),
-        analysis.reference,
+        result.table,
+        inputs_of(result),
+        result.reference,
         np.zeros(0, np.intp),
     )
     reference = None
     if fixed is not None:
         reference = fixed.table.points, fixed.table.groups.values if fixed.table.groups else nothing
-    levels = np.array([level for level in LEVELS if level != analysis.threshold][-4:])
+    levels = np.array([level for level in LEVELS if level != result.threshold][-4:])
     model = ReportModel(
-        inputs, None, [], np.arange(len(analysis)), nothing, nothing, levels, nothing, reference
+        inputs, None, [], np.arange(len(result)), nothing, nothing, levels, nothing, reference
     )
-    groups = [replace(each, name=model.grouping.labels[each.members[0]]) for each in analysis.groups]
-    model = replace(model, fitted=groups, k_range=analysis.k_range)
+    groups = [replace(each, name=model.grouping.labels[each.members[0]]) for each in result.groups]
+    model = replace(model, fitted=groups, k_range=result.k_range)
 
-    top = analysis.listed[: np.clip(analysis.flags.sum(), FEWEST_FINDINGS, MOST_FINDINGS)]
+    top = result.listed[: np.clip(result.outliers.sum(), FEWEST_FINDINGS, MOST_FINDINGS)]
     reviewed = np.flatnonzero(
         ~np.all([is_blank(each.astype(object)) for each in reviews_of(table).values()], axis=0)
     )
     findings = np.array(
-        [*dict.fromkeys([*top, *np.flatnonzero(analysis.unmatched)[:MOST_FINDINGS], *reviewed])], np.intp
+        [*dict.fromkeys([*top, *np.flatnonzero(result.unmatched)[:MOST_FINDINGS], *reviewed])], np.intp
     )
-    explained = np.union1d(np.flatnonzero(analysis.flags), top)
-    why, odd = reasons_and_columns(analysis, explained)
+    explained = np.union1d(np.flatnonzero(result.outliers), top)
+    why, odd = reasons_and_columns(result, explained)
     columns = user_columns(table, odd)
     numbers = {user.column.name: user.number for user in columns}
     odd_numbers = np.array([np.nan, *(numbers[table.source_of(name)] for name in table.measured)])

@@ -119,7 +119,7 @@ class ReportModel(UnorderedModel):
         if self.among is self or self.fitted is not None:
             return super().groups
         return [
-            replace(group, members=rows, fit=group.among.place_new(self.points[rows]))
+            replace(group, members=rows, fit=group.reference.place_new(self.points[rows]))
             for group in self.among.groups
             if len(rows := self.members[group.name])
         ]
@@ -152,7 +152,7 @@ class ReportModel(UnorderedModel):
         parts, starts = [], [0]
         for record in self.proved.tolist():
             group, found = self.neighbors_of(record)
-            theirs, rows = group.among.at(int(self.best_k[record])), found.rows
+            theirs, rows = group.reference.at(int(self.best_k[record])), found.rows
             numbers = self.among.members[group.name][rows]
             parts.append((numbers, found.weights, theirs.least_reach[rows], theirs.lrd[rows]))
             starts.append(starts[-1] + len(rows))

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lofsheet import captions
-from lofsheet.analysis.analysis import Analysis
+from lofsheet.analysis.lookup import locate
 from lofsheet.analysis.reasons import reasons
+from lofsheet.analysis.result import Result
 from lofsheet.core.steps import outlier_factor, reachability
 from lofsheet.wording import amount, count, day_text, k_text, label, listing, measure, plain
 
@@ -67,18 +68,18 @@ def wrapped(paragraph: str) -> str:
     return textwrap.fill(paragraph, WIDTH, subsequent_indent="   " * paragraph[0].isdigit())
 
 
-def explain_row(analysis: Analysis, row: int) -> Explanation:
-    group, member = analysis.locate(row)
+def explain_row(result: Result, row: int) -> Explanation:
+    group, member = locate(result, row)
     k = int(group.fit.best_k[member])
-    steps, their = group.fit.at(k), group.among.at(k)
+    steps, their = group.fit.at(k), group.reference.at(k)
     near = steps.lists(np.array([member]))
     reach = reachability(near.distances, their.least_reach[near.rows])
     ratio = outlier_factor(their.lrd[near.rows], steps.lrd[member])
     numbers = np.column_stack(
         [near.distances, their.least_reach[near.rows], reach, their.lrd[near.rows], ratio]
     )
-    others = analysis.reference or analysis
-    among = next(each for each in others.groups if each.among is group.among)
+    others = result.reference or result
+    among = next(each for each in others.groups if each.reference is group.reference)
     ids = others.table.ids.values[among.members[near.rows]]
     lines = [
         [label(name) + (f" (and {copies - 1:,.0f} like it)" if copies > 1 else ""), *map(measure, values)]
@@ -92,7 +93,7 @@ def explain_row(analysis: Analysis, row: int) -> Explanation:
     )
     floored = f" Here a k-distance counts as at least the floor, {measure(group.floor)}." * bool(group.floor)
     opening = [
-        *introduction(analysis, row, k),
+        *introduction(result, row, k),
         f"1. k-distance = {measure(steps.k_distance[member])}. {captions.K_DISTANCE.meaning} "
         f"This point has {count(int(steps.neighbor_count[member]), 'neighbor')}.",
         f"2. Reachability, from this point p to each neighbor o: its mean is {mean_reach}. "
@@ -100,20 +101,20 @@ def explain_row(analysis: Analysis, row: int) -> Explanation:
     ]
     closing = [
         f"3a. LRD = 1 / {mean_reach} = {lrd}. {captions.LRD.meaning}",
-        f"3b. LOF = {theirs} / {lrd} = {measure(analysis.scores[row])}. {captions.LOF.meaning}",
+        f"3b. LOF = {theirs} / {lrd} = {measure(result.scores[row])}. {captions.LOF.meaning}",
     ]
     return Explanation(opening, lines, closing)
 
 
-def introduction(analysis: Analysis, row: int, k: int) -> Iterator[str]:
-    table, settings = analysis.table, analysis.settings
-    verdict = "an outlier" if analysis.flags[row] else "not an outlier"
+def introduction(result: Result, row: int, k: int) -> Iterator[str]:
+    table, settings = result.table, result.settings
+    verdict = "an outlier" if result.outliers[row] else "not an outlier"
     yield (
-        f"{table.ids.name} {label(table.ids.values[row])} has LOF {measure(analysis.scores[row])}: {verdict} at the "
-        f"threshold {amount(analysis.threshold)}. Its rank is {analysis.ranks[row]:,.0f} of {len(analysis.order):,}."
+        f"{table.ids.name} {label(table.ids.values[row])} has LOF {measure(result.scores[row])}: {verdict} at the "
+        f"threshold {amount(result.threshold)}. Its rank is {result.ranks[row]:,.0f} of {len(result.order):,}."
     )
-    if analysis.has_columns:
-        yield f"{reasons(analysis, np.array([row]))[row]}."
+    if result.has_columns:
+        yield f"{reasons(result, np.array([row]))[row]}."
         values = [
             f"{name} = {day_text(value) if name in table.dates else amount(value)}"
             for name, value in zip(table.measured, table.points[row], strict=True)
@@ -122,9 +123,9 @@ def introduction(analysis: Analysis, row: int, k: int) -> Iterator[str]:
             f" It is scored within {table.groups.name} {table.groups.values[row]}." if table.groups else ""
         )
         yield f"It has {listing(values, 12)}.{within}"
-    peak = f", where its score peaks over k = {k_text(ks)}" if (ks := analysis.k_range) else ""
-    scaled = "" if analysis.scale == "none" else f", after {analysis.scale} scaling"
+    peak = f", where its score peaks over k = {k_text(ks)}" if (ks := result.k_range) else ""
+    scaled = "" if result.scale == "none" else f", after {result.scale} scaling"
     scaled += " and the other preparation that the notes describe" * (
-        not analysis.locate(row)[0].preparation.is_plain
+        not locate(result, row)[0].preparation.is_plain
     )
-    yield f"This is for k = {k}{peak}, under the rule {analysis.rule}, with {settings.metric} distances{scaled}."
+    yield f"This is for k = {k}{peak}, under the rule {result.choices.rule}, with {settings.metric} distances{scaled}."

@@ -10,9 +10,9 @@ from typing import TextIO
 import numpy as np
 import orjson
 
-from lofsheet.analysis.analysis import Analysis
 from lofsheet.analysis.comparison import Method
 from lofsheet.analysis.reasons import reasons
+from lofsheet.analysis.result import Result
 from lofsheet.arrays import Array, Floats
 from lofsheet.core import ranking
 from lofsheet.wording import INFINITE, label, plain
@@ -26,46 +26,42 @@ FORMULA_START = re.compile(r"\s*[=@]|[\t\r]|\s*[+-](?!\d+(\.\d+)?\Z)")
 NEEDS_CARE = re.compile(r"[\x01-\x1f\x7f-\x9f]|(?:\A|\0)[\s=@+-]")
 
 
-def score_columns(analysis: Analysis) -> Columns:
+def score_columns(result: Result) -> Columns:
     columns = {
-        **identity_columns(analysis),
-        "lof": analysis.scores,
-        "rank": counts(analysis.ranks),
-        "outlier": analysis.flags,
-        "reason": reasons(analysis, np.flatnonzero(analysis.flags)),
-        "copies": counts(analysis.copies),
+        **identity_columns(result),
+        "lof": result.scores,
+        "rank": counts(result.ranks),
+        "outlier": result.outliers,
+        "reason": reasons(result, np.flatnonzero(result.outliers)),
+        "copies": counts(result.copies),
     }
-    if ks := analysis.k_range:
-        columns |= {"k": counts(analysis.best_k), "stability": analysis.stability}
-        columns |= {f"lof_k{k}": scores_at(analysis, index) for index, k in enumerate(ks)}
+    if ks := result.k_range:
+        columns |= {"k": counts(result.best_k), "stability": result.stability}
+        columns |= {f"lof_k{k}": scores for k, scores in zip(ks, result.scores_by_k.T, strict=True)}
     return columns
 
 
-def with_own_columns(analysis: Analysis, results: Columns) -> Columns:
-    """The user's columns after the results. One gives way if its name is taken, or would be read as a count."""
-    own = {column.name: column.values for column in analysis.table.columns}
+def with_own_columns(result: Result, computed: Columns) -> Columns:
+    """The user's columns after the computed. One gives way if its name is taken, or would be read as a count."""
+    own = {column.name: column.values for column in result.table.columns}
     return {
-        **results,
+        **computed,
         **{
-            f"{name} (data)" if name in results or COUNTS.fullmatch(name) else name: values
+            f"{name} (data)" if name in computed or COUNTS.fullmatch(name) else name: values
             for name, values in own.items()
         },
     }
 
 
-def scores_at(analysis: Analysis, index: int) -> Floats:
-    return analysis.gather(lambda group: group.fit.scores_by_k[:, index])
-
-
-def comparison_columns(analysis: Analysis, scores: Mapping[Method, Floats]) -> Columns:
-    columns = identity_columns(analysis)
+def comparison_columns(result: Result, scores: Mapping[Method, Floats]) -> Columns:
+    columns = identity_columns(result)
     for method, values in scores.items():
         columns |= {method.key: values, f"{method.key}_rank": counts(ranking.ranks(values))}
     return columns
 
 
-def identity_columns(analysis: Analysis) -> dict[str, Array]:
-    table = analysis.table
+def identity_columns(result: Result) -> dict[str, Array]:
+    table = result.table
     return {"row": table.rows, "id": table.ids.values} | (
         {"group": table.groups.values} if table.groups else {}
     )

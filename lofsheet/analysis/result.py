@@ -1,33 +1,42 @@
-"""What `lof` and `analyze` return. Heavy libraries are imported by the methods that need them."""
+"""A table with its scores: what `lof` and `analyze` return, and what every output reads.
+
+The methods that make an output import its module when they are called, which keeps heavy libraries out of `lof`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lofsheet.analysis import comparison, notes, report
-from lofsheet.analysis.analysis import Analysis
-from lofsheet.analysis.scoring import analyze_against, analyze_table
-from lofsheet.arrays import Bools, Floats, Ints
+from lofsheet.analysis.choices import Choices
+from lofsheet.analysis.groups import Group, gather, outside
+from lofsheet.analysis.lookup import locate, position_of
+from lofsheet.analysis.threshold import AS_ASKED
+from lofsheet.arrays import Array, Bools, Floats, Ints
+from lofsheet.core import ranking
+from lofsheet.core.fit import Steps
+from lofsheet.core.metrics import METRICS
+from lofsheet.core.steps import reachability
 from lofsheet.errors import InputError
-from lofsheet.files import PathLike, check_workbook_path, replacing
-from lofsheet.settings import LayoutName, ReadOptions, Scale
-from lofsheet.tables.noise import merge_rounding_noise
-from lofsheet.wording import label
+from lofsheet.files import PathLike
+from lofsheet.settings import LayoutName, ReadOptions, Scale, Settings
+from lofsheet.tables.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-    from lofsheet.explanation import Explanation
+    from lofsheet.analysis.explanation import Explanation
 
 SHOWN_ROWS = 10
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """The scores of a table's n rows, with every step that led to them. Get one from `lof` or `analyze`.
 
@@ -37,14 +46,10 @@ class Result:
 
     A `row` is a position if it is an integer, as in `scores[row]`, and otherwise an id. So the id 101 is "101".
 
-    Parameters
+    Attributes
     ----------
-    analysis : Analysis
-        The scored table. It is kept as the attribute `analysis`.
-    sources : list of paths
-        The files that were read, which `to_excel` never replaces.
-    options : ReadOptions or None
-        How the table was read, so that `score_new` can read new rows in the same way.
+    threshold : float
+        The score above which a row is flagged. It is a number, even if "auto" or a share was asked for.
 
     Examples
     --------
@@ -56,89 +61,135 @@ class Result:
     ([2.0, 1.0, 2.0, 7.0], [1.5, 2.0, 1.5, 6.5])
     """
 
-    def __init__(
-        self, analysis: Analysis, sources: Sequence[PathLike] = (), options: ReadOptions | None = None
-    ) -> None:
-        self.analysis = analysis
-        self._sources = sources
-        self._options = options
+    table: Table
+    settings: Settings
+    """As they were asked for. `choices` and `threshold` say what each `auto` came to."""
+    choices: Choices
+    groups: Sequence[Group]
+    threshold: float
+    threshold_reason: str = AS_ASKED
+    unscored: Mapping[int, str] = field(default_factory=dict)
+    """Why a row has no score, by position."""
+    small_groups: Mapping[str, str] = field(default_factory=dict)
+    """Why a group has no scores, by name."""
+    reference: Result | None = None
+    """The earlier table that these rows were scored against."""
+    index: Any = None
+    """The index of the data frame that the rows came from."""
+    named_columns: bool = True
+    files: Sequence[PathLike] = ()
+    """The files that were read, which `to_excel` never replaces."""
+    read_options: ReadOptions | None = None
+    """How the table was read, so that `score_new` can read new rows in the same way."""
 
-    @property
+    @cached_property
     def scores(self) -> Floats:
         """(n,) LOF, which is `neighbor_lrd / lrd`: about 1 is typical, and higher is odder. It is read-only."""
-        return self.analysis.scores
+        scores = self._gather(lambda group: group.fit.scores)
+        scores.flags.writeable = False  # flags, ranks and workbooks are worked out from them later
+        return scores
 
-    @property
+    @cached_property
     def outliers(self) -> Bools:
-        """(n,) True where a row scores above `threshold`, or is in a group that the reference lacks."""
-        return self.analysis.flags
+        """(n,) True where a row scores above `threshold`, or is `unmatched`."""
+        return ranking.flagged(self.scores, self.threshold) | self.unmatched
 
-    @property
+    @cached_property
+    def unmatched(self) -> Bools:
+        """(n,) True for a row in a group that the reference lacks. Nothing is like it, so it is flagged unscored."""
+        if self.reference is None or self.table.groups is None:
+            return np.zeros(len(self), dtype=bool)
+        return outside(self.table.groups.values, (group.name for group in self.reference.groups))
+
+    @cached_property
     def ranks(self) -> Floats:
         """(n,) 1 for the highest score, across all groups. Equal scores share a rank."""
-        return self.analysis.ranks
+        return ranking.ranks(self.scores)
+
+    @cached_property
+    def order(self) -> Ints:
+        """The positions of the scored rows, highest score first."""
+        return ranking.order(self.scores)
+
+    @cached_property
+    def listed(self) -> Ints:
+        """`order`, with the `unmatched` rows after the other outliers."""
+        return np.insert(self.order, self.outliers[self.order].sum(), np.flatnonzero(self.unmatched))
+
+    @cached_property
+    def copies(self) -> Floats:
+        """(n,) How many rows have each row's values, itself included. NaN against a reference."""
+        return self._gather(lambda group: np.array(np.nan) if self.reference else group.reference.copies)
 
     @property
     def k(self) -> int | range | dict[str | None, int]:
         """The k or range of k that was used. If groups differ, a dict from each group's name to its k."""
-        ks = {group.name: group.fit.ks[0] for group in self.analysis.groups}
-        return self.analysis.k_range or (ks if len(set(ks.values())) > 1 else next(iter(ks.values())))
+        ks = {group.name: group.fit.ks[0] for group in self.groups}
+        return self.k_range or (ks if len(set(ks.values())) > 1 else next(iter(ks.values())))
+
+    @property
+    def k_range(self) -> range | None:
+        """The values of k, if there are several."""
+        k = self.settings.k
+        return k if isinstance(k, range) and len(k) > 1 else None
 
     @property
     def scale(self) -> Scale:
         """The scaling that was used: "none", "z-score", "min-max" or "robust". A prepared table has "robust"."""
-        return self.analysis.scale
+        return self.choices.scale
 
     @property
-    def threshold(self) -> float:
-        """The score above which a row is flagged. It is a number, even if "auto" or a share was asked for."""
-        return self.analysis.threshold
+    def has_columns(self) -> bool:
+        """False for precomputed distances, which say nothing of what was measured."""
+        return self.settings.metric in METRICS
 
     @property
     def k_distance(self) -> Floats:
         """(n,) The distance from each row to its k-th nearest neighbor."""
-        return self.analysis.step(lambda steps: steps.k_distance)
+        return self._step(lambda steps: steps.k_distance)
 
     @property
     def neighbor_count(self) -> Floats:
         """(n,) How many neighbors each row has. Ties and identical rows can make it more than k."""
-        return self.analysis.step(lambda steps: steps.neighbor_count)
+        return self._step(lambda steps: steps.neighbor_count)
 
     @property
     def mean_reach(self) -> Floats:
         """(n,) The mean reachability distance from each row to its neighbors."""
-        return self.analysis.step(lambda steps: steps.mean_reach)
+        return self._step(lambda steps: steps.mean_reach)
 
     @property
     def lrd(self) -> Floats:
         """(n,) The local reachability density, which is `1 / mean_reach`."""
-        return self.analysis.step(lambda steps: steps.lrd)
+        return self._step(lambda steps: steps.lrd)
 
     @property
     def neighbor_lrd(self) -> Floats:
         """(n,) The mean LRD of each row's neighbors."""
-        return self.analysis.step(lambda steps: steps.neighbor_lrd)
+        return self._step(lambda steps: steps.neighbor_lrd)
 
     @property
     def scores_by_k(self) -> Floats:
         """(n, number of ks) Each row's score at each k, in rising order of k. A single k gives one column."""
-        ks = self.analysis.k_range or range(1)
-        return np.column_stack([report.scores_at(self.analysis, index) for index in range(len(ks))])
+        shape = len(self), len(self.k_range or range(1))
+        return gather(self.groups, shape, lambda group: group.fit.scores_by_k)
 
-    @property
+    @cached_property
     def best_k(self) -> Floats:
         """(n,) The k that gave each row its score: the smallest, if several did."""
-        return self.analysis.best_k
+        return self._gather(lambda group: group.fit.best_k)
 
-    @property
+    @cached_property
     def stability(self) -> Floats:
         """(n,) The share of the ks at which each row is flagged. With a single k it is 0 or 1."""
-        return self.analysis.stability
+        return self._gather(lambda group: group.fit.stability(self.threshold))
 
     @property
     def notes(self) -> list[str]:
         """A list of sentences on what was read, what was left out and why, and how it was scored."""
-        return notes.notes(self.analysis)
+        from lofsheet.analysis.notes import notes
+
+        return notes(self)
 
     def neighbors(self, row: Any) -> Ints:
         """(m,) The positions of the m neighbors of `row`, in row order. `row` is a position or an id.
@@ -149,9 +200,8 @@ class Result:
         >>> lofsheet.lof([1, 2, 3, 9], k=2).neighbors(1).tolist()
         [0, 2]
         """
-        self.analysis.require_own_neighbors()
-        group, member = self.analysis.locate(self._position(row))
-        return group.members[group.fit.at(int(group.fit.best_k[member])).neighbors(member)]
+        group, member = self._with_own_neighbors(row)
+        return group.members[group.steps_of(member).neighbors(member)]
 
     def distances(self, row: Any) -> Floats:
         """(m,) The distance from `row` to each of `neighbors(row)`, after scaling and any other preparation.
@@ -160,8 +210,8 @@ class Result:
         >>> lofsheet.lof([1, 2, 3, 9], k=2).distances(1).tolist()
         [1.0, 1.0]
         """
-        position = self._position(row)
-        return self.analysis.distances(position, self.neighbors(position))
+        group, member = self._with_own_neighbors(row)
+        return group.reference.distances(member, group.steps_of(member).neighbors(member))
 
     def reachability(self, row: Any) -> Floats:
         """(m,) The reachability distance from `row` to each of `neighbors(row)`.
@@ -172,8 +222,9 @@ class Result:
         >>> lofsheet.lof([1, 2, 3, 9], k=2).reachability(1).tolist()
         [2.0, 2.0]
         """
-        position = self._position(row)
-        return self.analysis.reachabilities(position, self.neighbors(position))
+        group, member = self._with_own_neighbors(row)
+        steps = group.steps_of(member)
+        return reachability(self.distances(row), steps.least_reach[steps.neighbors(member)])
 
     def explain(self, row: Any) -> Explanation:
         """The whole calculation for `row`, a position or an id, as an `Explanation` to print or display.
@@ -183,9 +234,9 @@ class Result:
         Row 3 has LOF 3.79167: an outlier at the threshold 1.5. Its rank is 1 of 4.
         ...
         """
-        from lofsheet.explanation import explain_row
+        from lofsheet.analysis.explanation import explain_row
 
-        return explain_row(self.analysis, self._position(row))
+        return explain_row(self, position_of(self.table, row))
 
     def score_new(self, new: Any) -> Floats:
         """Score each new row alone against this table, or against its reference if it has one.
@@ -210,33 +261,9 @@ class Result:
         >>> lofsheet.lof([1, 2, 3, 9], k=2).score_new([[8]]).round(4).tolist()
         [2.4615]
         """
-        analysis = self.analysis.reference or self.analysis
-        if self._options and (isinstance(new, str | Path) or hasattr(new, "columns")):
-            from lofsheet.analysis.sources import read_like
+        from lofsheet.analysis.new_rows import score_new
 
-            return analyze_against(
-                read_like(new, analysis.table, replace(self._options, id=None)), analysis
-            ).scores
-        if analysis.table.groups:
-            raise InputError(
-                f"New rows need their {analysis.table.groups.name}, so pass a data frame or a file."
-            )
-        if analysis.table.levels or analysis.table.dates:
-            raise InputError(
-                "New rows need their dates and categories by name, so pass a data frame or a file."
-            )
-        if hasattr(new, "columns") and analysis.named_columns:
-            new = self._needed_columns(new)
-        return analysis.groups[0].among.score_new(new)
-
-    def _needed_columns(self, new: Any) -> Floats:
-        """By name, in a way that pandas, Polars and Arrow all allow."""
-        names = {str(name): name for name in getattr(new, "column_names", new.columns)}
-        if missing := [name for name in self.analysis.table.measured if name not in names]:
-            raise InputError(
-                f"The new rows have no column {missing[0]!r}. They need the same columns as the table."
-            )
-        return np.column_stack([np.asarray(new[names[name]]) for name in self.analysis.table.measured])
+        return score_new(self, new)
 
     def to_frame(self) -> pd.DataFrame:
         """The data, steps and scores as a pandas data frame, with a line for each of the n rows.
@@ -254,7 +281,7 @@ class Result:
         """
         from lofsheet.analysis.frames import score_frame
 
-        return score_frame(self.analysis)
+        return score_frame(self)
 
     def compare(self) -> pd.DataFrame:
         """Scores and ranks by k-distance, LOF and Isolation Forest, as a pandas data frame of n lines.
@@ -268,13 +295,10 @@ class Result:
         >>> lofsheet.lof([1, 2, 3, 9], k=2).compare().attrs["verdict"]
         'All three methods put Row 3 (x1 = 9) first.'
         """
-        from lofsheet.analysis.frames import frame_of
+        from lofsheet.analysis.frames import comparison_frame
 
-        self.analysis.require_columns("Isolation Forest")
-        scores = comparison.method_scores(self.analysis)
-        frame = frame_of(self.analysis, report.comparison_columns(self.analysis, scores))
-        frame.attrs["verdict"] = comparison.verdict(self.analysis, scores)
-        return frame
+        self._require_columns("Isolation Forest")
+        return comparison_frame(self)
 
     def to_excel(
         self,
@@ -315,17 +339,10 @@ class Result:
         ...     lofsheet.lof([1, 2, 3, 9], k=2).to_excel(f"{folder}/four.xlsx", layout="lesson").name
         'four.xlsx'
         """
-        from lofsheet.workbook.build import write_workbook
+        from lofsheet.workbook.build import save_workbook
 
-        analysis = self.analysis
-        analysis.require_columns("A workbook")
-        check_workbook_path(path)
-        # A spreadsheet takes 0.1 + 0.2 for 0.3, so the stored values must too.
-        if (points := merge_rounding_noise(analysis.table.points)) is not analysis.table.points:
-            analysis = analyze_table(replace(analysis.table, points=points), analysis.settings)
-        with replacing(path, force=force, inputs=self._sources) as draft:
-            write_workbook(analysis, draft, layout, spare_rows)
-        return Path(path)
+        self._require_columns("A workbook")
+        return save_workbook(self, path, layout, spare_rows, force=force)
 
     def plot(self) -> Figure:
         """A Matplotlib figure of the data, with circles sized by score and the highest outliers labelled.
@@ -339,25 +356,33 @@ class Result:
         """
         from lofsheet.plots import plot_scores
 
-        self.analysis.require_columns("A plot")
-        return plot_scores(self.analysis)
+        self._require_columns("A plot")
+        return plot_scores(self)
 
-    def _position(self, row: Any) -> int:
-        if not isinstance(row, int | np.integer):
-            return self.analysis.find(label(row))
-        if not -len(self) <= row < len(self):
-            raise InputError(
-                f'There are {len(self):,} rows, so {row} is no position. For an id, pass text: "{row}".'
-            )
-        return int(row) % len(self)
+    def _gather(self, values: Callable[[Group], Array]) -> Floats:
+        return gather(self.groups, len(self), values)
+
+    def _step(self, values: Callable[[Steps], Array]) -> Floats:
+        return self._gather(lambda group: group.step(values))
+
+    def _with_own_neighbors(self, row: Any) -> tuple[Group, int]:
+        if self.reference:
+            raise InputError("These rows' neighbors are the reference's rows. Use explain() to see them.")
+        return locate(self, position_of(self.table, row))
+
+    def _require_columns(self, what: str) -> None:
+        if not self.has_columns:
+            raise InputError(f"{what} needs the points themselves, not precomputed distances.")
 
     def __len__(self) -> int:
-        return len(self.analysis)
+        return len(self.table.rows)
 
     def __repr__(self) -> str:
-        return f"<LOF with {notes.k_note(self.analysis)}: {notes.headline(self.analysis).rstrip('.')}>"
+        from lofsheet.analysis.notes import headline, k_note
+
+        return f"<LOF with {k_note(self)}: {headline(self).rstrip('.')}>"
 
     def _repr_html_(self) -> str:
         from lofsheet.analysis.frames import top_as_html
 
-        return top_as_html(self.analysis, SHOWN_ROWS)
+        return top_as_html(self, SHOWN_ROWS)
