@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lofsheet.analysis.groups import Group, gather
-from lofsheet.analysis.isolation import SEED, TREES, forest_scores, is_exact, isolation_scores
+from lofsheet.analysis.isolation import TREES, Forest, is_exact, isolation_scores
 from lofsheet.analysis.result import Result
 from lofsheet.arrays import Floats
 from lofsheet.core import progress, ranking
@@ -39,7 +39,7 @@ def isolation_by_row(result: Result) -> Floats:
     for done, group in enumerate(result.groups, 1):
         points = group.fit.points
         isolation[group.members] = (
-            forest_scores(points, group.reference.points) if result.reference else isolation_scores(points)
+            Forest(group.reference.points).scores(points) if result.reference else isolation_scores(points)
         )
         progress.report(done, len(result.groups))
     return isolation
@@ -79,4 +79,4 @@ def method_notes(result: Result) -> list[str]:
     notes = ["Each k-distance is a multiple of its group's mean."] if result.table.groups else []
     if not result.reference and all(is_exact(group.fit.points) for group in result.groups):
         return [*notes, EXACT]
-    return [*notes, f"Isolation Forest is scikit-learn's, with {TREES} trees and seed {SEED}."]
+    return [*notes, f"Isolation Forest has {TREES} random trees, which are the same on every run."]

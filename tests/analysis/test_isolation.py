@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.ensemble import IsolationForest
 
-from lofsheet.analysis.isolation import expected_path, isolation_scores, typical_path
+from lofsheet.analysis.isolation import Forest, expected_path, isolation_scores, typical_path
 
 
 def simulated_paths(values, rng):
@@ -34,8 +34,35 @@ def test_the_exact_score_is_close_to_scikit_learns():
     assert isolation_scores(points) == pytest.approx(theirs, rel=0.05)
 
 
-@pytest.mark.parametrize(("unit", "offset"), [(1, 0), (1e-12, 0), (1e60, 0), (1, 1e9)])
-def test_several_columns_give_the_seeded_forest_in_any_units(unit, offset):
-    points = np.random.default_rng(0).normal(size=(40, 2))
-    theirs = -IsolationForest(random_state=0).fit(points).score_samples(points)
-    assert isolation_scores(points * unit + offset) == pytest.approx(theirs, rel=1e-3)
+RNG = np.random.default_rng(0)
+TABLES = {
+    "small": RNG.normal(size=(40, 2)),
+    "sampled": RNG.lognormal(size=(600, 4)),
+    "copies and constant columns": np.column_stack([RNG.poisson(0.4, (300, 3)), np.ones((300, 5))]),
+    "two rows": np.array([[1.0, 5], [2, 5]]),
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_large_forest_agrees_with_scikit_learns(name):
+    points = TABLES[name]
+    rows = np.vstack([points, points.max(axis=0) + 1, points.mean(axis=0)])
+    theirs = -IsolationForest(n_estimators=1500, random_state=0).fit(points).score_samples(rows)
+    ours = Forest(points, trees=1500).scores(rows)
+    assert ours == pytest.approx(theirs, abs=0.02)
+    assert ours.mean() == pytest.approx(theirs.mean(), abs=0.004)
+
+
+@pytest.mark.parametrize(("unit", "offset"), [(1e-12, 0), (1e200, 0), (1, 1e9)])
+def test_units_do_not_change_the_forest(unit, offset):
+    points = TABLES["small"]
+    assert isolation_scores(points * unit + offset) == pytest.approx(isolation_scores(points), rel=1e-3)
+
+
+def test_sorting_a_table_does_not_change_the_forest():
+    points = TABLES["sampled"]
+    assert isolation_scores(points[::-1]).tolist() == isolation_scores(points)[::-1].tolist()
+
+
+def test_identical_rows_are_all_typical():
+    assert isolation_scores(np.ones((5, 2))) == pytest.approx(0.5)
