@@ -125,7 +125,7 @@ def auto_notes(result: Result) -> list[str]:
     if decorrelated := [group for group in groups if group.preparation.decorrelation]:
         largest = max(decorrelated, key=lambda group: len(group.reference.points)).preparation.decorrelation
         lines += [largest.sentence(names)] if largest else []
-    if floors := [group.floor for group in groups if group.floor > group.reference.values.k_distance.min()]:
+    if floors := [group.floor for group in groups if group.floor > group.reference.sweep.k_distance.min()]:
         lines.append(floor.sentence(min(floors), max(floors)))
     if result.threshold_reason != AS_ASKED and (
         len(result) >= SMALL_TABLE or result.settings.threshold != "auto"

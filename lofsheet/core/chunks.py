@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 from lofsheet.core.progress import report
 
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 
 def run_chunks(
-    work: Callable[..., Result], chunks: Sequence[object], *common: object, local: bool = False
-) -> Iterator[Result]:
+    work: Callable[..., T], chunks: Sequence[object], *common: object, local: bool = False
+) -> Iterator[T]:
     """`work(chunk, *common)` for each chunk, in order.
 
     It runs on a thread for each core, unless `joblib.parallel_config` says otherwise. `local` work needs this

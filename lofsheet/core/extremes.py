@@ -4,7 +4,7 @@ import numpy as np
 
 from lofsheet.arrays import Floats
 from lofsheet.core.checks import LARGEST_VALUE
-from lofsheet.core.found import Found
+from lofsheet.core.graph import NeighborGraph
 from lofsheet.errors import InputError
 
 SMALLEST_DISTANCE = 1e-290
@@ -27,16 +27,18 @@ def check_scaled(scaled: Floats) -> None:
         )
 
 
-def check_resolved(found: Found) -> None:
+def check_resolved(graph: NeighborGraph) -> None:
     """Refuse k-distances so small that they, or the densities and scores made from them, are lost."""
-    hoods = found.hoods
-    top = largest(hoods.queries)
-    too_near = found.k_distance[0] < max(SMALLEST_DISTANCE, top / WIDEST_RANGE)
-    if hoods.rule != "distinct" and too_near.any():
-        too_near &= hoods.sites.copies[hoods.sites.row] <= found.ks[0]  # In a pile, 0 is the true k-distance.
+    finder = graph.finder
+    top = largest(finder.queries)
+    too_near = graph.k_distance[0] < max(SMALLEST_DISTANCE, top / WIDEST_RANGE)
+    if finder.rule != "distinct" and too_near.any():
+        too_near &= (
+            finder.sites.copies[finder.sites.row] <= graph.ks[0]
+        )  # In a pile, 0 is the true k-distance.
     if too_near.any():
         raise InputError(
-            f"Row {hoods.sites.row[too_near.argmax()]} (counting from 0) is too close to its neighbors to be "
+            f"Row {finder.sites.row[too_near.argmax()]} (counting from 0) is too close to its neighbors to be "
             f"measured, in a table whose values reach {top:.3g}. Change the units, or take logarithms."
         )
 

@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike
 from lofsheet.arrays import Floats, Ints
 from lofsheet.core import extremes, precomputed
 from lofsheet.core.checks import UnsupportedK, as_ks, as_points, check_option, check_supported
-from lofsheet.core.found import Found
+from lofsheet.core.graph import NeighborGraph
 from lofsheet.core.metrics import METRICS
-from lofsheet.core.neighborhoods import Neighborhoods
-from lofsheet.core.results import NeighborLists, Scored, Steps
+from lofsheet.core.neighborhoods import NeighborFinder
 from lofsheet.core.scaling import Scaling, Transform, fit_scaling
+from lofsheet.core.scored import NeighborLists, Scored, Steps
 from lofsheet.core.search.choice import choose_strategy
 from lofsheet.core.sites import Sites, count_locations, first_copies
-from lofsheet.core.sweep import Values, sweep
+from lofsheet.core.sweep import Sweep, sweep
 from lofsheet.errors import InputError
 from lofsheet.settings import Metric, Rule, Scale
 
@@ -57,12 +57,12 @@ class Fit(Scored):
     @property
     def first_copy(self) -> Ints:
         """(n,) the earliest row identical to each row."""
-        return self.found.hoods.sites.first_copy
+        return self.graph.finder.sites.first_copy
 
     @property
     def copies(self) -> Ints:
         """(n,) how many rows are identical to each row, itself included."""
-        return self.found.hoods.sites.copies
+        return self.graph.finder.sites.copies
 
     def distances(self, row: int, others: Ints) -> Floats:
         """From one row to some others."""
@@ -88,16 +88,18 @@ class Fit(Scored):
             )
         with np.errstate(over="ignore"):
             queries = scaled = self.scaling.apply(points)
-            size = self.scaling.norm(points)
+            norm = self.scaling.norm(points)
         if self.metric == "precomputed":
             precomputed.check_not_negative(points)
-            queries = points[:, self.found.hoods.sites.row]
+            queries = points[:, self.graph.finder.sites.row]
         else:
-            extremes.check_within_reach(queries, self.found.hoods.queries)
-        found = Found(replace(self.found.hoods, queries=queries, size=size, are_sites=False), self.ks)
-        values = sweep(found, self.floor, self.values)
+            extremes.check_within_reach(queries, self.graph.finder.queries)
+        graph = NeighborGraph(
+            replace(self.graph.finder, queries=queries, norm=norm, are_sites=False), self.ks
+        )
+        values = sweep(graph, self.floor, self.sweep)
         _warn_of_infinity(values, self.rule)
-        return Scored(points, scaled, size, self.ks, found, values, np.arange(len(points)))
+        return Scored(points, scaled, norm, self.ks, graph, values, np.arange(len(points)))
 
 
 def fit(
@@ -138,17 +140,17 @@ def fit(
     ks = as_ks(default_k(locations, None if rule == "distinct" else len(points)) if k is None else k)
     check_supported(ks, len(points), locations, rule)
 
-    size = scaling.norm(points)
+    norm = scaling.norm(points)
     sites = Sites.of(first_copy, rule, ks[-1])
     queries = scaled
     if len(sites.row) < len(points):
         queries = scaled[np.ix_(sites.row, sites.row)] if metric == "precomputed" else scaled[sites.row]
     strategy = choose_strategy(queries, METRICS.get(metric))
-    found = Found(Neighborhoods(strategy, sites, rule, queries, size[sites.row], are_sites=True), ks)
-    extremes.check_resolved(found)
-    values = sweep(found, floor)
+    graph = NeighborGraph(NeighborFinder(strategy, sites, rule, queries, norm[sites.row], are_sites=True), ks)
+    extremes.check_resolved(graph)
+    values = sweep(graph, floor)
     _warn_of_infinity(values, rule)
-    return Fit(points, scaled, size, ks, found, values, sites.of_row, scaling, floor, rule, metric)
+    return Fit(points, scaled, norm, ks, graph, values, sites.of_row, scaling, floor, rule, metric)
 
 
 def _no_scaling(distances: Floats, scale: Scale | Transform) -> Scaling:
@@ -159,7 +161,7 @@ def _no_scaling(distances: Floats, scale: Scale | Transform) -> Scaling:
     return Scaling("none", np.zeros(columns), np.ones(columns), np.zeros(columns, dtype=bool))
 
 
-def _warn_of_infinity(values: Values, rule: Rule) -> None:
+def _warn_of_infinity(values: Sweep, rule: Rule) -> None:
     if np.isinf(values.scores).any():
         warnings.warn(
             f"Some rows score infinity: under the rule {rule!r}, more than k identical rows are infinitely "

@@ -9,7 +9,7 @@ import numpy as np
 
 from lofsheet.arrays import Array, Bools, Floats, Ints
 from lofsheet.core import ties
-from lofsheet.core.search.base import Block, Strategy
+from lofsheet.core.search.base import Candidates, Strategy
 from lofsheet.core.sites import Sites
 from lofsheet.settings import Rule
 
@@ -45,14 +45,14 @@ class Neighbors(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Neighborhoods:
+class NeighborFinder:
     """The neighbors of some queries: either the sites themselves, in order, or new rows."""
 
     strategy: Strategy
     sites: Sites
     rule: Rule
     queries: Floats
-    size: Floats
+    norm: Floats
     are_sites: bool
 
     def __sizeof__(self) -> int:
@@ -63,11 +63,11 @@ class Neighborhoods:
         """Deal the queries into chunks for `search`."""
         return self.strategy.split(self.queries, self._count(k)) if len(self.queries) else []
 
-    def search(self, chunk: Ints, k: int) -> Iterator[Block]:
+    def search(self, chunk: Ints, k: int) -> Iterator[Candidates]:
         """Blocks with these queries' neighbors for any k up to `k`. A site comes first on its own line."""
         queries = self.queries.take(chunk, axis=0)
-        for lines, index, distance in self.strategy.search(queries, self.size[chunk], self._count(k)):
-            block = Block(chunk[lines], index, distance)
+        for lines, index, distance in self.strategy.search(queries, self.norm[chunk], self._count(k)):
+            block = Candidates(chunk[lines], index, distance)
             if self.are_sites:
                 _put_own_site_first(block)
             yield block
@@ -75,7 +75,7 @@ class Neighborhoods:
     def _count(self, k: int) -> int:
         return min(k + 1, len(self.sites.row))  # One more than k, since a query may find its own location.
 
-    def k_distance(self, block: Block, ks: range) -> Floats:
+    def k_distance(self, block: Candidates, ks: range) -> Floats:
         """(len(ks), lines) the distance to the k-th nearest other location, or other row."""
         if self.rule != "distinct" and self.sites.weight is not None:
             rows_so_far = self.sites.weight.take(block.site[:, : ks[-1] + 1]).cumsum(axis=1) - self.are_sites
@@ -87,23 +87,23 @@ class Neighborhoods:
             place = np.array(ks)[:, None] - 1 + at_a_location
         return np.asarray(block.distance[np.arange(len(block.queries)), place])
 
-    def trim(self, block: Block, k_distance: Floats) -> Block:
+    def trim(self, block: Candidates, k_distance: Floats) -> Candidates:
         """The block without the columns in which no line has a neighbor."""
-        radius = ties.radius(k_distance, self.size[block.queries])
+        radius = ties.radius(k_distance, self.norm[block.queries])
         width = bisect(block.distance.T, False, key=lambda column: bool((column > radius).all()))
-        return Block(block.queries, block.site[:, :width], block.distance[:, :width])
+        return Candidates(block.queries, block.site[:, :width], block.distance[:, :width])
 
-    def neighbors(self, block: Block, k: int, k_distance: Floats) -> Neighbors:
+    def neighbors(self, block: Candidates, k: int, k_distance: Floats) -> Neighbors:
         """The neighbors on each line of the block, given each line's k-distance."""
-        size = self.size.take(block.queries)
-        radius = ties.radius(k_distance, size)[:, None]
+        norm = self.norm.take(block.queries)
+        radius = ties.radius(k_distance, norm)[:, None]
         skip = int(self.are_sites and self.sites.weight is None)  # A row without copies: leave out its site.
         if self.sites.weight is None and (block.distance[:, skip + k : skip + k + 1] > radius).all():
             return Neighbors(block.site[:, skip : skip + k], block.distance[:, skip : skip + k], None)
         block = self.trim(block, k_distance)
         near = Neighbors(block.site[:, skip:], block.distance[:, skip:], None)
         if self.rule == "first":
-            chosen = ties.first_k(near.distance, near.site, k_distance, size, k)
+            chosen = ties.first_k(near.distance, near.site, k_distance, norm, k)
             return Neighbors(near.site[chosen].reshape(-1, k), near.distance[chosen].reshape(-1, k), None)
         weight = (near.distance <= radius).astype(np.float64)
         if self.sites.weight is not None:
@@ -112,7 +112,7 @@ class Neighborhoods:
         return near._replace(weight=weight)
 
 
-def _put_own_site_first(block: Block) -> None:
+def _put_own_site_first(block: Candidates) -> None:
     """Swap it with any other site at distance 0."""
     lines = np.flatnonzero(block.site[:, 0] != block.queries)
     if len(lines):

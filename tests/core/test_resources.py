@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info
 
-from lofsheet.core import found
+from lofsheet.core import graph
 from lofsheet.core.fit import fit
 from lofsheet.core.progress import reporting
 from lofsheet.core.search.tree import Tree
@@ -95,7 +95,7 @@ def test_a_pile_of_copies_takes_little_memory(rule):
 
 
 def test_memory_stays_linear_when_every_row_ties_with_every_other(monkeypatch):
-    monkeypatch.setattr(found, "KEPT_IN_ALL", 0)
+    monkeypatch.setattr(graph, "KEPT_IN_ALL", 0)
 
     def run(rows):
         # Any two rows differ in some bit, so under Chebyshev distance all are 1 apart.

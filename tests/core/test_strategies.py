@@ -7,7 +7,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from lofsheet.core import found
+from lofsheet.core import graph
 from lofsheet.core.fit import fit
 from lofsheet.core.metrics import METRICS
 from lofsheet.core.search import balls, scan, shortlist
@@ -62,11 +62,11 @@ def _small_pieces(monkeypatch):
     monkeypatch.setattr(balls, "SMALLEST_GROUP", 2)
     monkeypatch.setattr(balls, "BALL_COST", 0)
     monkeypatch.setattr(balls, "HOME", 0)
-    monkeypatch.setattr(found, "KEPT_IN_ALL", 0)
-    monkeypatch.setattr(found, "KEPT_PER_NEIGHBOR", 2)
-    monkeypatch.setattr(found, "WORTH_THREADS", 0)
+    monkeypatch.setattr(graph, "KEPT_IN_ALL", 0)
+    monkeypatch.setattr(graph, "KEPT_PER_NEIGHBOR", 2)
+    monkeypatch.setattr(graph, "WORTH_THREADS", 0)
     monkeypatch.setattr(
-        found, "run_chunks", lambda work, chunks, *common, local=0: [work(c, *common) for c in chunks]
+        graph, "run_chunks", lambda work, chunks, *common, local=0: [work(c, *common) for c in chunks]
     )
 
 

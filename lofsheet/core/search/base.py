@@ -14,8 +14,8 @@ FAR = np.finfo(np.float64).max
 """The distance that fills the unused end of a line in a block."""
 
 
-class Block(NamedTuple):
-    """The points near some queries: a line for each query, nearest first."""
+class Candidates(NamedTuple):
+    """A block of the points that may be neighbors of some queries: a line for each query, nearest first."""
 
     queries: Ints
     site: Array
@@ -28,7 +28,7 @@ class Strategy(Protocol):
     def split(self, queries: Floats, count: int) -> list[Ints]:
         """Deal the queries into chunks that are quick to search together."""
 
-    def search(self, queries: Floats, size: Floats, count: int) -> Iterator[Block]:
+    def search(self, queries: Floats, norm: Floats, count: int) -> Iterator[Candidates]:
         """Put each query on one line of one block of bounded size.
 
         The line holds its `count` nearest points and all that `ties.radius` ties with the last of those.
@@ -36,13 +36,13 @@ class Strategy(Protocol):
         """
 
 
-def pieces(items: Ints, length: int) -> list[Ints]:
+def split_evenly(items: Ints, length: int) -> list[Ints]:
     """Cut `items` into nearly equal runs of at most `length`, and at least one item each."""
     number = -(-len(items) // max(length, 1))
     return [items[len(items) * i // number : len(items) * (i + 1) // number] for i in range(number)]
 
 
-def pack(queries: Ints, lengths: Ints, index: Array, distance: Floats) -> Iterator[Block]:
+def pack(queries: Ints, lengths: Ints, index: Array, distance: Floats) -> Iterator[Candidates]:
     """Sort lists of any lengths, laid end to end, into blocks. Like lengths go together, to save padding."""
     starts = np.cumsum(lengths) - lengths
     kind = np.log2(lengths / lengths.min()).astype(np.intp)
@@ -53,9 +53,9 @@ def pack(queries: Ints, lengths: Ints, index: Array, distance: Floats) -> Iterat
         start = starts[lines, None]
         entries = np.where(place < lengths[lines, None], start + place, -1)
         entries = np.take_along_axis(entries, distance[entries].argsort(axis=1), axis=1)
-        yield Block(queries[lines], index[entries], distance[entries])
+        yield Candidates(queries[lines], index[entries], distance[entries])
 
 
-def some(points: Floats, number: int) -> Floats:
+def sample_of(points: Floats, number: int) -> Floats:
     """A sample without repeats, the same every time. It steers the search, and never changes a result."""
     return points[np.random.default_rng(0).choice(len(points), min(number, len(points)), replace=False)]

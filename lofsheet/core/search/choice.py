@@ -6,7 +6,7 @@ from lofsheet.arrays import Floats
 from lofsheet.core.chunks import one_blas_thread
 from lofsheet.core.metrics import Distance
 from lofsheet.core.search.balls import Balls
-from lofsheet.core.search.base import Strategy, some
+from lofsheet.core.search.base import Strategy, sample_of
 from lofsheet.core.search.rescaled import Rescaled, is_extreme
 from lofsheet.core.search.scan import Scan
 
@@ -43,7 +43,7 @@ def _by_shape(points: Floats, metric: Distance) -> Strategy:
 
 def _local_dimension(scan: Scan) -> float:
     """In how many directions the data spreads, judged by how fast neighbors get farther at a few points."""
-    probes, count = some(scan.points, 24), 12
+    probes, count = sample_of(scan.points, 24), 12
     with one_blas_thread:
         blocks = scan.search(probes, np.zeros(len(probes)), count)
         distance = np.concatenate([block.distance[:, :count] for block in blocks])
@@ -54,6 +54,6 @@ def _local_dimension(scan: Scan) -> float:
 
 def _has_separate_regions(points: Floats, metric: Distance) -> bool:
     """Whether, in a sample, the ball around a typical point would leave out most of the others."""
-    sample = some(points, 256)
+    sample = sample_of(points, 256)
     distance = np.array([metric.between(point, sample[16:]) for point in sample[:16]])
     return bool(np.mean(distance <= 1.8 * distance.min(axis=1, keepdims=True)) < 0.25)

@@ -4,13 +4,13 @@ import numpy as np
 
 from lofsheet.arrays import Array, Floats
 from lofsheet.core.metrics import Distance
-from lofsheet.core.search.screens import ErrorBound, middle
+from lofsheet.core.search.screens import ErrorBound, robust_center
 
 STEPS = 15_000
 """From the center to the farthest point. Twice this, and the rounding, must fit in 16 bits."""
 
 
-class Grid:
+class GridScreen:
     """Distances between points rounded to a fine grid, in 16-bit integers: a quarter of the bytes to move.
 
     The error bound. Rounding moves each of two values by half a step at most, so each column's difference is
@@ -18,7 +18,7 @@ class Grid:
     """
 
     def __init__(self, points: Floats, metric: Distance, fold: np.ufunc) -> None:
-        self.center, self.metric, self.fold = middle(points), metric, fold
+        self.center, self.metric, self.fold = robust_center(points), metric, fold
         self.step = float(metric.between(points, self.center).max()) / STEPS or 1.0
         self.rounding = 1.01 * float(metric.length(np.ones(points.shape[1])))
         self.columns = self._round(points)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from lofsheet.arrays import Floats, Ints
-from lofsheet.core.search.base import BLOCK_ENTRIES, FAR, Block, Strategy
+from lofsheet.core.search.base import BLOCK_ENTRIES, FAR, Candidates, Strategy
 
 LARGEST_EXPONENT = 400
 """With the largest value near 2^400, distances from 1e-260 of it to 1e30 times it can be squared."""
@@ -31,7 +31,7 @@ class Rescaled:
     def split(self, queries: Floats, count: int) -> list[Ints]:
         return self.inner.split(np.ldexp(queries, self.shift), count)
 
-    def search(self, queries: Floats, size: Floats, count: int) -> Iterator[Block]:
-        for block in self.inner.search(np.ldexp(queries, self.shift), np.ldexp(size, self.shift), count):
+    def search(self, queries: Floats, norm: Floats, count: int) -> Iterator[Candidates]:
+        for block in self.inner.search(np.ldexp(queries, self.shift), np.ldexp(norm, self.shift), count):
             np.ldexp(block.distance, -self.shift, out=block.distance, where=block.distance < FAR)
             yield block

@@ -8,9 +8,9 @@ import numpy as np
 
 from lofsheet.arrays import Floats, Ints
 from lofsheet.core.metrics import Distance
-from lofsheet.core.search.base import BLOCK_ENTRIES, Block, pack, pieces
-from lofsheet.core.search.grid import Grid
-from lofsheet.core.search.screens import Differences, Given, Products, Screen
+from lofsheet.core.search.base import BLOCK_ENTRIES, Candidates, pack, split_evenly
+from lofsheet.core.search.grid import GridScreen
+from lofsheet.core.search.screens import DifferenceScreen, PrecomputedScreen, ProductScreen, Screen
 from lofsheet.core.search.shortlist import Sieve
 
 BATCH = 256
@@ -30,17 +30,19 @@ class Scan:
 
     def __init__(self, points: Floats, metric: Distance | None, numpy_only: bool = False) -> None:
         self.points, self.metric, self.numpy_only = points, metric, numpy_only
-        self.quick: Products | Grid | None = None
+        self.quick: ProductScreen | GridScreen | None = None
         if metric and metric.power == 2:
-            self.quick = Products(points, np.float32)
+            self.quick = ProductScreen(points, np.float32)
         elif metric and metric.fold:
-            self.quick = Grid(points, metric, metric.fold)
+            self.quick = GridScreen(points, metric, metric.fold)
 
     @property
     def chunk_length(self) -> int:
         """How many queries take roughly 15 ms, in whole batches."""
         rows, columns = self.points.shape
-        nanoseconds = 1 if self.metric is None else columns / (50 if isinstance(self.quick, Products) else 6)
+        nanoseconds = (
+            1 if self.metric is None else columns / (50 if isinstance(self.quick, ProductScreen) else 6)
+        )
         return BATCH * max(
             1, int(1.5e7 / (3000 + 20 * columns * bool(self.metric) + rows * (0.3 + nanoseconds))) // BATCH
         )
@@ -48,37 +50,39 @@ class Scan:
     def screens(self, queries: Floats) -> Iterator[Screen]:
         """From the quickest to the sharpest. A query moves on to the next if one is too blunt for it."""
         if self.metric is None:
-            yield Given()
+            yield PrecomputedScreen()
             return
         if self.quick and self.quick.can_serve(queries):
             yield self.quick
         if self.metric.power == 2:
             yield self._double_products
-        yield Differences(self.points, self.metric, self.numpy_only)
+        yield DifferenceScreen(self.points, self.metric, self.numpy_only)
 
     @cached_property
-    def _double_products(self) -> Products:
-        return Products(self.points, np.float64)
+    def _double_products(self) -> ProductScreen:
+        return ProductScreen(self.points, np.float64)
 
     def split(self, queries: Floats, count: int) -> list[Ints]:
-        return pieces(np.arange(len(queries)), self.chunk_length)
+        return split_evenly(np.arange(len(queries)), self.chunk_length)
 
     def search(
-        self, queries: Floats, size: Floats, count: int, limits: Ints | None = None
-    ) -> Iterator[Block]:
+        self, queries: Floats, norm: Floats, count: int, limits: Ints | None = None
+    ) -> Iterator[Candidates]:
         """With `limits`, each query need look only at that many of the first points."""
         if limits is None:
             limits = np.full(len(queries), len(self.points))
-        for lines, lengths, index in _joined(self._shortlists(queries, size, count, limits)):
+        for lines, lengths, index in _joined(self._shortlists(queries, norm, count, limits)):
             distance = self._measure(queries, np.repeat(lines, lengths), index)
             yield from pack(lines, lengths, index, distance)
 
-    def _shortlists(self, queries: Floats, size: Floats, count: int, limits: Ints) -> Iterator[Shortlists]:
-        for lines in pieces(np.arange(len(queries)), BATCH):
+    def _shortlists(self, queries: Floats, norm: Floats, count: int, limits: Ints) -> Iterator[Shortlists]:
+        for lines in split_evenly(np.arange(len(queries)), BATCH):
             limit, waiting = int(limits[lines].max()), lines
             for screen in self.screens(queries[lines]):
-                sieve = Sieve(screen, queries[waiting], size[waiting], count, limit)
-                lengths, points = sieve.shortlists(may_give_up=not isinstance(screen, Differences | Given))
+                sieve = Sieve(screen, queries[waiting], norm[waiting], count, limit)
+                lengths, points = sieve.shortlists(
+                    may_give_up=not isinstance(screen, DifferenceScreen | PrecomputedScreen)
+                )
                 served = lengths > 0
                 yield Shortlists(waiting[served], lengths[served], points)
                 if served.all():

@@ -56,13 +56,13 @@ class Screen(Protocol):
         """Fill `out[point, query]`."""
 
 
-def middle(points: Floats) -> Floats:
+def robust_center(points: Floats) -> Floats:
     """The column medians of a few of the points: a center that outliers do not drag away."""
     sample = np.sort(points[:: len(points) // 32 + 1].T)
     return sample[:, sample.shape[1] // 2].copy()
 
 
-class Products:
+class ProductScreen:
     """Squared Euclidean distances from one matrix product: |x|^2 - 2 x.q + |q|^2.
 
     The error bound. Measure x and q from `center`, and let there be d columns and unit roundoff u. In any
@@ -73,7 +73,7 @@ class Products:
     """
 
     def __init__(self, points: Floats, precision: Precision) -> None:
-        self.center, self.precision = middle(points), precision
+        self.center, self.precision = robust_center(points), precision
         terms = points.shape[1] + 2
         self.factors = np.empty((len(points), terms), precision)
         self.factors[:, -1] = 1
@@ -108,7 +108,7 @@ class Products:
 
 
 @dataclass(frozen=True, eq=False)
-class Differences:
+class DifferenceScreen:
     """Any metric, measured in full. The only error is that of adding the columns in another order."""
 
     points: Floats
@@ -127,7 +127,7 @@ class Differences:
             cdist(self.points[points], prepared, "minkowski", p=self.metric.power, out=out)
 
 
-class Given:
+class PrecomputedScreen:
     """Each query is already a row of distances to the points."""
 
     def prepare(self, queries: Floats) -> tuple[Array, ErrorBound]:

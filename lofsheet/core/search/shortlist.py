@@ -20,8 +20,8 @@ TILE_ENTRIES = 2**20
 class Sieve:
     """Takes one batch of queries past the first `limit` points, a tile of points at a time."""
 
-    def __init__(self, screen: Screen, queries: Floats, size: Floats, count: int, limit: int) -> None:
-        self.screen, self.size, self.count, self.limit = screen, size, count, limit
+    def __init__(self, screen: Screen, queries: Floats, norm: Floats, count: int, limit: int) -> None:
+        self.screen, self.norm, self.count, self.limit = screen, norm, count, limit
         self.prepared, self.error = screen.prepare(queries)
         self.columns = queries.shape[1]
         # Point p is in group p % groups, so that points that lie close together fall into different groups.
@@ -82,7 +82,7 @@ class Sieve:
 
     def _renew_cutoff(self, may_give_up: bool) -> None:
         last = self._last()
-        self.cutoff = self.error.cutoff(radius(self.error.farthest(last), self.size))
+        self.cutoff = self.error.cutoff(radius(self.error.farthest(last), self.norm))
         if may_give_up:
             self.cutoff[~self.error.is_sharp(last, self.columns)] = -np.inf
 

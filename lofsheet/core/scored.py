@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 
 from lofsheet.arrays import Array, Floats, Ints
 from lofsheet.core import ranking
-from lofsheet.core.found import Found
+from lofsheet.core.graph import NeighborGraph
 from lofsheet.core.neighborhoods import Neighbors
-from lofsheet.core.search.base import Block
-from lofsheet.core.sweep import Values
+from lofsheet.core.search.base import Candidates
+from lofsheet.core.sweep import Sweep
 from lofsheet.errors import InputError
 
 
@@ -36,31 +36,31 @@ class Scored:
 
     points: Floats
     scaled: Floats
-    size: Floats
+    norm: Floats
     ks: range
-    found: Found
-    values: Values
+    graph: NeighborGraph
+    sweep: Sweep
     query_of_row: Ints
 
     @cached_property
     def scores(self) -> Floats:
         """(n,) each row's highest score over `ks`."""
-        return np.asarray(self.values.scores.max(axis=0)[self.query_of_row])
+        return np.asarray(self.sweep.scores.max(axis=0)[self.query_of_row])
 
     @cached_property
     def scores_by_k(self) -> Floats:
         """(n, len(ks)) each row's score at each k."""
-        return self.values.scores.T[self.query_of_row]
+        return self.sweep.scores.T[self.query_of_row]
 
     @cached_property
     def best_k(self) -> Ints:
         """(n,) the k at which each row scores highest: the smallest, if several are as good."""
-        best = ranking.sort_key(self.values.scores).argmax(axis=0)
+        best = ranking.sort_key(self.sweep.scores).argmax(axis=0)
         return np.asarray(np.array(self.ks)[best[self.query_of_row]])
 
     def stability(self, threshold: float) -> Floats:
         """(n,) the share of `ks` at which each row is flagged."""
-        return np.asarray(ranking.flagged(self.values.scores, threshold).mean(axis=0)[self.query_of_row])
+        return np.asarray(ranking.flagged(self.sweep.scores, threshold).mean(axis=0)[self.query_of_row])
 
     def at(self, k: int) -> "Steps":
         """Every step at one of `ks`."""
@@ -78,8 +78,8 @@ class Steps:
 
     def __init__(self, scored: Scored, at: int) -> None:
         self.k = scored.ks[at]
-        self._at, self._found, self._query_of_row = at, scored.found, scored.query_of_row
-        self._hoods, self._values = scored.found.hoods, Values(*(step[at] for step in scored.values))
+        self._at, self._graph, self._query_of_row = at, scored.graph, scored.query_of_row
+        self._finder, self._values = scored.graph.finder, Sweep(*(step[at] for step in scored.sweep))
 
     @cached_property
     def k_distance(self) -> Floats:
@@ -123,12 +123,12 @@ class Steps:
 
     def neighbors(self, i: int) -> Ints:
         """Every row that is a neighbor of row `i`, in row order."""
-        sites = self._hoods.sites
-        (near,) = self._found.map(self._near, self._query_of_row[[i]])
+        sites = self._finder.sites
+        (near,) = self._graph.map(self._near, self._query_of_row[[i]])
         if sites.weight is None:
             return np.sort(sites.row[near.site[near.counted()]])
         is_neighbor = np.isin(sites.of_row, near.site[near.counted()])
-        if self._hoods.are_sites:
+        if self._finder.are_sites:
             is_neighbor[i] = False
         return np.flatnonzero(is_neighbor)
 
@@ -138,44 +138,44 @@ class Steps:
         if not len(rows):
             return NeighborLists(np.zeros(1, dtype=np.intp), rows, rows, np.zeros(0))
         queries, list_of_row = np.unique(self._query_of_row[rows], return_inverse=True)
-        parts = self._found.map(self._entries, queries, passes=8)
+        parts = self._graph.map(self._entries, queries, passes=8)
         lines, lengths, named, weights, distances = map(np.concatenate, zip(*parts, strict=True))
         line_of_row = np.argsort(lines)[list_of_row]
         found_at, lengths = (np.cumsum(lengths) - lengths)[line_of_row], lengths[line_of_row]
         starts = np.concatenate(([0], np.cumsum(lengths)))
         entries = np.arange(starts[-1]) + np.repeat(found_at - starts[:-1], lengths)
         named = named[entries]
-        if self._hoods.are_sites:
+        if self._finder.are_sites:
             own = np.flatnonzero(named == np.repeat(rows % len(self._query_of_row), lengths))
             if len(own):
-                named[own] = self._hoods.sites.second_copy[named[own]]
+                named[own] = self._finder.sites.second_copy[named[own]]
         return NeighborLists(starts, named, weights[entries], distances[entries])
 
-    def _near(self, block: Block) -> Neighbors:
-        return self._found.neighbors(block, self._at)
+    def _near(self, block: Candidates) -> Neighbors:
+        return self._graph.neighbors(block, self._at)
 
     def _tally(self, count: Callable[[Neighbors], Array | int]) -> Ints:
-        tally = np.empty(len(self._hoods.queries), dtype=np.intp)
-        for queries, counts in self._found.map(lambda block: (block.queries, count(self._near(block)))):
+        tally = np.empty(len(self._finder.queries), dtype=np.intp)
+        for queries, counts in self._graph.map(lambda block: (block.queries, count(self._near(block)))):
             tally[queries] = counts
         return tally[self._query_of_row]
 
     def _earliest_rows(self, near: Neighbors) -> Ints:
-        return self._hoods.sites.first_copy[self._hoods.sites.row[near.site]]
+        return self._finder.sites.first_copy[self._finder.sites.row[near.site]]
 
     def _locations(self, near: Neighbors) -> Ints:
-        if self._hoods.rule == "first":  # Only here can two sites share a location.
+        if self._finder.rule == "first":  # Only here can two sites share a location.
             return np.asarray(1 + np.count_nonzero(np.diff(np.sort(self._earliest_rows(near))), axis=1))
         return np.asarray(near.counted().sum(axis=1))
 
-    def _entries(self, block: Block) -> tuple[Ints, Ints, Ints, Ints, Floats]:
+    def _entries(self, block: Candidates) -> tuple[Ints, Ints, Ints, Ints, Floats]:
         """The queries, their numbers of locations, and then the earliest rows, weights and distances."""
         near = self._near(block)
         row = self._earliest_rows(near)
         weight = np.ones(row.shape) if near.weight is None else near.weight
         # Distances are in order already, so this only settles ties and brings copies together.
         rank = np.cumsum(np.diff(near.distance, axis=1, prepend=-1.0) > 0, axis=1)
-        order = np.argsort(rank * len(self._hoods.sites.of_row) + row, axis=1, kind="stable")
+        order = np.argsort(rank * len(self._finder.sites.of_row) + row, axis=1, kind="stable")
         row, weight = np.take_along_axis(row, order, axis=1), np.take_along_axis(weight, order, axis=1)
         counted = weight > 0
         leads = counted & (np.diff(row, axis=1, prepend=-1) != 0)
