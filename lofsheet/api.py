@@ -74,9 +74,8 @@ def lof(
     points = as_points(X)
     index = X.index if hasattr(X, "iloc") else None
     series_name = X.name if index is not None and X.ndim == 1 else None
-    columns = getattr(
-        X, "column_names", getattr(X, "columns", None)
-    )  # An Arrow table's columns are its data.
+    # An Arrow table's `columns` are its data.
+    columns = getattr(X, "column_names", getattr(X, "columns", None))
     names = columns if series_name is None else [series_name]
     numbered = (f"x{number}" for number in range(1, points.shape[1] + 1))
     table = Table(
@@ -201,18 +200,17 @@ def analyze(
     """
     from lofsheet.analysis.sources import analyze_tables, read_tables
 
-    sheet = None if sheet is None else str(sheet)
     options = ReadOptions(
-        as_names(columns),
-        as_names(exclude),
-        id,
-        as_names(group_by),
-        sheet,
-        range,
-        missing,
-        decimal,
-        header,
-        encoding,
+        columns=as_names(columns),
+        exclude=as_names(exclude),
+        id=id,
+        group_by=as_names(group_by),
+        sheet=None if sheet is None else str(sheet),
+        range=range,
+        missing=missing,
+        decimal=decimal,
+        header=header,
+        encoding=encoding,
     )
     asked = {"k": k, "metric": metric, "scale": scale, "rule": rule, "threshold": threshold}
     result = analyze_tables(*read_tables(source, options, reference), asked)

@@ -35,7 +35,7 @@ class Settings:
     """Whether the default k is the textbook's, which stops at 20."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     """How a table is read. Whatever is left unset is worked out from the table."""
 

@@ -150,3 +150,9 @@ def test_against_a_reference_all_three_methods_judge_by_the_reference():
     reference = pd.DataFrame({"x": np.random.default_rng(0).normal(20, 3, 40)})
     compared = lofsheet.analyze(pd.DataFrame({"x": [500, 501, 502, 20]}), reference=reference).compare()
     assert compared.iloc[3][["k_distance_rank", "lof_rank", "isolation_rank"]].tolist() == [4, 4, 4]
+
+
+def test_a_warning_points_at_the_callers_line():
+    with pytest.warns(lofsheet.InfiniteScoreWarning) as caught:
+        lofsheet.lof([0, 0, 0, 1], k=2, rule="ties")
+    assert caught[0].filename == __file__

@@ -49,44 +49,47 @@ def contrasts(result: Result, rows: Ints) -> Iterator[tuple[Group, Contrast]]:
         members = np.flatnonzero(wanted[group.members])
         if not len(members):
             continue
-        judge = _Judge(group, result)
-        step = max(CELLS_AT_A_TIME // ((len(judge.sample) + judge.width) * group.fit.points.shape[1]), 1)
+        similar_rows = _SimilarRows(group, result)
+        step = max(
+            CELLS_AT_A_TIME // ((len(similar_rows.sample) + similar_rows.width) * group.fit.points.shape[1]),
+            1,
+        )
         for start in range(0, len(members), 64 * step):
             run = members[start : start + 64 * step]
-            neighbors = judge.neighbors(run)
+            neighbors = similar_rows.neighbors(run)
             for at in range(0, len(run), step):
                 batch = run[at : at + step]
                 filled = np.zeros((len(batch), 1), bool) if cells is None else cells[group.members[batch]]
-                yield group, judge.contrast(batch, neighbors[at : at + step], filled)
+                yield group, similar_rows.contrast(batch, neighbors[at : at + step], filled)
 
 
-class _Judge:
+class _SimilarRows:
     """Looks for similar rows among a row's neighbors and a sample of its group: all of it, unless it is large."""
 
     def __init__(self, group: Group, result: Result) -> None:
-        among, preparation = group.reference, group.preparation
-        self.group, self.k = group, among.ks[-1]
+        reference, preparation = group.reference, group.preparation
+        self.group, self.k = group, reference.ks[-1]
         self.categories = list(result.table.category_columns().values())
         self.width = min(2 * self.k, MOST_NEIGHBORS)
         # Flagged rows would vouch for each other, unless the threshold is so low that most rows are flagged.
         self.is_ordinary = ~ranking.flagged(
-            among.scores, max(result.threshold, float(np.median(among.scores)))
+            reference.scores, max(result.threshold, float(np.median(reference.scores)))
         )
         ordinary = np.flatnonzero(self.is_ordinary)
         table_rows = len(result.reference or result)
         size = min(max(PAIRS_IN_ALL // table_rows, FEWEST_CANDIDATES), len(ordinary))
         self.sample = np.sort(np.random.default_rng(0).choice(ordinary, size, replace=False))
-        self.place = np.full(len(among.points), size)
+        self.place = np.full(len(reference.points), size)
         self.place[self.sample] = np.arange(size)
         self.usual = np.percentile(
-            among.points[ordinary[:: len(ordinary) // 10_000 + 1]], USUAL_PERCENTILES, axis=0
+            reference.points[ordinary[:: len(ordinary) // 10_000 + 1]], USUAL_PERCENTILES, axis=0
         ).T
         self.count = min(self.k, MOST_SIMILAR, len(ordinary))
-        reach = among.at(self.k).mean_reach[self.sample]
+        reach = reference.at(self.k).mean_reach[self.sample]
         self.unit = float(np.median(reach[reach > 0])) if reach.any() else 1.0
         self.matrix = preparation.decorrelation.matrix if preparation.decorrelation else None
-        self.theirs = preparation.scale(among.points)
-        self.ours = self.theirs if group.fit is among else preparation.scale(group.fit.points)
+        self.theirs = preparation.scale(reference.points)
+        self.ours = self.theirs if group.fit is reference else preparation.scale(group.fit.points)
 
     def neighbors(self, members: Ints) -> Ints:
         """(m, width) Each row's nearest neighbors, and then -1."""

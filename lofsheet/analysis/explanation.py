@@ -79,8 +79,8 @@ def explain_row(result: Result, row: int) -> Explanation:
         [near.distances, their.least_reach[near.rows], reach, their.lrd[near.rows], ratio]
     )
     others = result.reference or result
-    among = next(each for each in others.groups if each.reference is group.reference)
-    ids = others.table.ids.values[among.members[near.rows]]
+    their_group = next(each for each in others.groups if each.reference is group.reference)
+    ids = others.table.ids.values[their_group.members[near.rows]]
     lines = [
         [label(name) + (f" (and {copies - 1:,.0f} like it)" if copies > 1 else ""), *map(measure, values)]
         for name, copies, values in zip(ids[:MOST_NEIGHBORS], near.weights, numbers, strict=False)

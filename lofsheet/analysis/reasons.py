@@ -17,7 +17,7 @@ LONGEST_NUMBER = 12
 FRACTIONS = {2: "half", 3: "a third", 4: "a quarter", 5: "a fifth", 10: "a tenth", 100: "a hundredth"}
 
 
-class Cell(NamedTuple):
+class ComparedCell(NamedTuple):
     """One of a row's cells beside those of its similar rows."""
 
     name: str
@@ -87,7 +87,7 @@ def sentences(result: Result, group: Group, contrast: Contrast) -> Iterator[str]
         yield ". ".join(dict.fromkeys(clauses)) + at_k
 
 
-def explain(cells: Sequence[Cell], odd: int, *, is_flagged: bool) -> list[str]:
+def explain(cells: Sequence[ComparedCell], odd: int, *, is_flagged: bool) -> list[str]:
     """Lead with the cells that lie outside what similar rows have. Failing those, only the mix can be odd."""
     telling = [cell for cell in cells[:odd] if cell.contrast] or [
         cell for cell in cells[odd : odd + 1] if cell.contrast
@@ -107,7 +107,7 @@ def explain(cells: Sequence[Cell], odd: int, *, is_flagged: bool) -> list[str]:
     return clauses
 
 
-def describe(table: Table, column: int, own: Array, similar: Array, usual: Sequence[float]) -> Cell:
+def describe(table: Table, column: int, own: Array, similar: Array, usual: Sequence[float]) -> ComparedCell:
     name, value = table.measured[column], float(own[column])
     if name in table.levels:
         return describe_category(table, table.levels[name].category, own, similar)
@@ -123,14 +123,16 @@ def describe(table: Table, column: int, own: Array, similar: Array, usual: Seque
         contrast = f"{days} {'before' if value < low else 'after'} what similar rows have ({span})"
     else:
         contrast = f"{how_far(value, median(theirs))} what similar rows have ({span})"
-    return Cell(name, show(value), span, contrast, usual[0] <= value <= usual[1])
+    return ComparedCell(name, show(value), span, contrast, usual[0] <= value <= usual[1])
 
 
-def describe_category(table: Table, category: str, own: Array, similar: Array) -> Cell:
+def describe_category(table: Table, category: str, own: Array, similar: Array) -> ComparedCell:
     values = {at: f'"{table.levels[table.measured[at]].value}"' for at in table.category_columns()[category]}
     ours = next((text for at, text in values.items() if own[at]), "new")
     theirs = values[max(values, key=lambda at: similar[:, at].sum())]
-    return Cell(category, ours, theirs, f"where similar rows mostly have {theirs}" * (ours != theirs), False)
+    return ComparedCell(
+        category, ours, theirs, f"where similar rows mostly have {theirs}" * (ours != theirs), False
+    )
 
 
 def how_far(value: float, typical: float) -> str:

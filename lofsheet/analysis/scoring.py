@@ -72,7 +72,8 @@ def empty_columns(table: Table) -> set[str]:
 
 def refuse_without_numbers(table: Table) -> None:
     """Only a reference could fill a column that is all gaps."""
-    empty = empty_columns(table)
+    if not (empty := empty_columns(table)):
+        return
     for column in (each for each in table.columns if fold(each.name) in empty):
         cell = next(filter(None, map(label, column.values.tolist())), "")
         fault = (

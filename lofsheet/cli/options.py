@@ -123,16 +123,16 @@ def job_of(
     encoding: Annotated[str | None, reading("A text file's encoding, such as cp949.", metavar="NAME")] = None,
 ) -> Job:
     options = ReadOptions(
-        tuple(columns or ()),
-        tuple(exclude or ()),
-        id,
-        tuple(group_by or ()),
-        sheet,
-        range,
-        missing,
-        decimal,
-        header,
-        encoding,
+        columns=tuple(columns or ()),
+        exclude=tuple(exclude or ()),
+        id=id,
+        group_by=tuple(group_by or ()),
+        sheet=sheet,
+        range=range,
+        missing=missing,
+        decimal=decimal,
+        header=header,
+        encoding=encoding,
     )
     asked = {"k": k, "metric": metric, "scale": scale, "rule": rule, "threshold": threshold}
     if k is not None:

@@ -1,7 +1,9 @@
 """The way into the core: check the input, scale it, search, and take the LOF steps."""
 
+import inspect
 import warnings
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal, get_args
 
 import numpy as np
@@ -145,7 +147,7 @@ def fit(
     queries = scaled
     if len(sites.row) < len(points):
         queries = scaled[np.ix_(sites.row, sites.row)] if metric == "precomputed" else scaled[sites.row]
-    strategy = choose_strategy(queries, METRICS.get(metric))
+    strategy = choose_strategy(queries, METRICS.get(metric), ks[-1])
     graph = NeighborGraph(NeighborFinder(strategy, sites, rule, queries, norm[sites.row], are_sites=True), ks)
     extremes.check_resolved(graph)
     values = sweep(graph, floor)
@@ -163,9 +165,10 @@ def _no_scaling(distances: Floats, scale: Scale | Transform) -> Scaling:
 
 def _warn_of_infinity(values: Sweep, rule: Rule) -> None:
     if np.isinf(values.scores).any():
+        callers = (each.frame.f_globals.get("__package__") or "" for each in inspect.stack(0))
         warnings.warn(
             f"Some rows score infinity: under the rule {rule!r}, more than k identical rows are infinitely "
             "dense. The default rule, 'distinct', keeps every score finite.",
             InfiniteScoreWarning,
-            stacklevel=3,
+            stacklevel=len([*takewhile(lambda package: package.startswith("lofsheet"), callers)]) + 1,
         )

@@ -13,27 +13,31 @@ class Distance:
     """A Minkowski distance. Its functions take differences, with the columns on the last axis."""
 
     power: float
-    length: Callable[[Floats], Floats]
+    raw_length: Callable[[Floats], Floats]
+    """It may overflow or underflow, unless the values are moderate, as the search makes them."""
     fold: np.ufunc | None = None
     """Optional, for speed: the function that makes the distance straight from the absolute differences."""
+
+    def length(self, differences: Floats) -> Floats:
+        """Right even where the powers of the differences do not fit in a float."""
+        with np.errstate(over="ignore", under="ignore"):
+            length = np.asarray(self.raw_length(differences))
+            doubtful = (length < 1e-140) | (length > 1e140)
+            if doubtful.any():
+                extreme = differences[doubtful]
+                shift = np.frexp(np.abs(extreme).max(axis=-1, initial=0.0))[1]
+                length[doubtful] = np.ldexp(self.raw_length(np.ldexp(extreme, -shift[:, None])), shift)
+        return length
 
     def between(self, a: Floats, b: Floats) -> Floats:
         """The distance from each row of `a` to the matching row of `b`. Leading axes broadcast."""
         return self.length(np.subtract(a, b, dtype=np.float64))
 
 
-def euclidean_length(vectors: Floats) -> Floats:
-    """The square root of the sum of squares, even where the squares do not fit in a float."""
-    with np.errstate(over="ignore", under="ignore"):
-        is_wide = vectors.shape[-1] >= 32  # Only then does a BLAS call for each row pay.
-        squares = np.vecdot(vectors, vectors) if is_wide else np.einsum("...j,...j->...", vectors, vectors)
-    length = np.asarray(np.sqrt(squares))
-    doubtful = (length < 1e-140) | (length > 1e140)
-    if doubtful.any():
-        extreme = vectors[doubtful]
-        if extreme.any():
-            length[doubtful] = np.hypot.reduce(extreme, axis=-1, initial=0.0)
-    return length
+def _root_of_squares(differences: Floats) -> Floats:
+    if differences.shape[-1] >= 32:  # Only then does a BLAS call for each row pay.
+        return np.asarray(np.sqrt(np.vecdot(differences, differences)))
+    return np.asarray(np.sqrt(np.einsum("...j,...j->...", differences, differences)))
 
 
 def _total(differences: Floats) -> Floats:
@@ -46,7 +50,8 @@ def _largest(differences: Floats) -> Floats:
 
 
 METRICS = {
-    "euclidean": Distance(2, euclidean_length),
+    "euclidean": Distance(2, _root_of_squares),
     "manhattan": Distance(1, _total, np.add),
     "chebyshev": Distance(np.inf, _largest, np.maximum),
 }
+euclidean_length = METRICS["euclidean"].length

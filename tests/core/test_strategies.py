@@ -72,8 +72,12 @@ def _small_pieces(monkeypatch):
 
 @pytest.mark.usefixtures("_small_pieces")
 @pytest.mark.parametrize("metric", METRICS)
-@pytest.mark.parametrize("strategy", STRATEGIES)
-def test_strategy_matches_brute_force(strategy, metric):
+@pytest.mark.parametrize(
+    ("strategy", "sorts"), [*((name, True) for name in STRATEGIES), ("scan", False), ("balls", False)]
+)
+def test_strategy_matches_brute_force(strategy, sorts, metric, monkeypatch):
+    monkeypatch.setattr(scan, "POINTS_PER_NEIGHBOR", 1000 * sorts)
+
     @settings(
         derandomize=True, deadline=None, max_examples=50 if metric == "euclidean" else 25, database=None
     )
@@ -81,7 +85,7 @@ def test_strategy_matches_brute_force(strategy, metric):
     def check(table, k, rule):
         points, new = table
         assume(len(np.unique(points, axis=0)) > k + 2 or rule != "distinct")
-        with patch("lofsheet.core.fit.choose_strategy", STRATEGIES[strategy]):
+        with patch("lofsheet.core.fit.choose_strategy", lambda *shape: STRATEGIES[strategy](*shape[:2])):
             result = fit(points, range(k, k + 3, 2), rule, metric)
         assert_same(result.at(k), brute_force(points, k, rule, metric), points)
         assert_same(result.place_new(new).at(k + 2), brute_force(points, k + 2, rule, metric, new), points)
@@ -102,18 +106,25 @@ def test_screens_stay_within_their_error_bounds(table, metric):
 
 
 @pytest.mark.parametrize(
-    ("shape", "rows", "columns", "metric", "expected"),
+    ("shape", "rows", "columns", "metric", "k", "expected"),
     [
-        ("gaussian", 20_000, 2, "euclidean", Tree),
-        ("decimal grid", 20_000, 4, "chebyshev", Tree),
-        ("unlike units", 12_000, 12, "euclidean", Tree),
-        ("gaussian", 8000, 24, "euclidean", Scan),
-        ("binary", 6000, 24, "euclidean", Scan),
-        ("many clusters", 10_000, 24, "euclidean", Balls),
-        ("many clusters", 8000, 24, "manhattan", Balls),
+        ("gaussian", 20_000, 2, "euclidean", 20, Tree),
+        ("decimal grid", 20_000, 4, "chebyshev", 20, Tree),
+        ("unlike units", 12_000, 12, "euclidean", 20, Tree),
+        ("gaussian", 8000, 24, "euclidean", 20, Scan),
+        ("binary", 6000, 24, "euclidean", 20, Scan),
+        ("many clusters", 10_000, 24, "euclidean", 20, Balls),
+        ("many clusters", 8000, 24, "manhattan", 20, Balls),
+        ("gaussian", 5000, 1, "euclidean", 150, Scan),
+        ("heavy tails", 5000, 3, "manhattan", 150, Scan),
+        ("decimal grid", 6000, 4, "euclidean", 150, Scan),
+        ("far grids", 6000, 5, "euclidean", 150, Scan),
+        ("gaussian", 12_000, 2, "euclidean", 150, Balls),
     ],
 )
-def test_large_tables_get_the_right_strategy_and_the_right_neighbors(shape, rows, columns, metric, expected):
+def test_large_tables_get_the_right_strategy_and_the_right_neighbors(
+    shape, rows, columns, metric, k, expected
+):
     rng = np.random.default_rng(0)
     if shape == "many clusters":
         points = (
@@ -122,12 +133,12 @@ def test_large_tables_get_the_right_strategy_and_the_right_neighbors(shape, rows
         points[:50] = rng.normal(0, 9, (50, columns))
     else:
         points = SHAPES[shape](rng, (rows, columns))
-    assert isinstance(choose_strategy(np.unique(points, axis=0), METRICS[metric]), expected)
-    steps = fit(points, 20, "ties", metric).at(20)
+    assert isinstance(choose_strategy(np.unique(points, axis=0), METRICS[metric], k), expected)
+    steps = fit(points, k, "ties", metric).at(k)
     for row in [0, 1, *rng.integers(rows, size=30)]:
         distance = distances(points[[row]], points, metric)[0]
         distance[row] = np.inf
-        k_distance = np.sort(distance)[19]
+        k_distance = np.sort(distance)[k - 1]
         assert steps.k_distance[row] == pytest.approx(k_distance, rel=1e-13)
         assert steps.neighbors(row).tolist() == np.flatnonzero(distance <= k_distance * (1 + 1e-12)).tolist()
 

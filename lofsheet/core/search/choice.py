@@ -10,23 +10,27 @@ from lofsheet.core.search.base import Strategy, sample_of
 from lofsheet.core.search.rescaled import Rescaled, is_extreme
 from lofsheet.core.search.scan import Scan
 
-SMALL_TABLE = 400
-"""Up to this many points, a scan is quick and needs nothing but NumPy."""
+FEW_POINTS, FEW_PER_NEIGHBOR = 400, 40
+"""Up to this many points, in all or for each neighbor, a scan is quickest and needs nothing but NumPy."""
+WIDE_K, MODERATE_PER_NEIGHBOR = 64, 200
+"""A tree pays dearly for each neighbor. With so wide a k, balls are as quick, and spare importing SciPy."""
 
 
-def choose_strategy(points: Floats, metric: Distance | None) -> Strategy:
+def choose_strategy(points: Floats, metric: Distance | None, k: int) -> Strategy:
     """The strategy that suits these points. Without a metric, they are a matrix of distances."""
     if metric is None:
         return Scan(points, None)
     if is_extreme(points):
-        return Rescaled(points, lambda rescaled: _by_shape(rescaled, metric))
-    return _by_shape(points, metric)
+        return Rescaled(points, lambda rescaled: _by_shape(rescaled, metric, k))
+    return _by_shape(points, metric, k)
 
 
-def _by_shape(points: Floats, metric: Distance) -> Strategy:
+def _by_shape(points: Floats, metric: Distance, k: int) -> Strategy:
     rows, columns = points.shape
-    if rows <= SMALL_TABLE:
+    if rows <= max(FEW_POINTS, FEW_PER_NEIGHBOR * k):
         return Scan(points, metric, numpy_only=rows * points.size <= 2**21)
+    if metric.power == 2 and k >= WIDE_K and rows <= MODERATE_PER_NEIGHBOR * k:
+        return _without_tree(Scan(points, metric), metric)
     # A tree's cost per query grows with the dimension, and a scan's with the rows. Only Euclidean scans get
     # the speed of a matrix product, and a tree's boxes suit Chebyshev distance best.
     tree_limit = 1.25 * np.log10(rows) + {1.0: 1, 2.0: 0}.get(metric.power, 3)
@@ -35,10 +39,14 @@ def _by_shape(points: Floats, metric: Distance) -> Strategy:
         if rows <= 4 * scan.chunk_length:
             return scan
         if columns > 32 or _local_dimension(scan) > tree_limit - 1:
-            return Balls(scan, metric) if _has_separate_regions(points, metric) else scan
+            return _without_tree(scan, metric)
     from lofsheet.core.search.tree import Tree
 
     return Tree(points, metric)
+
+
+def _without_tree(scan: Scan, metric: Distance) -> Strategy:
+    return Balls(scan, metric) if _has_separate_regions(scan.points, metric) else scan
 
 
 def _local_dimension(scan: Scan) -> float:

@@ -8,6 +8,7 @@ import numpy as np
 
 from lofsheet.arrays import Floats, Ints
 from lofsheet.core.metrics import Distance
+from lofsheet.core.search import sorting
 from lofsheet.core.search.base import BLOCK_ENTRIES, Candidates, pack, split_evenly
 from lofsheet.core.search.grid import GridScreen
 from lofsheet.core.search.screens import DifferenceScreen, PrecomputedScreen, ProductScreen, Screen
@@ -15,6 +16,8 @@ from lofsheet.core.search.shortlist import Sieve
 
 BATCH = 256
 """How many queries to estimate at a time: enough for a matrix product to run at full speed."""
+POINTS_PER_NEIGHBOR = 55
+"""Up to this many, sorting the estimates is quicker than sieving them."""
 
 
 class Shortlists(NamedTuple):
@@ -71,18 +74,38 @@ class Scan:
         """With `limits`, each query need look only at that many of the first points."""
         if limits is None:
             limits = np.full(len(queries), len(self.points))
-        for lines, lengths, index in _joined(self._shortlists(queries, norm, count, limits)):
+        few = min(sorting.MOST_POINTS, POINTS_PER_NEIGHBOR * count)
+        is_left = np.ones(len(queries), dtype=bool)
+        for lines in split_evenly(np.arange(len(queries)), BATCH):
+            limit, batch = int(limits[lines].max()), queries[lines]
+            if limit <= few and self.quick and self.quick.can_serve(batch):
+                served, index = sorting.nearest_by_sorting(self.quick, batch, norm[lines], count, limit)
+                is_left[lines] = ~served
+                if len(index):
+                    yield self._in_order(queries, lines[served], index)
+        shortlists = self._shortlists(queries, np.flatnonzero(is_left), norm, count, limits)
+        for lines, lengths, index in _joined(shortlists):
             distance = self._measure(queries, np.repeat(lines, lengths), index)
             yield from pack(lines, lengths, index, distance)
 
-    def _shortlists(self, queries: Floats, norm: Floats, count: int, limits: Ints) -> Iterator[Shortlists]:
-        for lines in split_evenly(np.arange(len(queries)), BATCH):
+    def _in_order(self, queries: Floats, lines: Ints, index: Ints) -> Candidates:
+        """Measure lines that are nearly in order already, which suits a stable sort."""
+        distance = self._measure(queries, lines[:, None], index)
+        wrong = np.flatnonzero((distance[:, 1:] < distance[:, :-1]).any(axis=1))
+        order = distance[wrong].argsort(kind="stable") + wrong[:, None] * index.shape[1]
+        index[wrong], distance[wrong] = index.take(order), distance.take(order)
+        return Candidates(lines, index, distance)
+
+    def _shortlists(
+        self, queries: Floats, left: Ints, norm: Floats, count: int, limits: Ints
+    ) -> Iterator[Shortlists]:
+        """Sieve the queries that are `left`."""
+        for lines in split_evenly(left, BATCH):
             limit, waiting = int(limits[lines].max()), lines
             for screen in self.screens(queries[lines]):
                 sieve = Sieve(screen, queries[waiting], norm[waiting], count, limit)
-                lengths, points = sieve.shortlists(
-                    may_give_up=not isinstance(screen, DifferenceScreen | PrecomputedScreen)
-                )
+                is_last = isinstance(screen, DifferenceScreen | PrecomputedScreen)
+                lengths, points = sieve.shortlists(may_give_up=not is_last)
                 served = lengths > 0
                 yield Shortlists(waiting[served], lengths[served], points)
                 if served.all():
@@ -90,17 +113,18 @@ class Scan:
                 waiting = waiting[~served]
 
     def _measure(self, queries: Floats, line: Ints, index: Ints) -> Floats:
+        """From `queries[line]` to `points[index]`. The two broadcast."""
         if self.metric is None:
             return queries[line, index]
-        distance = np.empty(len(index))
+        distance = np.empty(index.shape)
         # Small steps stay in the cache, and spare a small table the cost of touching fresh memory.
         columns = self.points.shape[1]
-        step = min(max(len(index) // 16, 2**14 // columns), 2**16 // columns) + 16
+        step = min(max(index.size * columns // 16, 2**14), 2**16) // (columns * index[0].size) + 1
         for start in range(0, len(index), step):
             part = slice(start, start + step)
             differences = self.points.take(index[part], axis=0)
             differences -= queries.take(line[part], axis=0)
-            distance[part] = self.metric.length(differences)
+            distance[part] = self.metric.raw_length(differences)
         return distance
 
 
