@@ -44,7 +44,9 @@ class _Census(NamedTuple):
     most_copies: int
 
 
-def choose(points: Floats, members: Members, settings: Settings, names: Sequence[str]) -> Choices:
+def choose(
+    points: Floats, members: Members, settings: Settings, names: Sequence[str], *, for_new_rows: bool
+) -> Choices:
     """Fit every constant from `points`, which has no gaps in the rows of `members`. `names` are its columns."""
     check_option("scale", settings.scale, get_args(TableScale))
     check_option("metric", settings.metric, [*METRICS, *["precomputed"] * settings.is_textbook])
@@ -67,10 +69,14 @@ def choose(points: Floats, members: Members, settings: Settings, names: Sequence
         and any(_is_heaped(each, settings.k, widest) for each in census.values())
     )
     rule = "ties" if is_heaped else rule
-    is_prepared = is_auto and (total >= SMALL_TABLE or is_heaped)
+    # Plain scaling would blind new rows to a column that is constant here.
+    is_steady = for_new_rows and any(
+        (np.ptp(rows, axis=0) == 0).any() for rows in groups.values() if len(rows) > 1
+    )
+    is_prepared = is_auto and (total >= SMALL_TABLE or is_heaped or is_steady)
     scale, reason = _choose_scale(groups, settings.scale, names, is_prepared)
-    is_needed = is_prepared and min(map(len, groups.values())) < SMALL_TABLE <= total
-    logarithm = fit_logarithm(np.concatenate(list(groups.values()))) if is_needed else None
+    has_small_group = is_prepared and min(map(len, groups.values())) < SMALL_TABLE <= total
+    logarithm = fit_logarithm(np.concatenate(list(groups.values()))) if has_small_group else None
     recipes, narrowed_from = {}, None
     for name, rows in groups.items():
         k = settings.k

@@ -89,6 +89,7 @@ class _SimilarRows:
         self.unit = float(np.median(reach[reach > 0])) if reach.any() else 1.0
         self.matrix = preparation.decorrelation.matrix if preparation.decorrelation else None
         self.theirs = preparation.scale(reference.points)
+        self.is_constant = (np.ptp(self.theirs, axis=0) == 0) & (group.fit is reference)
         self.ours = self.theirs if group.fit is reference else preparation.scale(group.fit.points)
 
     def neighbors(self, members: Ints) -> Ints:
@@ -101,7 +102,7 @@ class _SimilarRows:
         lines, width = np.arange(len(members)), self.ours.shape[1]
         rows, differences, penalty = self._candidates(members, neighbors)
         moves, apart = self._moves(members), np.square(differences).sum(axis=1) + penalty
-        barred = filled | ~self.group.preparation.scaling.varies & (self.group.fit is self.group.reference)
+        barred = filled | self.is_constant
         columns = np.full((len(members), min(width, MOST_CELLS)), -1)
         odd, similar = np.zeros(len(members), np.intp), np.zeros((len(members), self.count), np.intp)
         left, is_odd = np.zeros(len(members)), np.ones(len(members), bool)

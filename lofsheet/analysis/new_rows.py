@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lofsheet.analysis.result import Result
-from lofsheet.analysis.scoring import analyze_against
+from lofsheet.analysis.scoring import analyze_against, analyze_table
 from lofsheet.arrays import Floats
 from lofsheet.errors import InputError
 
@@ -15,6 +15,9 @@ from lofsheet.errors import InputError
 def score_new(result: Result, new: Any) -> Floats:
     reference = result.reference or result
     table = reference.table
+    if reference is result and result.settings.scale == "auto" and result.groups[0].preparation.is_plain:
+        # A small table may need more as a reference than it did for itself.
+        reference = analyze_table(table, result.settings, for_new_rows=True)
     if result.read_options and (isinstance(new, str | Path) or hasattr(new, "columns")):
         from lofsheet.analysis.sources import read_like
 

@@ -19,8 +19,8 @@ from lofsheet.tables.table import Table
 from lofsheet.wording import count, label
 
 
-def analyze_table(table: Table, settings: Settings) -> Result:
-    """Fill the gaps, settle what is automatic, and score each group."""
+def analyze_table(table: Table, settings: Settings, *, for_new_rows: bool = False) -> Result:
+    """Fill the gaps, settle what is automatic, and score each group. A reference is `for_new_rows`."""
     wanted = parse_threshold(settings.threshold)
     if not len(table.rows):
         check_supported(range(1), 0, 0, "distinct")
@@ -29,7 +29,7 @@ def analyze_table(table: Table, settings: Settings) -> Result:
     table = fill_gaps(table, ((rows, table.points[rows]) for rows in members.values()), table.points)
     for rows in () if settings.is_textbook else members.values():
         as_points(rows_of(table.points, rows))  # Refuse values that nothing can be fitted to.
-    choices = choose(table.points, members, settings, table.measured)
+    choices = choose(table.points, members, settings, table.measured, for_new_rows=for_new_rows)
     groups, refused = score_groups(table.points, members, choices.recipes, choices.rule, settings.metric)
     if not groups:
         name, error = max(refused.items(), key=lambda item: item[1].largest)

@@ -42,7 +42,7 @@ def read_tables(source: Any, options: ReadOptions, reference: Any = None) -> tup
 def analyze_tables(table: Table, reference: Table | None, asked: Mapping[str, Any]) -> Result:
     settings = settings_from(asked, table.saved.settings or (reference or table).saved.settings)
     return (
-        analyze_against(table, analyze_table(reference, settings))
+        analyze_against(table, analyze_table(reference, settings, for_new_rows=True))
         if reference
         else analyze_table(table, settings)
     )

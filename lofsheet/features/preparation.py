@@ -15,6 +15,8 @@ from lofsheet.settings import SMALL_TABLE
 LIMIT = 1e6
 """No scaled value is larger. Mixed with other columns, a larger one would round their digits away."""
 ENOUGH_ROWS = 50_000
+STEADY_SPREAD = 0.1
+"""Of a column that has one value, as a share of that value. So a new row that departs from it stands out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +67,9 @@ def fit_preparation(X: Floats, of_table: Logarithm | None = None) -> Preparation
     sample = X if len(X) <= ENOUGH_ROWS else X[even_sample(X, ENOUGH_ROWS)]
     logarithm = fit_logarithm(sample) if is_large else of_table or Logarithm(np.zeros(X.shape[1]))
     logged = logarithm.apply(X)
-    scaling = replace(fit_scaling(logged, "robust"), origin=np.median(logged, axis=0))
+    robust, median = fit_scaling(logged, "robust"), np.median(logged, axis=0)
+    assumed = STEADY_SPREAD * np.where(np.abs(median) > 1e-300, np.abs(median), 1.0)
+    spread = np.where(robust.varies, robust.spread, assumed)
+    scaling = Scaling("robust", median, spread, varies=np.ones(len(spread), dtype=bool))
     scaled = Preparation(scaling, logarithm, LIMIT)
     return replace(scaled, decorrelation=fit_decorrelation(scaled.scale(sample))) if is_large else scaled
