@@ -1,6 +1,6 @@
 """Time every command and public Python call as a whole process, and print Markdown tables.
 
-python benchmarks/commands.py [peers] [doors]
+python benchmarks/commands.py [peers] [groups] [doors]
 """
 
 import sys
@@ -20,7 +20,7 @@ lof = pd.Series(-LocalOutlierFactor(20, n_jobs=-1).fit(table.to_numpy()).negativ
 scores = pd.DataFrame({"lof": lof, "rank": lof.rank(method="min", ascending=False).astype(int), "outlier": lof > 1.5})
 scores.join(table).to_csv(sys.argv[2], index_label="row")
 """
-USUAL_ROWS = 5000
+USUAL_ROWS, GROUPS = 5000, 200
 
 
 def peers(folder):
@@ -46,6 +46,16 @@ def peers(folder):
     agreeing = np.isclose(pd.read_csv(ours)["lof"], pd.read_csv(theirs)["lof"], rtol=1e-6).mean()
     if agreeing < 0.999:
         sys.exit(f"Only {agreeing:.2%} of the scores agree.")
+
+
+def groups(folder):
+    print_header("`lofsheet compare`", "No groups", f"{GROUPS} groups", "Times as long")
+    for rows in (USUAL_ROWS, 10 * USUAL_ROWS):
+        source = clean_table(folder, rows, 5)
+        shops = np.random.default_rng(0).integers(GROUPS, size=rows)
+        pd.read_csv(source).assign(Shop=[f"Shop {each}" for each in shops]).to_csv(source, index=False)
+        whole, split = (cost([*LOFSHEET, "compare", source, *more]) for more in ([], ["--group-by", "Shop"]))
+        print_row(f"{rows:,} rows", whole, split, f"{split.seconds / whole.seconds:.1f}")
 
 
 def door_commands(folder, rows):
@@ -95,6 +105,6 @@ def doors(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for part in (peers, doors):
+        for part in (peers, groups, doors):
             if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 part(Path(scratch))

@@ -63,7 +63,7 @@ def report(folder):
     """The script gets the ledger without its title and total, which it could not read."""
     print_header("Table", "Script", "`build`", "Ratio", "`verify`", "Ratio", "File")
     path = folder / "report.xlsx"
-    for rows in (5000, 50_000):
+    for rows in (200, 5000, 50_000):
         untidy, tidy, numbers = ledger(folder, rows), folder / "tidy.csv", clean_table(folder, rows, COLUMNS)
         tidy.write_text("\n".join(untidy.read_text("utf-8").splitlines()[2:-1]), "utf-8")
         for name, ours, theirs in (("ledger", untidy, tidy), ("five columns of numbers", numbers, numbers)):
