@@ -9,7 +9,7 @@ from openpyxl.utils.cell import range_boundaries
 
 from lofsheet.verification.engines import recalculated
 from lofsheet.workbook.versions import read_names
-from lofsheet.xlsx.values import Stored, as_numbers
+from lofsheet.xlsx.values import SavedValues, as_numbers
 
 CELLS_OF_SETTINGS = {"k": "k_neighbors", "scale": "scaling"}
 
@@ -56,7 +56,7 @@ class Shown:
     def __init__(self, path, engine=None):
         self.names = read_names(path)
         if engine is None:
-            self.cells = self._read(Stored(path))
+            self.cells = self._read(SavedValues(path))
         else:
             with recalculated(path, engine) as values:
                 self.cells = self._read(values)

@@ -107,7 +107,7 @@ def read_cells(document: Document, step: Step, assignment: Assignment, width: in
 def labels_of(document: Document, area: Area, step: Step) -> list[str]:
     """The labels that now stand beside or above a block."""
     names = document.names
-    labels = names.find(defined_name(step, echo=True), area.sheet) or names.find(defined_name(step))
+    labels = names.find(defined_name(step, linked=True), area.sheet) or names.find(defined_name(step))
     if labels is None or labels.sheet != area.sheet:
         return []
     if step is steps.LABEL:

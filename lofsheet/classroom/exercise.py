@@ -15,8 +15,8 @@ from lofsheet.wording import listing
 from lofsheet.workbook import theme
 from lofsheet.workbook.formulas import resolve
 from lofsheet.workbook.plan import Plan
-from lofsheet.workbook.sheet import Chart, Dot, Highlight, Placed, Sheet, Validation
-from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.sheet import Chart, Highlight, LabelledPoint, Placed, Sheet, Validation
+from lofsheet.workbook.sheets import compose
 from lofsheet.workbook.steps import inputs, lof
 from lofsheet.xlsx.addresses import letter
 
@@ -50,8 +50,8 @@ def plan_exercise(exercise: Exercise) -> Plan:
 
 def labelled_sheet(name: str, corner: str) -> Sheet:
     sheet = Sheet(name, grid=False)
-    parts.heading(sheet, HEADER_ROW, 0, corner, LABEL_WIDTH, "label")
-    sheet.place(steps.LABEL, HEADER_ROW + 1, 0, echo=name != DATA_SHEET)
+    compose.heading(sheet, HEADER_ROW, 0, corner, LABEL_WIDTH, "label")
+    sheet.place(steps.LABEL, HEADER_ROW + 1, 0, linked=name != DATA_SHEET)
     return sheet
 
 
@@ -80,7 +80,7 @@ def add_chart(sheet: Sheet, exercise: Exercise) -> None:
     if assignment.columns == 1:
         sheet.place(steps.NUMBER_LINE, HEADER_ROW + 1, left + 1)  # behind the chart
     up = (steps.NUMBER_LINE, 0) if assignment.columns == 1 else (inputs.POINTS, 1)
-    dots = tuple(Dot(steps.LABEL, row, (inputs.POINTS, 0), up) for row in range(assignment.points))
+    dots = tuple(LabelledPoint(steps.LABEL, row, (inputs.POINTS, 0), up) for row in range(assignment.points))
     title = "Your points" + ", by X and Y only" * (assignment.columns > 2)
     y_title, y_scale = (names[1], scale) if names[1:] else (None, {"min": -1, "max": 1})
     height = theme.CHART_WIDTH if names[1:] else theme.CHART_WIDTH // 2
@@ -98,14 +98,14 @@ def step_sheet(page: StepPage, exercise: Exercise) -> Sheet:
         if assignment.practice:
             column = add_verdicts(sheet, task, exercise, answers, column)
     if page.strip is lof.K_DISTANCE_ACROSS:
-        parts.strip(sheet, STRIP_ROW, 1, steps.strip(page.strip, exercise))
+        compose.strip(sheet, STRIP_ROW, 1, steps.strip(page.strip, exercise))
     elif page.strip:
         sheet.widen(1, COLUMN_WIDTH, assignment.points)
         sheet.write(last_row + 2, 0, "Laid across", "header_left")
         sheet.write_rows(last_row + 2, 1, [assignment.labels], "header")
-        parts.strip(sheet, last_row + 3, 1, steps.strip(page.strip, exercise))
+        compose.strip(sheet, last_row + 3, 1, steps.strip(page.strip, exercise))
     if lof.NEIGHBOR in page.steps:
-        parts.strip(sheet, STRIP_ROW, 1, steps.ALLOWANCE)
+        compose.strip(sheet, STRIP_ROW, 1, steps.ALLOWANCE)
     words = {"k": assignment.k, "metric": lof.METRIC_WORDS[assignment.metric], "allowance": ALLOWANCE}
     marks = sum(task.marks for task in rubric_of(assignment).tasks if task.step in page.steps)
     say(sheet, TASK_ROW, f"Your task ({marks} marks): {page.instruction.format(**words)}")
@@ -117,10 +117,10 @@ def step_sheet(page: StepPage, exercise: Exercise) -> Sheet:
 def add_answers(sheet: Sheet, task: Task, exercise: Exercise, left: int) -> Placed:
     count = exercise.assignment.points
     if task.is_matrix:
-        sheet.place(steps.LABEL_ACROSS, HEADER_ROW, left, echo=task is not TASKS[0])
+        sheet.place(steps.LABEL_ACROSS, HEADER_ROW, left, linked=task is not TASKS[0])
         sheet.widen(left, CELL_WIDTH, count)
     else:
-        parts.heading(sheet, HEADER_ROW, left, task.step.title, COLUMN_WIDTH, "number")
+        compose.heading(sheet, HEADER_ROW, left, task.step.title, COLUMN_WIDTH, "number")
     kind = "" if task.step is lof.NEIGHBOR else "_answer"
     answers = Placed(
         steps.worked(task, exercise), sheet.name, HEADER_ROW + 1, left, f"worked{kind}", worked=1
@@ -152,7 +152,7 @@ def worked_formulas(plan: Plan, page: StepPage, exercise: Exercise) -> str:
     """The worked row's formulas in print, for a reader on paper and for while its cells are waiting."""
     formulas = []
     for task in page.tasks:
-        placed, column = plan.homes[task.name], int(task.is_matrix)
+        placed, column = plan.blocks[task.name], int(task.is_matrix)
         text = resolve(plan, placed, steps.formula(task, exercise)).text(0, column)
         formulas.append(f"cell {letter(placed.left + column)}{placed.top + 1} is ={text}")
     sentence = f"Point A is worked, and its whole row can be filled down: {listing(formulas)}."
@@ -165,13 +165,13 @@ def worked_formulas(plan: Plan, page: StepPage, exercise: Exercise) -> str:
 
 def questions_sheet(assignment: Assignment) -> Sheet:
     sheet, questions = Sheet("Questions", grid=False), rubric_of(assignment).questions
-    parts.heading(sheet, WORKED_ROW, 0, "Question", QUESTION_WIDTH, "label")
-    parts.heading(sheet, WORKED_ROW, 1, "Your answer", LABEL_WIDTH, "number")
-    parts.heading(sheet, WORKED_ROW, 2, "Marks", CELL_WIDTH, "number")
+    compose.heading(sheet, WORKED_ROW, 0, "Question", QUESTION_WIDTH, "label")
+    compose.heading(sheet, WORKED_ROW, 1, "Your answer", LABEL_WIDTH, "number")
+    compose.heading(sheet, WORKED_ROW, 2, "Marks", CELL_WIDTH, "number")
     for number, question in enumerate(questions, 1):
         row, text = WORKED_ROW + number, f"{number}. {question.wording(assignment)}"
         sheet.write(row, 0, text, "prose")
-        sheet.heights[row] = max(2 * parts.LINE_HEIGHT, height_of(text, QUESTION_WIDTH)) + 6
+        sheet.heights[row] = max(2 * compose.LINE_HEIGHT, height_of(text, QUESTION_WIDTH)) + 6
         reply = sheet.place(steps.reply(question), row, 1)
         sheet.write(row, 2, question.marks, "index")
         if question.picks:
@@ -182,8 +182,8 @@ def questions_sheet(assignment: Assignment) -> Sheet:
 
 def rubric_sheet(assignment: Assignment) -> Sheet:
     sheet, rubric = Sheet("Rubric", grid=False), rubric_of(assignment)
-    parts.heading(sheet, WORKED_ROW, 0, "Part", 2 * COLUMN_WIDTH, "label")
-    parts.heading(sheet, WORKED_ROW, 1, "Marks", CELL_WIDTH, "number")
+    compose.heading(sheet, WORKED_ROW, 0, "Part", 2 * COLUMN_WIDTH, "label")
+    compose.heading(sheet, WORKED_ROW, 1, "Marks", CELL_WIDTH, "number")
     for row, part in enumerate(rubric.parts, WORKED_ROW + 1):
         sheet.write(row, 0, part.title, "label")
         sheet.write(row, 1, part.marks, "number")

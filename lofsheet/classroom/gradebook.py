@@ -22,7 +22,7 @@ from lofsheet.classroom.tables import Field, add_table, write_sheets
 from lofsheet.errors import InputError
 from lofsheet.files import check_target, replacing
 from lofsheet.workbook.sheet import Sheet
-from lofsheet.workbook.sheets.parts import fitting_width, text_height
+from lofsheet.workbook.sheets.compose import fitting_width, text_height
 
 FEEDBACK_WIDTH = 90
 

@@ -20,7 +20,7 @@ from lofsheet.settings import Metric
 from lofsheet.wording import label
 from lofsheet.workbook.plan import lookup
 from lofsheet.workbook.sheet import Sheet
-from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.sheets import compose
 from lofsheet.workbook.steps import lof
 from lofsheet.xlsx.addresses import Area
 
@@ -57,7 +57,7 @@ def settings_of(assignment: Assignment) -> dict[str, object]:
 
 
 def text_column(title: str, texts: Sequence[str]) -> Field:
-    return Field(title, np.array(texts, dtype=object), "label", parts.fitting_width([title, *texts], 10))
+    return Field(title, np.array(texts, dtype=object), "label", compose.fitting_width([title, *texts], 10))
 
 
 def class_sheet(exercises: Sequence[Exercise]) -> Sheet:
@@ -81,7 +81,7 @@ def class_sheet(exercises: Sequence[Exercise]) -> Sheet:
         "For the lecturer only. lofsheet mark needs this file. So does lofsheet exercises --key, which adds "
         "late students. The Answers sheet has every step of each exercise."
     )
-    return parts.finish(sheet, "Key", caption, CLASS_ROW + len(exercises), len(columns) - 1, banner=False)
+    return compose.finish(sheet, "Key", caption, CLASS_ROW + len(exercises), len(columns) - 1, banner=False)
 
 
 def true_values(task: Task, exercise: Exercise) -> Floats:
@@ -118,7 +118,9 @@ def answers_sheet(exercises: Sequence[Exercise]) -> Sheet:
     caption = (
         "A line for each point of each student. Its rows of Distances and Reachability are on the right."
     )
-    return parts.finish(sheet, "Answers", caption, ANSWERS_ROW + len(points), len(columns) - 1, banner=False)
+    return compose.finish(
+        sheet, "Answers", caption, ANSWERS_ROW + len(points), len(columns) - 1, banner=False
+    )
 
 
 def read_key(path: Path) -> list[Exercise]:

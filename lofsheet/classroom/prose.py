@@ -3,7 +3,7 @@
 import textwrap
 
 from lofsheet.workbook.sheet import Sheet
-from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.sheets import compose
 
 PROSE_WIDTH = 88
 
@@ -11,17 +11,17 @@ PROSE_WIDTH = 88
 def height_of(text: str, width: float) -> float:
     """Room for every line of a text, in cells that are together `width` characters wide."""
     lines = sum(len(textwrap.wrap(line, int(width))) or 1 for line in text.split("\n"))
-    return parts.LINE_HEIGHT * lines + 4
+    return compose.LINE_HEIGHT * lines + 4
 
 
 def say(sheet: Sheet, row: int, text: str, style: str = "instruction", column: int = 0) -> None:
     """Call it once the columns have their widths."""
-    end = parts.say(sheet, row, text, style, PROSE_WIDTH, column)
-    sheet.heights[row] = height_of(text, parts.width_of(sheet, column, end))
+    end = compose.say(sheet, row, text, style, PROSE_WIDTH, column)
+    sheet.heights[row] = height_of(text, compose.width_of(sheet, column, end))
 
 
 def finish(sheet: Sheet, title: str, caption: str, last_row: int) -> Sheet:
     """Add the title and its sentence, and have the sheet print on one page."""
-    end = parts.entitle(sheet, title, caption, PROSE_WIDTH)
+    end = compose.entitle(sheet, title, caption, PROSE_WIDTH)
     sheet.print_to, sheet.one_page = (last_row, max(*sheet.widths, end)), True
     return sheet

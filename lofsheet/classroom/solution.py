@@ -21,7 +21,7 @@ from lofsheet.settings import Settings
 from lofsheet.tables.grid import shorten
 from lofsheet.tables.table import Column, Source, Table
 from lofsheet.wording import amount, label
-from lofsheet.workbook.layout import Trimmings
+from lofsheet.workbook.layout import Extras
 from lofsheet.workbook.layouts import LAYOUTS
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.sheet import Sheet
@@ -56,7 +56,7 @@ def plan_lesson(exercise: Exercise) -> Plan:
     settings = Settings(
         k=assignment.k, metric=assignment.metric, scale="none", rule="ties", threshold=THRESHOLD
     )
-    return LAYOUTS["lesson"].plan(analyze_table(table, settings), Trimmings("The solution"), None)
+    return LAYOUTS["lesson"].plan(analyze_table(table, settings), Extras("The solution"), None)
 
 
 def marks_sheet(line: GradebookLine, exercise: Exercise) -> Sheet:

@@ -11,13 +11,13 @@ from lofsheet.arrays import Array, Bools, Floats, Ints, is_blank
 from lofsheet.wording import INFINITE, label
 from lofsheet.workbook.formulas import formula_of
 from lofsheet.workbook.plan import Plan, defined_name, lookup
-from lofsheet.workbook.shapes import At
+from lofsheet.workbook.shapes import Positions
 from lofsheet.workbook.sheet import Placed
 from lofsheet.workbook.versions import NEW_IN_FORMAT_2, format_1_layout
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.formula_cells import FormulaCells
 from lofsheet.xlsx.names import Names
-from lofsheet.xlsx.values import Values, as_numbers
+from lofsheet.xlsx.values import CellReader, as_numbers
 
 TOLERANCE = 1e-9
 CELLS_AT_A_TIME = 100_000
@@ -64,15 +64,15 @@ def in_dependency_order(plan: Plan) -> Iterator[Placed]:
     )
 
 
-def compare_steps(plan: Plan, names: Names, values: Values, formulas: FormulaCells | None) -> Tally:
+def compare_steps(plan: Plan, names: Names, values: CellReader, formulas: FormulaCells | None) -> Tally:
     tally = Tally()
     for placed in in_dependency_order(plan):
         step = placed.step
-        if (step.is_input and not placed.echo) or placed.worked == 0:
+        if (step.is_input and not placed.linked) or placed.worked == 0:
             continue
         if area := plan.locate(placed, names):
             compare_block(plan, placed, area, values, formulas, tally)
-        elif not placed.echo and not (step.name in NEW_IN_FORMAT_2 and format_1_layout(names)):
+        elif not placed.linked and not (step.name in NEW_IN_FORMAT_2 and format_1_layout(names)):
             tally.mismatch = Mismatch(
                 step.title, f"its block on {placed.sheet}", "was deleted", f"named {defined_name(step)}"
             )
@@ -92,7 +92,7 @@ def checked_rows(plan: Plan, placed: Placed, area: Area) -> Ints:
 
 
 def compare_block(
-    plan: Plan, placed: Placed, area: Area, values: Values, formulas: FormulaCells | None, tally: Tally
+    plan: Plan, placed: Placed, area: Area, values: CellReader, formulas: FormulaCells | None, tally: Tally
 ) -> None:
     step, width, rows = placed.step, plan.size(placed)[1], checked_rows(plan, placed, area)
     expected_at = plan.values(step)
@@ -155,6 +155,6 @@ def shown(value: object) -> str:
     return repr(str(value)) if isinstance(value, str) and value else label(value) or "blank"
 
 
-def mismatch(placed: Placed, area: Area, at: At, index: int, found: str, expected: str) -> Mismatch:
+def mismatch(placed: Placed, area: Area, at: Positions, index: int, found: str, expected: str) -> Mismatch:
     where = area.cell(int(at.row[index]), int(at.column[index]))
     return Mismatch(placed.step.title, where, found, expected)

@@ -19,7 +19,7 @@ from lofsheet.settings import EngineName
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.extents import whole_rows
 from lofsheet.xlsx.parts import with_true_blanks
-from lofsheet.xlsx.values import Stored, Values
+from lofsheet.xlsx.values import CellReader, SavedValues
 
 MOST_CELLS = 10_000_000
 """An engine holds every cell, at about 300 bytes each."""
@@ -127,11 +127,11 @@ def check_cell_count(path: Path) -> None:
 
 
 @contextmanager
-def recalculated(path: Path, engine: EngineName) -> Iterator[Values]:
+def recalculated(path: Path, engine: EngineName) -> Iterator[CellReader]:
     check_option("engine", engine, get_args(EngineName))
     check_cell_count(path)
     if engine == "ironcalc":
         yield IronCalc(path)
         return
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        yield Stored(resave_with_libreoffice([path], Path(folder))[0])
+        yield SavedValues(resave_with_libreoffice([path], Path(folder))[0])

@@ -10,7 +10,7 @@ from lofsheet.verification.compare import TOLERANCE, Mismatch, shown
 from lofsheet.wording import INFINITE, label
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.reading import InputCells
-from lofsheet.workbook.sheets.parts import FIRST_ROW
+from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.values import as_numbers
 

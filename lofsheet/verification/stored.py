@@ -8,14 +8,14 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum
 from lofsheet.verification.compare import as_text, shown
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.formula_cells import FormulaCells
-from lofsheet.xlsx.values import Values, is_number
+from lofsheet.xlsx.values import CellReader, is_number
 
 VISIBLY_DIFFERENT = 1e-6
 NOISE = 1e-9
 """Rounding around zero is no difference."""
 
 
-def outdated_cells(path: Path, values: Values, formulas: FormulaCells) -> list[str]:
+def outdated_cells(path: Path, values: CellReader, formulas: FormulaCells) -> list[str]:
     """Each such cell in words. One that stores nothing is worked out by whatever opens it, so it is left out."""
     found = []
     with CalamineWorkbook.from_path(path) as book:

@@ -22,11 +22,11 @@ from lofsheet.workbook.layouts import LAYOUTS
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.reading import BadInput, DeletedCells, InputCells
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.steps import health, lof
+from lofsheet.workbook.steps import lof, status
 from lofsheet.workbook.versions import LAYOUT_CELL, format_1_layout, read_names
 from lofsheet.xlsx.formula_cells import FormulaCells
 from lofsheet.xlsx.names import Names
-from lofsheet.xlsx.values import Stored, Values, as_numbers
+from lofsheet.xlsx.values import CellReader, SavedValues, as_numbers
 
 ENGINE_TITLES = {"ironcalc": "IronCalc", "libreoffice": "LibreOffice"}
 REQUIRED_NAMES = ("points", "k_neighbors")
@@ -122,7 +122,7 @@ def verify(path: PathLike, engine: EngineName = "ironcalc") -> Verification:
             f"it has no range named {missing[0]}."
         )
     with recalculated(path, engine) as values:
-        typed, formulas = Stored(path) if engine == "libreoffice" else None, FormulaCells(path)
+        typed, formulas = SavedValues(path) if engine == "libreoffice" else None, FormulaCells(path)
         outcome = judge(names, values, ENGINE_TITLES[engine], typed, formulas)
         outdated = outdated_cells(path, values, formulas) if outcome.ok else []
     if not outdated:
@@ -149,9 +149,9 @@ def layout_of(cells: InputCells) -> Layout:
 
 def judge(
     names: Names,
-    values: Values,
+    values: CellReader,
     engine: str,
-    typed: Values | None = None,
+    typed: CellReader | None = None,
     formulas: FormulaCells | None = None,
 ) -> Verification:
     cells = InputCells(names, values, typed)
@@ -172,7 +172,7 @@ def judge(
     if tally.mismatch and engine == ENGINE_TITLES["ironcalc"]:
         check_resolution(plan)
     if tally.mismatch:
-        message = " ".join(filter(None, [f"FAILED under {engine}.", model.excuse, str(tally.mismatch)]))
+        message = " ".join(filter(None, [f"FAILED under {engine}.", model.caveat, str(tally.mismatch)]))
     else:
         message = (
             f"OK: {engine} recalculated the {layout.name} workbook ({count(int(model.scored.sum()), 'scored row')}), "
@@ -190,14 +190,14 @@ def judge_refusal(layout: Layout, cells: InputCells, fault: str) -> Verification
         return Verification(
             False, f"FAILED. An input was edited, and this layout does not follow edits: {fault}."
         )
-    if not cells.has(health.STATUS):
+    if not cells.has(status.STATUS):
         return Verification(False, f"FAILED: the status was deleted, and should say that {fault}.")
-    status = label(cells.one(health.STATUS))
+    says = label(cells.one(status.STATUS))
     shows_scores = not cells.has(lof.LOF) or not is_blank(cells.column(lof.LOF)).all()
-    if not status.startswith((health.OK, "#")) and not (layout.hides_bad_scores and shows_scores):
-        raise InputError(f"There are no scores to verify, because the workbook rightly says: {status}")
+    if not says.startswith((status.OK, "#")) and not (layout.hides_bad_scores and shows_scores):
+        raise InputError(f"There are no scores to verify, because the workbook rightly says: {says}")
     expected = f"a message{' with no scores' * layout.hides_bad_scores}, because {fault}"
-    mismatch = Mismatch(health.STATUS.title, cells.area(health.STATUS).cell(), f"is {status!r}", expected)
+    mismatch = Mismatch(status.STATUS.title, cells.area(status.STATUS).cell(), f"is {says!r}", expected)
     return Verification(False, f"FAILED. {mismatch}", mismatch)
 
 
@@ -205,7 +205,7 @@ def check_resolution(plan: Plan) -> None:
     """IronCalc takes any two numbers within about 2e-16 of each other as equal, however small they are."""
     model = plan.model
     gaps = [np.diff(np.sort(model.points, axis=0), axis=0).ravel() / 100, np.array([model.finest_nudge])]
-    if "distance" in plan.homes and model.pairs.complete:
+    if "distance" in plan.blocks and model.pairs.complete:
         at = model.pairs.cells(np.flatnonzero(model.scored))
         beyond_a_tie = (
             np.abs(lof.distances(model)(at) - model.k_distance[at.row]) - model.tie_tolerance[at.row]
@@ -215,12 +215,12 @@ def check_resolution(plan: Plan) -> None:
         raise InputError(TOO_FINE)
 
 
-def step_values(plan: Plan, names: Names, values: Values) -> dict[str, Array]:
+def step_values(plan: Plan, names: Names, values: CellReader) -> dict[str, Array]:
     """The engine's numbers for the filled rows and columns of each step of LOF and of the comparison."""
     model, found = plan.model, {}
     filled = ~np.isnan(model.points).all(axis=1) | plan.fixed_rows
     for name in REPORTED_STEPS:
-        placed = plan.homes.get(name)
+        placed = plan.blocks.get(name)
         shape = placed.step.shape if placed else Shape.ONE
         if placed is None or shape.rows != "point" or (shape.columns == "other" and not model.pairs.complete):
             continue

@@ -12,8 +12,8 @@ from lofsheet.settings import DEFAULT_THRESHOLD, LayoutName
 from lofsheet.tables.noise import merge_rounding_noise
 from lofsheet.tables.table import ASKED
 from lofsheet.wording import amount, count, k_text, label
-from lofsheet.workbook.filling import is_prepared
-from lofsheet.workbook.layout import Layout, Trimmings
+from lofsheet.workbook.arrangement import is_prepared
+from lofsheet.workbook.layout import Extras, Layout
 from lofsheet.workbook.limits import check_scores, layout_for
 from lofsheet.workbook.model import Inputs
 from lofsheet.workbook.plan import Plan
@@ -54,10 +54,8 @@ def plan_workbook(
     if (ks := result.k_range) and not layout.takes_k_range:
         appendices.insert(0, k_range_sheet(result, ks, shown.settings.k))
     against = f", against {result.reference.table.source.name}" if result.reference else ""
-    trimmings = Trimmings(
-        f"Outliers in {result.table.source.name}{against}", remarks(result, shown), appendices
-    )
-    plan = layout.plan(shown, trimmings, spare_rows)
+    extras = Extras(f"Outliers in {result.table.source.name}{against}", remarks(result, shown), appendices)
+    plan = layout.plan(shown, extras, spare_rows)
     kept = wanted if wanted != "auto" else result.table.saved.layout
     return layout, replace(plan, properties=asked_for(result, plan.model.inputs) | {f"{ASKED}layout": kept})
 

@@ -8,7 +8,7 @@ from lofsheet.arrays import Array, is_blank
 from lofsheet.workbook import theme
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.sheet import Chart, Dot, Series, StoredSeries
+from lofsheet.workbook.sheet import Chart, LabelledPoint, Series, StoredSeries
 from lofsheet.workbook.step import AnyStep
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.book import Options, Scatter
@@ -24,7 +24,7 @@ def scatter(plan: Plan, chart: Chart) -> Scatter:
 
     def source(step: AnyStep, column: int = 0, row: int | None = None) -> str:
         """A column of a step's block, or one cell of it."""
-        placed = plan.homes[step.name]
+        placed = plan.blocks[step.name]
         area = plan.area(placed)
         at = plan.cells(placed, np.arange(area.height) if row is None else np.array([row]))
         values = plan.values(step)(at.where(at.column == column))
@@ -33,7 +33,7 @@ def scatter(plan: Plan, chart: Chart) -> Scatter:
         previews[area] = np.array([" "]) if step.shape is Shape.ONE and is_blank(values).all() else values
         return f"={area.address}"
 
-    def series(each: Series | StoredSeries | Dot) -> Options:
+    def series(each: Series | StoredSeries | LabelledPoint) -> Options:
         if isinstance(each, StoredSeries):
             across, up = (replace(each.area, left=each.area.left + column, width=1) for column in (0, 1))
             previews.update({across: each.x, up: each.y})
@@ -59,7 +59,7 @@ def scatter(plan: Plan, chart: Chart) -> Scatter:
             return {"visible": False, "major_gridlines": {"visible": False}}
         return {**theme.AXIS, "name": as_text(title) if isinstance(title, str) else source(title)}
 
-    has_legend = len(chart.series) > 1 and not any(isinstance(each, Dot) for each in chart.series)
+    has_legend = len(chart.series) > 1 and not any(isinstance(each, LabelledPoint) for each in chart.series)
     parts: dict[str, Options] = {
         "x_axis": {**axis(chart.x_title), **chart.x_options},
         "y_axis": {**axis(chart.y_title), **chart.y_options},

@@ -33,8 +33,11 @@ class Constants:
         """A group without a recipe leaves its numbers as they are."""
         spare = np.where(np.arange(width) < measured, 0.0, np.nan)
         unit, center, spread = (np.tile(spare + each, (len(recipes), 1)) for each in (0, 0, 1))
-        is_mixed = any(recipe.preparation.decorrelation for recipe in recipes if recipe)
-        weights, floor = np.tile(np.eye(width * is_mixed), (len(recipes), 1, 1)), np.zeros(len(recipes))
+        is_decorrelated = any(recipe.preparation.decorrelation for recipe in recipes if recipe)
+        weights, floor = (
+            np.tile(np.eye(width * is_decorrelated), (len(recipes), 1, 1)),
+            np.zeros(len(recipes)),
+        )
         for index, recipe in enumerate(recipes):
             if recipe:
                 prepared, scaling, floor[index] = recipe.preparation, recipe.preparation.scaling, recipe.floor
@@ -45,7 +48,7 @@ class Constants:
                 )
                 if prepared.decorrelation:
                     weights[index, :measured, :measured] = prepared.decorrelation.matrix.T
-        return cls(unit, center, spread, floor, weights.reshape(-1, width) if is_mixed else None)
+        return cls(unit, center, spread, floor, weights.reshape(-1, width) if is_decorrelated else None)
 
     @property
     def columns(self) -> Bools:

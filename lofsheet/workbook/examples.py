@@ -13,9 +13,9 @@ from lofsheet.analysis.scoring import analyze_table
 from lofsheet.errors import InputError
 from lofsheet.settings import LayoutName, Rule, Settings
 from lofsheet.tables.table import Column, Source, Table
-from lofsheet.workbook.layout import Trimmings
+from lofsheet.workbook.layout import Extras
 from lofsheet.workbook.layouts import LAYOUTS
-from lofsheet.workbook.layouts.matrix import Matrix
+from lofsheet.workbook.layouts.matrix import MatrixLayout
 from lofsheet.workbook.limits import choose_layout
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.writing import write_plan
@@ -82,13 +82,13 @@ def plan_example(name: str, wanted: LayoutName = "auto") -> Plan:
         raise InputError(f"There is no example {name!r}. Choose one of {', '.join(DESCRIPTIONS)}.")
     if name in EXAMPLES:
         example, result = EXAMPLES[name], EXAMPLES[name].result(name)
-        trimmings = Trimmings(f"Local Outlier Factor: {name}", {"": example.about, **example.remarks})
-        return choose_layout(result, "lesson" if wanted == "auto" else wanted).plan(result, trimmings, None)
-    if wanted not in ("auto", Matrix.name if name == BLANK else None):
+        extras = Extras(f"Local Outlier Factor: {name}", {"": example.about, **example.remarks})
+        return choose_layout(result, "lesson" if wanted == "auto" else wanted).plan(result, extras, None)
+    if wanted not in ("auto", MatrixLayout.name if name == BLANK else None):
         raise InputError(f"The example {name} has only one layout. Leave out --layout.")
     if name == BLANK:
-        return Matrix().blank(BLANK_ROWS, BLANK_COLUMNS, Trimmings(remarks=BLANK_REMARKS))
-    return LAYOUTS[FUNCTION].plan(FUNCTION_DATA.result(name), Trimmings(), None)
+        return MatrixLayout().blank(BLANK_ROWS, BLANK_COLUMNS, Extras(remarks=BLANK_REMARKS))
+    return LAYOUTS[FUNCTION].plan(FUNCTION_DATA.result(name), Extras(), None)
 
 
 def write_example(name: str, path: Path, layout: LayoutName = "auto") -> None:

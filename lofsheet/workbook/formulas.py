@@ -8,11 +8,11 @@ import numpy as np
 
 from lofsheet.arrays import Array, Ints
 from lofsheet.workbook.plan import REFERENCE, Plan, defined_name
-from lofsheet.workbook.shapes import At, Position, Shape, Span
+from lofsheet.workbook.shapes import Position, Positions, Shape, Span
 from lofsheet.workbook.sheet import Placed
 from lofsheet.xlsx.addresses import column_letters, letter, prefix, row_numbers
 
-Piece = str | Callable[[At], Array]
+Piece = str | Callable[[Positions], Array]
 """Part of a formula: the same text in every cell, or a text for each."""
 
 
@@ -22,12 +22,12 @@ class Formula:
     array: bool
     reads: tuple[Placed, ...]
 
-    def parts(self, at: At) -> list[str | Array]:
+    def parts(self, at: Positions) -> list[str | Array]:
         return [piece if isinstance(piece, str) else piece(at) for piece in self.pieces]
 
     def text(self, row: int = 0, column: int = 0) -> str:
         """The formula of one cell of the block."""
-        at = At(np.array([row]), np.array([column]), np.array([column]))
+        at = Positions(np.array([row]), np.array([column]), np.array([column]))
         return "".join(part if isinstance(part, str) else part[0] for part in self.parts(at))
 
 
@@ -36,7 +36,7 @@ def formula_of(plan: Plan, placed: Placed) -> Formula | None:
     template = plan.template(placed)
     if template is None:
         return None
-    return resolve(plan, placed, template, array=plan.version(placed.step).array and not placed.echo)
+    return resolve(plan, placed, template, array=plan.version(placed.step).array and not placed.linked)
 
 
 def resolve(plan: Plan, user: Placed, template: str, *, array: bool = False, wide: bool = False) -> Formula:
@@ -50,8 +50,8 @@ def resolve(plan: Plan, user: Placed, template: str, *, array: bool = False, wid
             pieces.append(text)
             continue
         name, mode = plan.referent(text)
-        if mode in ("all", "cells") or plan.homes[name].step.shape is Shape.ONE:
-            target = plan.homes[name]
+        if mode in ("all", "cells") or plan.blocks[name].step.shape is Shape.ONE:
+            target = plan.blocks[name]
             pieces.append(whole(plan, user, target, by_name=mode != "cells"))
         else:
             target = plan.nearest(name, user)
@@ -102,7 +102,7 @@ def target_rows(plan: Plan, user: Placed, target: Placed, mode: str) -> Span:
     model, rows = plan.model, target.step.shape.rows
     own: tuple[str, Position] = ("", lambda at: at.row)
 
-    def group(at: At) -> Ints:
+    def group(at: Positions) -> Ints:
         return at.row if user.step.shape.rows == "group" else model.group_of[at.row]
 
     if mode.startswith("own"):

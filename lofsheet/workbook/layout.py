@@ -20,7 +20,7 @@ LARGEST = 1e100
 
 
 @dataclass(frozen=True)
-class Trimmings:
+class Extras:
     """What a workbook says beyond its calculation. No formula reads any of it."""
 
     title: str = "Local Outlier Factor"
@@ -43,7 +43,7 @@ class Layout(ABC):
     remedy = "Try --layout auto."
 
     @abstractmethod
-    def plan(self, result: Result, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+    def plan(self, result: Result, extras: Extras, spare_rows: int | None) -> Plan:
         """The workbook for a result, which is at one k unless the layout takes a range."""
 
     @abstractmethod

@@ -7,7 +7,7 @@ from lofsheet.core.checks import check_option
 from lofsheet.errors import InputError
 from lofsheet.settings import LayoutName
 from lofsheet.tables.table import Table
-from lofsheet.workbook.filling import group_rows
+from lofsheet.workbook.arrangement import group_rows
 from lofsheet.workbook.layout import Layout
 from lofsheet.workbook.layouts import AUTO_ROWS, LAYOUTS
 

@@ -150,7 +150,7 @@ class Model:
         return Recipe(k, Preparation(self.scaling(points)))
 
     @property
-    def is_mixed(self) -> bool:
+    def is_decorrelated(self) -> bool:
         """Whether the workbook has cells for a decorrelation."""
         return self.inputs.constants is not None and self.inputs.constants.weights is not None
 
@@ -290,7 +290,7 @@ class Model:
         return False
 
     @property
-    def excuse(self) -> str:
+    def caveat(self) -> str:
         """Why the formulas may differ from NumPy on these inputs, if there is a known reason."""
         return ""
 

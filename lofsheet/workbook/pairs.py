@@ -7,7 +7,7 @@ import numpy as np
 
 from lofsheet.arrays import Floats, Ints
 from lofsheet.core.fit import Steps
-from lofsheet.workbook.shapes import At
+from lofsheet.workbook.shapes import Positions
 
 ScoredGroups = Sequence[tuple[Ints, Steps]]
 """Each scored group's lines in the workbook, with its steps."""
@@ -34,14 +34,14 @@ class Pairs(ABC):
         """The second point of each cell."""
 
     @abstractmethod
-    def weight(self, at: At) -> Floats:
+    def weight(self, at: Positions) -> Floats:
         """How many of the row's neighbors each cell stands for."""
 
-    def cells(self, rows: Ints) -> At:
+    def cells(self, rows: Ints) -> Positions:
         row, column = runs(rows, self.first[rows], self.count[rows])
-        return At(row, column, self.other(row, column))
+        return Positions(row, column, self.other(row, column))
 
-    def neighbors_of(self, rows: Ints | int) -> At:
+    def neighbors_of(self, rows: Ints | int) -> Positions:
         at = self.cells(np.atleast_1d(rows))
         return at.where(self.weight(at) > 0)
 
@@ -61,7 +61,7 @@ class AllPairs(Pairs):
     def other(self, row: Ints, column: Ints) -> Ints:
         return column
 
-    def weight(self, at: At) -> Floats:
+    def weight(self, at: Positions) -> Floats:
         return self._is_neighbor[at.row, at.column].astype(float)
 
 
@@ -101,5 +101,5 @@ class ListedPairs(Pairs):
     def other(self, row: Ints, column: Ints) -> Ints:
         return self._others[self._start[row] + column]
 
-    def weight(self, at: At) -> Floats:
+    def weight(self, at: Positions) -> Floats:
         return self._weights[self._start[at.row] + at.column]

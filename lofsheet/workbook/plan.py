@@ -11,7 +11,7 @@ import numpy as np
 from lofsheet.arrays import Array, Ints
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.pairs import runs
-from lofsheet.workbook.shapes import At, Shape
+from lofsheet.workbook.shapes import Positions, Shape
 from lofsheet.workbook.sheet import Placed, Sheet
 from lofsheet.workbook.step import AnyStep
 from lofsheet.xlsx.addresses import Area
@@ -22,9 +22,9 @@ REFERENCE = re.compile(r"\{([a-z_0-9]+(?::[a-z_0-9]+)?)\}")
 PUBLIC_NAMES = {"points": "points", "lof": "lof_scores", "k": "k_neighbors"}
 
 
-def defined_name(step: AnyStep, *, echo: bool = False) -> str:
+def defined_name(step: AnyStep, *, linked: bool = False) -> str:
     """By its name, a block can still be found after rows or columns are inserted."""
-    if echo:
+    if linked:
         return f"shown_{step.name}"
     return PUBLIC_NAMES.get(step.name, step.name if step.shape is Shape.ONE else f"all_{step.name}")
 
@@ -52,8 +52,8 @@ class Plan:
         return [placed for sheet in self.sheets for placed in sheet.placed]
 
     @cached_property
-    def homes(self) -> dict[str, Placed]:
-        return {placed.step.name: placed for placed in self.placed if not placed.echo}
+    def blocks(self) -> dict[str, Placed]:
+        return {placed.step.name: placed for placed in self.placed if not placed.linked}
 
     def version(self, step: AnyStep) -> AnyStep:
         return self.catalog.get(step.name, step)
@@ -63,7 +63,7 @@ class Plan:
         step = self.version(placed.step)
         template = step.template(self.model)
         needs = step.needs
-        if placed.echo and (template or step.is_input):
+        if placed.linked and (template or step.is_input):
             # An array formula alone would not pass an edit on: see `matrix.checks.INPUTS_OK`.
             template, needs = f"{{{step.name}}}", needs[:1] if step.array else ()
         if template is None or not needs or self.is_sparse(step):
@@ -86,14 +86,14 @@ class Plan:
             wanted |= {each.source.name for each in sheet.validations if each.source}
             wanted |= {step.name for chart in sheet.charts for step in chart.steps}
         wanted |= {self.referent(each)[0] for text in texts for each in REFERENCE.findall(text)}
-        return [self.catalog[name] for name in sorted(wanted - self.homes.keys())]
+        return [self.catalog[name] for name in sorted(wanted - self.blocks.keys())]
 
     def nearest(self, name: str, user: Placed) -> Placed:
         """Where a formula should read a step: on its own sheet if it is shown there, so the reader sees it."""
-        if user.echo and name == user.step.name:
-            return self.homes[name]
+        if user.linked and name == user.step.name:
+            return self.blocks[name]
         shown = (each for each in self.placed if each.sheet == user.sheet and each.step.name == name)
-        return next(shown, None) or self.homes[name]
+        return next(shown, None) or self.blocks[name]
 
     def size(self, placed: Placed) -> tuple[int, int]:
         shape = placed.step.shape
@@ -104,11 +104,11 @@ class Plan:
         return Area(placed.sheet, placed.top, placed.left, *self.size(placed))
 
     def is_named(self, placed: Placed) -> bool:
-        return self.named is None or (placed.step.name in self.named and not placed.echo)
+        return self.named is None or (placed.step.name in self.named and not placed.linked)
 
     def name_of(self, placed: Placed) -> tuple[str | None, str]:
         """The sheet that a block's name belongs to (None for the whole workbook), and the name."""
-        return placed.sheet if placed.echo else None, defined_name(placed.step, echo=placed.echo)
+        return placed.sheet if placed.linked else None, defined_name(placed.step, linked=placed.linked)
 
     def names(self) -> dict[tuple[str | None, str], Area | str]:
         return {
@@ -130,21 +130,21 @@ class Plan:
             replace(self.area(placed), sheet=found.sheet, top=top, left=left) if min(top, left) >= 0 else None
         )
 
-    def cells(self, placed: Placed, rows: Ints) -> At:
+    def cells(self, placed: Placed, rows: Ints) -> Positions:
         """The cells of some rows of a block, row by row."""
         if placed.step.shape is Shape.PAIR:
             return self.model.pairs.cells(rows)
         row, column = runs(rows, np.zeros_like(rows), np.full_like(rows, self.size(placed)[1]))
-        return At(row, column, column)
+        return Positions(row, column, column)
 
     def is_sparse(self, step: AnyStep) -> bool:
         return self.fixed_rows and step.shape.rows in ("point", "group")
 
-    def values(self, step: AnyStep) -> Callable[[At], Array]:
+    def values(self, step: AnyStep) -> Callable[[Positions], Array]:
         return lookup(step, self.version(step).values(self.model))
 
 
-def lookup(step: AnyStep, values: Any) -> Callable[[At], Array]:
+def lookup(step: AnyStep, values: Any) -> Callable[[Positions], Array]:
     """Turn a step's values into a function from cells to their values."""
     if callable(values):
         return values  # type: ignore[no-any-return]

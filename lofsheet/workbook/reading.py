@@ -18,7 +18,7 @@ from lofsheet.workbook.step import AnyStep
 from lofsheet.workbook.steps import inputs, prepared
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.names import Names
-from lofsheet.xlsx.values import Values, as_numbers, is_number
+from lofsheet.xlsx.values import CellReader, as_numbers, is_number
 
 
 class BadInput(Exception):
@@ -34,8 +34,8 @@ class InputCells:
     """A saved workbook's cells, by step."""
 
     names: Names
-    values: Values
-    typed: Values | None = None
+    values: CellReader
+    typed: CellReader | None = None
     """The numbers as they were before an engine that saves only 15 digits rounded them."""
 
     def has(self, step: AnyStep) -> bool:
@@ -193,7 +193,7 @@ def read_worked(cells: InputCells) -> tuple[Inputs, WorkedInputs]:
         cells.points(inputs.ORIGINAL, size),
         cells.texts(inputs.ORIGINAL_GROUP, length) if current.grouping else nothing,
         cells.column(inputs.ORIGINAL_IDS, length) if cells.has(inputs.ORIGINAL_IDS) else None,
-        cells.column(inputs.EXCUSE, length) if cells.has(inputs.EXCUSE) else nothing,
+        cells.column(inputs.NOTE, length) if cells.has(inputs.NOTE) else nothing,
         cells.one(inputs.PICK),
         displaced=not heading or points.top > heading.top + 1 or points.left > heading.left + 1,
         spilled=bool(cells.numbers_around_points() > np.count_nonzero(~np.isnan(current.points))),

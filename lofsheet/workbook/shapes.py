@@ -40,18 +40,18 @@ Shape.RANK = Shape("rank")
 
 
 @dataclass(frozen=True)
-class At:
+class Positions:
     """Some cells of a step: 0-based positions in its block, and the other point where there is one."""
 
     row: Ints
     column: Ints
     other: Ints
 
-    def where(self, keep: Bools) -> "At":
-        return At(self.row[keep], self.column[keep], self.other[keep])
+    def where(self, keep: Bools) -> "Positions":
+        return Positions(self.row[keep], self.column[keep], self.other[keep])
 
 
-Position = int | Callable[[At], Ints]
+Position = int | Callable[[Positions], Ints]
 """A row or column within a block: the same for every cell that reads it, or one for each."""
 Span = Sequence[tuple[str, Position]]
 """A row or column, or the first and last of several, each with its "$" or ""."""

@@ -20,7 +20,7 @@ class Placed:
     style: str
     height: int | None = None
     """Only this many rows, if not all."""
-    echo: bool = False
+    linked: bool = False
     """Whether it only repeats a step that is worked out on another sheet."""
     worked: int | None = None
     """Write only this many rows. The rest still belong to the block, and are the reader's to fill in. With 0, the
@@ -66,7 +66,7 @@ class StoredSeries:
 
 
 @dataclass(frozen=True)
-class Dot:
+class LabelledPoint:
     """One point of a chart, as a series of its own, which any spreadsheet program can label from a cell."""
 
     label: AnyStep
@@ -83,7 +83,7 @@ class Chart:
     row: int
     column: int
     title: str
-    series: tuple[Series | StoredSeries | Dot, ...]
+    series: tuple[Series | StoredSeries | LabelledPoint, ...]
     x_title: str | AnyStep
     y_title: str | AnyStep | None
     height: int = 280
@@ -115,10 +115,10 @@ class Sheet(Page):
         left: int,
         height: int | None = None,
         *,
-        echo: bool = False,
+        linked: bool = False,
         style: str | None = None,
     ) -> Placed:
-        self.placed.append(Placed(step, self.name, top, left, style or step.style, height, echo))
+        self.placed.append(Placed(step, self.name, top, left, style or step.style, height, linked))
         return self.placed[-1]
 
     def block(self, step: AnyStep) -> Placed:

@@ -36,7 +36,7 @@ class Step(Generic[M]):
     formula: str | Callable[[M], str | None] | None
     """None where the values are stored. A function where the formula depends on the workbook's inputs."""
     values: Callable[[M], Any]
-    """The true values from NumPy: an array of the step's shape, or a function of `At` where that would be huge.
+    """The true values from NumPy: an array of the step's shape, or a function of `Positions` where that would be huge.
     NaN, None and "" are blank."""
     _: KW_ONLY
     caption: str = ""

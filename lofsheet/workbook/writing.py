@@ -66,7 +66,7 @@ def book_of(
 def has_long_distances(plan: Plan) -> bool:
     m = plan.model
     return bool(
-        "distance" in plan.homes and m.used.any() and np.ptp(m.scaled[m.used], axis=0).sum() >= 100_000
+        "distance" in plan.blocks and m.used.any() and np.ptp(m.scaled[m.used], axis=0).sum() >= 100_000
     )
 
 
@@ -74,7 +74,7 @@ def highlights(plan: Plan, sheet: Sheet) -> Iterator[tuple[Area, str, Options]]:
     for each in sheet.highlights:
         area, last = plan.area(each.placed), plan.area(each.through or each.placed)
         # Google Sheets lets a condition read only its own sheet, so a repeated block reads itself.
-        condition = resolve(plan, replace(each.placed, echo=False), each.condition, wide=True).text()
+        condition = resolve(plan, replace(each.placed, linked=False), each.condition, wide=True).text()
         yield replace(area, width=last.left + last.width - area.left), condition, theme.HIGHLIGHTS[each.style]
 
 
@@ -82,7 +82,7 @@ def validations(plan: Plan, sheet: Sheet) -> Iterator[tuple[Area, Options]]:
     for each in sheet.validations:
         options = dict(each.options)
         if each.source:
-            home = plan.homes[each.source.name]
+            home = plan.blocks[each.source.name]
             source = defined_name(each.source) if plan.is_named(home) else plan.area(home).address
             options |= {"validate": "list", "source": f"={source}"}
         if "formula" in options:

@@ -12,7 +12,7 @@ import numpy as np
 from lofsheet.xlsx.addresses import letter
 from lofsheet.xlsx.book import Book, CellSource, Worksheet
 from lofsheet.xlsx.cells import Cells, CellWriter
-from lofsheet.xlsx.frame import build_frame
+from lofsheet.xlsx.skeleton import build_frame
 
 CELLS_AT_A_TIME, FEWEST_ROWS = 20_000, 16
 MOST_CELLS_PACKED_HARD = 200_000

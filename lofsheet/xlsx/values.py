@@ -15,7 +15,7 @@ DATES = (dt.date, dt.time, dt.timedelta)
 """To an engine these are numbers."""
 
 
-class Values(Protocol):
+class CellReader(Protocol):
     def read(self, area: Area) -> Array:
         """A 2-D array of numbers, text and None. An error is its text, such as "#N/A"."""
 
@@ -31,7 +31,7 @@ def as_numbers(cells: Array) -> Floats:
     return np.array(numbers, dtype=float).reshape(cells.shape)
 
 
-class Stored:
+class SavedValues:
     """The values saved in a file. They prove something only if an engine has just put them there."""
 
     def __init__(self, path: Path) -> None:

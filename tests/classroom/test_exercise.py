@@ -12,7 +12,7 @@ from lofsheet.classroom import gradebook
 from lofsheet.classroom.tasks import ALLOWANCE
 from lofsheet.verification.engines import IronCalc, resave_with_libreoffice
 from lofsheet.workbook.versions import read_names
-from lofsheet.xlsx.values import Stored
+from lofsheet.xlsx.values import SavedValues
 from tests.classroom.students import NAMES, answers_for, cells, filled_down, make_set, type_in, typed, values
 from tests.workbook.lint import workbook_faults
 
@@ -71,7 +71,7 @@ def recalculated(request, attempts, tmp_path_factory):
     else:
         request.getfixturevalue("libreoffice")
         saved = resave_with_libreoffice([*attempts.values()], tmp_path_factory.mktemp("saved"))
-        engines = dict(zip(attempts, map(Stored, saved), strict=True))
+        engines = dict(zip(attempts, map(SavedValues, saved), strict=True))
     names = {name: read_names(path) for name, path in attempts.items()}
 
     def read(attempt, name):

@@ -17,7 +17,7 @@ import lofsheet
 from lofsheet.verification.engines import IronCalc, resave_with_libreoffice
 from lofsheet.verification.verify import TOO_FINE, judge
 from lofsheet.workbook.versions import read_names
-from lofsheet.xlsx.values import Stored
+from lofsheet.xlsx.values import SavedValues
 from tests.spreadsheets import Editor, as_cells
 
 CHOICES = {
@@ -142,7 +142,7 @@ def run(seeds, folder, with_libreoffice):
             saved = resave_with_libreoffice([case.path for case in cases], folder / "saved")
             for case, path in zip(cases, saved, strict=True):
                 found[path.name, "LibreOffice"] = disagreement(
-                    case, Stored(path), "LibreOffice", Stored(case.path)
+                    case, SavedValues(path), "LibreOffice", SavedValues(case.path)
                 )
     return {key: fault for key, fault in found.items() if fault}
 

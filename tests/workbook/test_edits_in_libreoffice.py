@@ -10,7 +10,7 @@ from lofsheet.workbook.build import plan_workbook
 from lofsheet.workbook.formulas import formula_of
 from lofsheet.workbook.steps import inputs
 from lofsheet.workbook.versions import read_names
-from lofsheet.xlsx.values import Stored
+from lofsheet.xlsx.values import SavedValues
 from tests.workbook.conftest import CLAIMS, POINTS
 from tests.workbook.test_templates import TEMPLATES
 
@@ -59,7 +59,7 @@ def edited(originals, edit_in_libreoffice, tmp_path_factory):
 
 @pytest.mark.parametrize("name", EDITS)
 def test_every_cell_follows(edited, name):
-    outcome = judge(read_names(edited[name]), Stored(edited[name]), "LibreOffice")
+    outcome = judge(read_names(edited[name]), SavedValues(edited[name]), "LibreOffice")
     assert outcome.ok, outcome.message
     assert outcome.values["lof"].size
 

@@ -13,7 +13,7 @@ from python_calamine import CalamineWorkbook
 import lofsheet
 from lofsheet.verification.verify import judge
 from lofsheet.workbook.versions import read_names
-from lofsheet.xlsx.values import Stored, is_number
+from lofsheet.xlsx.values import SavedValues, is_number
 from tests.spreadsheets import Editor, Shown
 from tests.workbook.conftest import KINDS, POINTS
 from tests.workbook.lint import formula_faults, name_faults, workbook_faults
@@ -88,7 +88,7 @@ def test_every_formula_stores_its_true_value(originals, kind):
     for name, cells in recalculated.cells.items():
         for ours, theirs in zip(stored.cells[name].flat, cells.flat, strict=True):
             assert ours == (pytest.approx(theirs, rel=1e-9) if is_number(theirs) else theirs or None), name
-    assert judge(read_names(originals[kind]), Stored(originals[kind]), "nothing").ok
+    assert judge(read_names(originals[kind]), SavedValues(originals[kind]), "nothing").ok
 
 
 def test_the_sheets_names_and_version_of_the_contract(originals):

@@ -8,7 +8,7 @@ import pytest
 from lofsheet.verification.verify import judge
 from lofsheet.workbook.examples import BLANK, EXAMPLES
 from lofsheet.workbook.versions import read_names
-from lofsheet.xlsx.values import Stored
+from lofsheet.xlsx.values import SavedValues
 from tests.spreadsheets import Editor, poison
 from tests.workbook.conftest import KINDS
 from tests.workbook.test_templates import TEMPLATES
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("ssconvert"), reason="Gnumeric 
 def assert_gnumeric_agrees(path):
     saved = path.with_name("saved.xlsx")
     subprocess.run(["ssconvert", "--recalc", poison(path), saved], check=True, capture_output=True)
-    outcome = judge(read_names(path), Stored(saved), "Gnumeric")
+    outcome = judge(read_names(path), SavedValues(saved), "Gnumeric")
     assert outcome.ok, outcome.message
 
 

@@ -9,14 +9,14 @@ import numpy as np
 from lofsheet import captions
 from lofsheet.analysis.result import Result
 from lofsheet.core import ties
-from lofsheet.workbook.filling import Arrangement
+from lofsheet.workbook.arrangement import Arrangement
 from lofsheet.workbook.formulas import formula_of
-from lofsheet.workbook.layout import Layout, Trimmings
+from lofsheet.workbook.layout import Extras, Layout
 from lofsheet.workbook.model import Inputs, Model
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.reading import BadInput, InputCells, read_k
 from lofsheet.workbook.sheet import Sheet
-from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.sheets import compose
 from lofsheet.workbook.step import Step
 from lofsheet.workbook.steps import inputs, lof
 from lofsheet.xlsx.lambdas import as_stored
@@ -145,11 +145,11 @@ ADVICE = {
 K_ROW, TOP, CELL_WIDTH, PROSE_WIDTH = 3, 5, 10, 90
 
 
-class Functions(Layout):
+class FunctionLayout(Layout):
     name, most_rows = "function", 30
     needs_lambda = True
 
-    def plan(self, result: Result, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+    def plan(self, result: Result, extras: Extras, spare_rows: int | None) -> Plan:
         return self.lay_out(Model(Arrangement(result).inputs, None))
 
     def replan(self, cells: InputCells) -> Plan:
@@ -186,12 +186,12 @@ class Functions(Layout):
         sheet.write_column(TOP + 1, 0, m.inputs.ids, "number")
         sheet.place(inputs.POINTS, TOP + 1, 1)
         sheet.place(LOF.use, TOP + 1, m.width + 1)
-        parts.entitle(sheet, "LOF as a function", CAPTION, PROSE_WIDTH)
+        compose.entitle(sheet, "LOF as a function", CAPTION, PROSE_WIDTH)
         row = TOP + m.length + 2
         for heading, paragraphs in ADVICE.items():
             sheet.write(row, 0, heading, "heading")
             for below, text in enumerate(paragraphs, row + 1):
-                parts.say(sheet, below, text, "instruction", PROSE_WIDTH)
+                compose.say(sheet, below, text, "instruction", PROSE_WIDTH)
             row += len(paragraphs) + 2
         sheet.write(row, 0, "Layout", "note")
         sheet.place(inputs.layout_cell(self.name), row, 1, style="note")
@@ -209,7 +209,7 @@ def steps_sheet(m: Model) -> Sheet:
         sheet.place(function.use, row + 3, 1)
         row += m.length + 4
     caption = "A function for each step, on the points of the first sheet. Each table is one formula."
-    parts.entitle(sheet, "Step by step", caption, PROSE_WIDTH)
+    compose.entitle(sheet, "Step by step", caption, PROSE_WIDTH)
     return sheet
 
 
@@ -219,8 +219,8 @@ def definitions_sheet(functions: Sequence[Function]) -> Sheet:
     for row, function in enumerate(functions, K_ROW + 1):
         sheet.write(row, 0, function.name, "label")
         sheet.write(row, 1, f"={function.definition}", "formula_lines")
-        sheet.heights[row] = parts.LINE_HEIGHT * (function.definition.count("\n") + 2)
-    parts.entitle(
+        sheet.heights[row] = compose.LINE_HEIGHT * (function.definition.count("\n") + 2)
+    compose.entitle(
         sheet, "Definitions", "What Name Manager holds, for reading or for typing into another workbook."
     )
     return sheet

@@ -2,8 +2,8 @@
 
 from lofsheet.workbook.ranked import RankedModel
 from lofsheet.workbook.sheet import Highlight, Sheet, Validation
-from lofsheet.workbook.sheets import parts
-from lofsheet.workbook.sheets.parts import FIRST_ROW
+from lofsheet.workbook.sheets import compose
+from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.steps import explain, inputs
 
 CAPTION = (
@@ -18,8 +18,8 @@ def explain_sheet(m: RankedModel) -> Sheet:
     first_total = FIRST_ROW + 3
     top = first_total + len(explain.TOTALS) + 1
     lines = [explain.LINE_POINT, explain.LINE_LABEL, *explain.LINES]
-    end = parts.table(sheet, top, 0, [*lines, explain.LINE_COPIES] if m.pairs.has_copies else lines)
-    sheet.widen(1, parts.label_width(m))
+    end = compose.table(sheet, top, 0, [*lines, explain.LINE_COPIES] if m.pairs.has_copies else lines)
+    sheet.widen(1, compose.label_width(m))
     reach, decider = sheet.block(explain.LINE_REACH), sheet.block(explain.LINE_DECIDER)
     sheet.highlights.append(
         Highlight(reach, f'{{line_decider}}="{explain.BY_K_DISTANCE}"', "raised", decider)
@@ -38,9 +38,9 @@ def explain_sheet(m: RankedModel) -> Sheet:
 
     sheet.widen(end, 19)
     for row, step in enumerate(explain.VALUE_STRIPS, top - len(explain.VALUE_STRIPS)):
-        parts.strip(sheet, row, end + 1, step)
-    parts.feature_header(sheet, m, top, end + 1)
+        compose.strip(sheet, row, end + 1, step)
+    compose.feature_header(sheet, m, top, end + 1)
     sheet.place(explain.LINE_VALUE, top + 1, end + 1)
     sheet.header_row = top
     last_row = top + min(m.row_count("line"), max(PRINTED_LINES, len(explain.neighbors(m).row)))
-    return parts.finish(sheet, "One point, spelled out", CAPTION, last_row, end + int(m.features.sum()))
+    return compose.finish(sheet, "One point, spelled out", CAPTION, last_row, end + int(m.features.sum()))

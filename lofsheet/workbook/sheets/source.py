@@ -10,8 +10,8 @@ from lofsheet.analysis.result import Result
 from lofsheet.version import __version__
 from lofsheet.wording import k_text, label
 from lofsheet.workbook.sheet import Sheet
-from lofsheet.workbook.sheets import parts
-from lofsheet.workbook.sheets.parts import FIRST_ROW
+from lofsheet.workbook.sheets import compose
+from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.xlsx.addresses import MOST_ROWS
 
 Rows = Sequence[Sequence[object]]
@@ -70,7 +70,7 @@ def source_sheet(result: Result) -> Sheet:
     caption = (
         "Where the data came from, and what became of every row and column. This sheet does not follow edits."
     )
-    return parts.finish(sheet, "Source", caption, min(row, MOST_ROWS - 1), COLUMNS - 1, banner=False)
+    return compose.finish(sheet, "Source", caption, min(row, MOST_ROWS - 1), COLUMNS - 1, banner=False)
 
 
 def k_range_sheet(result: Result, ks: range, shown: object) -> Sheet:
@@ -90,7 +90,7 @@ def k_range_sheet(result: Result, ks: range, shown: object) -> Sheet:
     ]
     sheet = Sheet("k Range")
     for column, (title, values, style, width) in enumerate(columns):
-        parts.heading(sheet, FIRST_ROW, column, title, width, style)
+        compose.heading(sheet, FIRST_ROW, column, title, width, style)
         sheet.write_column(FIRST_ROW + 1, column, values[order], style)
     sheet.frozen, sheet.header_row = (FIRST_ROW + 1, 2), FIRST_ROW
     sheet.filters = FIRST_ROW, 0, FIRST_ROW + len(order), len(columns) - 1
@@ -98,6 +98,6 @@ def k_range_sheet(result: Result, ks: range, shown: object) -> Sheet:
         f"Each row's highest score for k from {k_text(ks)}. These are stored values and do not follow edits. "
         f"The other sheets were written for one k, {shown}."
     )
-    return parts.finish(
+    return compose.finish(
         sheet, "A range of k", caption, FIRST_ROW + len(order), len(columns) - 1, banner=False
     )

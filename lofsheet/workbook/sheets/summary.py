@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from lofsheet.wording import label
-from lofsheet.workbook.layout import Trimmings
+from lofsheet.workbook.layout import Extras
 from lofsheet.workbook.ranked import RankedModel
 from lofsheet.workbook.sheet import Chart, Highlight, Series, Sheet, Validation
-from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.sheets import compose
 from lofsheet.workbook.step import AnyStep
-from lofsheet.workbook.steps import health, inputs, plotted, ranking
+from lofsheet.workbook.steps import inputs, plotted, ranking, status
 
 ABOUT = "LOF asks whether a row lies in a sparser place than its neighbors do: about 1 is typical, and higher is odder."
 STATUS_ROW, VALUE_COLUMN = 2, 2
@@ -30,7 +30,7 @@ THRESHOLD_RULE: dict[str, Any] = {
 
 def summary_sheet(
     m: RankedModel,
-    trimmings: Trimmings,
+    extras: Extras,
     caption: str,
     *,
     editable: Sequence[AnyStep] = (),
@@ -38,16 +38,16 @@ def summary_sheet(
     all_rows_on: str | None = None,
 ) -> Sheet:
     """The threshold and the `editable` settings are yellow. If another sheet has all rows, this has the top."""
-    sheet, remarks = Sheet("Summary", grid=False, wraps=True, elastic=True), trimmings.remarks
+    sheet, remarks = Sheet("Summary", grid=False, wraps=True, elastic=True), extras.remarks
     settings = dict.fromkeys([*inputs.SCORING_SETTINGS, inputs.THRESHOLD, *editable])
     top = STATUS_ROW + len(settings) + 4
     lines = int(np.clip(m.flags.sum() + 5, SHORTEST_LIST, LONGEST_LIST)) if all_rows_on else m.length
     end = add_list(sheet, m, top, lines, naming, whole=not all_rows_on)
 
-    sheet.write(STATUS_ROW, 0, health.STATUS.title, "heading")
-    status = sheet.place(health.STATUS, STATUS_ROW, VALUE_COLUMN)
-    sheet.merged[STATUS_ROW, VALUE_COLUMN], sheet.heights[STATUS_ROW] = end - 1, 2 * parts.LINE_HEIGHT
-    sheet.highlights.append(Highlight(status, f'{{status}}="{health.OK}"', "fine"))
+    sheet.write(STATUS_ROW, 0, status.STATUS.title, "heading")
+    cell = sheet.place(status.STATUS, STATUS_ROW, VALUE_COLUMN)
+    sheet.merged[STATUS_ROW, VALUE_COLUMN], sheet.heights[STATUS_ROW] = end - 1, 2 * compose.LINE_HEIGHT
+    sheet.highlights.append(Highlight(cell, f'{{status}}="{status.OK}"', "fine"))
     for row, step in enumerate(settings, STATUS_ROW + 1):
         sheet.write(row, 0, step.title)
         sheet.place(
@@ -55,7 +55,7 @@ def summary_sheet(
         )
         note = " ".join(filter(None, [step.caption, remarks.get(step.name)]))
         sheet.write(row, VALUE_COLUMN + 1, note, "side_note")
-        parts.stretch(sheet, row, VALUE_COLUMN + 1, len(note), end - 1)
+        compose.stretch(sheet, row, VALUE_COLUMN + 1, len(note), end - 1)
     sheet.validations.append(Validation(sheet.block(inputs.THRESHOLD), THRESHOLD_RULE))
 
     sheet.place(ranking.HEADLINE, top - 2, 0)
@@ -63,14 +63,14 @@ def summary_sheet(
     everything = all_rows_on and f"The top of the ranking. {all_rows_on} has every row."
     if note := " ".join(filter(None, [everything, remarks.get("")])):
         sheet.write(top - 1, 0, note, "caption")
-        parts.stretch(sheet, top - 1, 0, len(note), end - 1)
+        compose.stretch(sheet, top - 1, 0, len(note), end - 1)
 
     sheet.widths[end], sheet.header_row = 2, top
     sheet.charts = charts(m, end + 1)
     chart_rows = (sheet.charts[-1].below + sheet.charts[-1].height) // ROW_PIXELS
-    last_row = max(top + min(lines, parts.printed_lines(m)), chart_rows + 1)
-    return parts.finish(
-        sheet, trimmings.title, f"{ABOUT} {caption}", last_row, end + CHART_COLUMNS, banner=False
+    last_row = max(top + min(lines, compose.printed_lines(m)), chart_rows + 1)
+    return compose.finish(
+        sheet, extras.title, f"{ABOUT} {caption}", last_row, end + CHART_COLUMNS, banner=False
     )
 
 
@@ -83,8 +83,8 @@ def add_list(
     steps += [ranking.RANKED_GROUP] if m.grouped else []
     steps += naming
     # A large table's charts need more of the ranking than is listed, so it is kept out of sight.
-    column = parts.table(sheet, top, 0, steps, () if whole else steps, lines)
-    sheet.widths[1] = max(parts.label_width(m), parts.fitting_width([named.title], 10, 28))
+    column = compose.table(sheet, top, 0, steps, () if whole else steps, lines)
+    sheet.widths[1] = max(compose.label_width(m), compose.fitting_width([named.title], 10, 28))
     if whole:
         for step, heading in (
             (ranking.RANKED_ACROSS, ranking.ACROSS_TITLE),
@@ -92,17 +92,17 @@ def add_list(
         ):
             sheet.place(heading, top, column)
             sheet.place(step, top + 1, column)
-            sheet.widen(column, parts.feature_width(m))
+            sheet.widen(column, compose.feature_width(m))
             column += 1
-        column = parts.table(sheet, top, column, [ranking.RANKED_LRD])
-        sheet.heights[top] = parts.header_height(m.inputs.headers, parts.feature_width(m))
-    end = parts.table(sheet, top, column, [ranking.RANKED_REASON], height=lines)
+        column = compose.table(sheet, top, column, [ranking.RANKED_LRD])
+        sheet.heights[top] = compose.header_height(m.inputs.headers, compose.feature_width(m))
+    end = compose.table(sheet, top, column, [ranking.RANKED_REASON], height=lines)
     sheet.widen(column, 44 if whole else 80)
     # A spreadsheet does not fit a row to wrapped text that comes from a formula.
     for row, reason in enumerate(ranking.RANKED_REASON.values(m)[:lines], top + 1):
         if reason:
-            sheet.heights[row] = parts.text_height(len(reason), sheet.widths[column])
-    parts.highlight_outliers(sheet, ranking.RANKED_FLAG, ranking.RANKED_RANK, ranking.RANKED_FLAG)
+            sheet.heights[row] = compose.text_height(len(reason), sheet.widths[column])
+    compose.highlight_outliers(sheet, ranking.RANKED_FLAG, ranking.RANKED_RANK, ranking.RANKED_FLAG)
     return end
 
 
@@ -130,7 +130,7 @@ def charts(m: RankedModel, column: int) -> list[Chart]:
             "LOF (log scale)",
             260,
             CHART_GAP + second,
-            parts.rank_axis(m),
+            compose.rank_axis(m),
             {"log_base": 2, "crossing": "min"},
         ),
         # One far outlier squashes everything else into a corner of the first chart.

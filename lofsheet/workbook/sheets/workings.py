@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.sheet import Sheet
-from lofsheet.workbook.sheets.parts import FIRST_ROW
+from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.step import AnyStep
 
 CAPTION = "Input checks, ties, sorting and chart data. The #N/A cells keep spare rows off the charts."
@@ -17,7 +17,7 @@ def with_workings(plan: Plan, kept: Iterable[AnyStep]) -> Plan:
     sheet.write(0, 0, "Workings", "title")
     sheet.write(1, 0, CAPTION)
     column, sheets = 0, [*plan.sheets, sheet]
-    wanted = [step for step in kept if step.name not in plan.homes]
+    wanted = [step for step in kept if step.name not in plan.blocks]
     while wanted:
         for step in wanted:
             sheet.write(FIRST_ROW, column, step.title, "header")

@@ -12,7 +12,7 @@ from lofsheet.core.steps import outlier_factor, reachability
 from lofsheet.wording import label
 from lofsheet.workbook.model import padded, pick, remembered
 from lofsheet.workbook.ranked import RankedModel
-from lofsheet.workbook.shapes import At, Shape
+from lofsheet.workbook.shapes import Positions, Shape
 from lofsheet.workbook.step import Step
 from lofsheet.workbook.steps import infinite, lof
 
@@ -54,21 +54,21 @@ def showing(m: RankedModel) -> str:
     return (NOT_FOUND if unknown else "The calculation for ") + label(m.labels[int(number) - 1])
 
 
-def neighbors(m: RankedModel) -> At:
+def neighbors(m: RankedModel) -> Positions:
     """The chosen point's pairs with its neighbors, nearest first."""
     rows = np.flatnonzero(np.arange(1, m.length + 1) == chosen(m))
     at = m.pairs.neighbors_of(rows)
     order = np.argsort(nearness(m, at), kind="stable") if m.pairs.complete else np.arange(len(at.row))
-    return At(at.row[order], at.column[order], at.other[order])
+    return Positions(at.row[order], at.column[order], at.other[order])
 
 
-def nearness(m: RankedModel, at: At) -> Floats:
+def nearness(m: RankedModel, at: Positions) -> Floats:
     radius = m.k_distance[at.row]
     return np.round(lof.distances(m)(at) / np.where(radius > 0, radius, np.inf), DIGITS)
 
 
 def line(
-    name: str, title: str, formula: Template, values: Callable[[RankedModel, At], Array], style: str
+    name: str, title: str, formula: Template, values: Callable[[RankedModel, Positions], Array], style: str
 ) -> RankedStep:
     def on_every_line(m: RankedModel) -> Array:
         return padded(values(m, neighbors(m)), m.row_count("line"))
@@ -85,11 +85,11 @@ def line(
     )
 
 
-def reaches(m: RankedModel, at: At) -> Floats:
+def reaches(m: RankedModel, at: Positions) -> Floats:
     return reachability(lof.distances(m)(at), m.least_reach[at.other])
 
 
-def deciders(m: RankedModel, at: At) -> Array:
+def deciders(m: RankedModel, at: Positions) -> Array:
     return np.where(lof.distances(m)(at) < reaches(m, at) * (1 - 10.0**-DIGITS), BY_K_DISTANCE, BY_DISTANCE)
 
 

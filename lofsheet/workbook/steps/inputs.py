@@ -33,7 +33,7 @@ GROUP_NAME = given("group_name", "Group", Shape.GROUP, lambda m: m.grouping.name
 GROUP_LINES = given("group_lines", "Lines on Data", Shape.GROUP, lambda m: m.grouping.lines, "number")
 OWN_K = given("own_k", "k for auto", Shape.GROUP, lambda m: m.grouping.ks, "number")
 
-EXCUSE: Step[RankedModel] = given("excuse", "Note", Shape.POINT, lambda m: m.worked.notes, "note", 8)
+NOTE: Step[RankedModel] = given("excuse", "Note", Shape.POINT, lambda m: m.worked.notes, "note", 8)
 PICK: Step[RankedModel] = given("pick", "Point to explain", Shape.ONE, lambda m: m.worked.pick, "input_text")
 
 

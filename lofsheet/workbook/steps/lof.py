@@ -14,7 +14,7 @@ from lofsheet.core.metrics import METRICS
 from lofsheet.core.sites import first_copies
 from lofsheet.core.steps import reachability
 from lofsheet.workbook.model import Model
-from lofsheet.workbook.shapes import At, Shape
+from lofsheet.workbook.shapes import Positions, Shape
 from lofsheet.workbook.step import Step, across
 
 METRIC_WORDS = {
@@ -38,11 +38,11 @@ BETWEEN_ROWS_NOTES = {
 }
 
 
-def distances(m: Model) -> Callable[[At], Floats]:
+def distances(m: Model) -> Callable[[Positions], Floats]:
     return lambda at: METRICS[m.inputs.metric].between(m.scaled[at.row], m.scaled[at.other])
 
 
-def pair_noise(m: Model) -> Callable[[At], Floats]:
+def pair_noise(m: Model) -> Callable[[Positions], Floats]:
     each = m.noise
     return lambda at: each[at.row] + each[at.other]
 

@@ -139,7 +139,7 @@ def coordinates(rescaled: str) -> tuple[Step, Step]:
         return prepared.if_auto(m, prepared.SCALED, rescaled)
 
     def scaled(m: Model) -> str:
-        return prepared.if_auto(m, prepared.MIXED, "{unmixed}") if m.is_mixed else unmixed(m)
+        return prepared.if_auto(m, prepared.MIXED, "{unmixed}") if m.is_decorrelated else unmixed(m)
 
     return (
         Step(

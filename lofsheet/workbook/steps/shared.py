@@ -2,7 +2,6 @@
 
 from lofsheet.workbook.steps import (
     explain,
-    health,
     infinite,
     inputs,
     labels,
@@ -11,6 +10,7 @@ from lofsheet.workbook.steps import (
     prepared,
     ranking,
     scaling,
+    status,
 )
 
-SHARED = (inputs, labels, scaling, lof, infinite, health, ranking, plotted, explain, prepared)
+SHARED = (inputs, labels, scaling, lof, infinite, status, ranking, plotted, explain, prepared)

@@ -12,8 +12,8 @@ from lofsheet.analysis.result import Result
 from lofsheet.arrays import Array
 from lofsheet.tables.table import Column, Table
 from lofsheet.wording import label
-from lofsheet.workbook.filling import by_row
-from lofsheet.workbook.layout import Layout, Trimmings
+from lofsheet.workbook.arrangement import by_row
+from lofsheet.workbook.layout import Extras, Layout
 from lofsheet.workbook.layouts.lesson import calculation, compare, data, explain
 from lofsheet.workbook.layouts.lesson.model import USUAL_ALLOWANCE, LessonModel
 from lofsheet.workbook.layouts.lesson.page import LessonPage
@@ -53,7 +53,7 @@ SHADING = (
 )
 
 
-class Lesson(Layout):
+class LessonLayout(Layout):
     name, most_rows = "lesson", 30
     follows_edits = True
     remedy = "Try --layout matrix."
@@ -73,7 +73,7 @@ class Lesson(Layout):
             return "has one allowance for rounding, and these numbers differ too much in size to share one"
         return None
 
-    def plan(self, result: Result, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+    def plan(self, result: Result, extras: Extras, spare_rows: int | None) -> Plan:
         table, rows, kept = result.table, result.groups[0].members, measured_columns(result)
         model = model_of(result).with_best_allowance()
         assert model is not None
@@ -84,7 +84,7 @@ class Lesson(Layout):
         telling = [int(kept[:each].sum()) for each in telling_columns(result) if kept[each]]
         charted = sorted([*dict.fromkeys([*telling, *range(model.width)])][:2])
         return self.lay_out(
-            model, trimmings, [replace(each, values=each.values[rows]) for each in beside], charted
+            model, extras, [replace(each, values=each.values[rows]) for each in beside], charted
         )
 
     def replan(self, cells: InputCells) -> Plan:
@@ -111,28 +111,26 @@ class Lesson(Layout):
             raise BadInput("there are too few different points for k")
         if len(names - {""}) < worked or model.picked is None:
             raise BadInput("the points' names are missing or repeated")
-        return self.lay_out(model, Trimmings(), [], [])
+        return self.lay_out(model, Extras(), [], [])
 
     def lay_out(
-        self, m: LessonModel, trimmings: Trimmings, beside: Sequence[Column], charted: Sequence[int]
+        self, m: LessonModel, extras: Extras, beside: Sequence[Column], charted: Sequence[int]
     ) -> Plan:
         first = LessonPage(m, Sheet("Data", grid=False))
-        data.data_page(first, trimmings.remarks, beside)
-        pages = [(first, trimmings.title, data.CAPTION)]
+        data.data_page(first, extras.remarks, beside)
+        pages = [(first, extras.title, data.CAPTION)]
         for name, title, caption, fill in later_pages(m):
-            page = LessonPage(
-                m, Sheet(name, grid=False), remarks=[*filter(None, [trimmings.remarks.get(name)])]
-            )
+            page = LessonPage(m, Sheet(name, grid=False), remarks=[*filter(None, [extras.remarks.get(name)])])
             fill(page)
             pages.append((page, title, caption))
         # A print area is a defined name, and the lesson keeps those few.
-        appendices = [replace(sheet, print_to=None) for sheet in trimmings.appendices]
+        appendices = [replace(sheet, print_to=None) for sheet in extras.appendices]
         sheets = [*(page.sheet for page, _, _ in pages), *appendices]
         aliases = {} if m.is_scaled else {"scaled": "points"}
         plan = Plan(m, sheets, aliases=aliases, areas=data.watched_area(first), named=NAMED)
         for page, title, caption in pages:
             page.finish(plan, title, caption)
-        data.add_fixed_settings(first, inputs.layout_cell(self.name), trimmings.remarks)
+        data.add_fixed_settings(first, inputs.layout_cell(self.name), extras.remarks)
         if charted:
             data.add_charts(first, charted)
         return replace(plan)

@@ -11,7 +11,7 @@ from lofsheet.workbook.layouts.lesson.model import LessonModel
 from lofsheet.workbook.layouts.lesson.page import CELL_WIDTH, NAME, NO_VALUE, STRIP_ROW, LessonPage
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.sheet import Highlight
-from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.sheets import compose
 from lofsheet.workbook.step import Step, across, given
 from lofsheet.workbook.steps import inputs, labels, lof
 
@@ -92,10 +92,10 @@ SCALINGS = {
 def scaled(page: LessonPage) -> None:
     m, sheet = page.m, page.sheet
     statistics, formula, words = SCALINGS[m.inputs.scale]
-    parts.heading(sheet, page.top, 0, "Point", max(14, parts.label_width(m)), "label")
+    compose.heading(sheet, page.top, 0, "Point", max(14, compose.label_width(m)), "label")
     page.put(NAME, page.top + 1, 0, style="label_soft")
     for column, name in enumerate(labels.column_names(m), 1):
-        parts.heading(sheet, page.top, column, name, parts.feature_width(m), "number")
+        compose.heading(sheet, page.top, column, name, compose.feature_width(m), "number")
     block = LessonStep(
         "scaled", "Scaled", Shape.POINT_FEATURE, formula, lambda m: m.textbook,
         style="signed", slack=lambda m: np.repeat(m.noise[:, None], m.width, axis=1),
@@ -190,7 +190,7 @@ def neighbors(page: LessonPage) -> None:
         within = "{distance}<={k_distance}*(1+{tie_allowance})"
         words = "1 if o is another point, and no farther from p than p's k-distance. Otherwise 0."
     block = page.matrix(lof.NEIGHBOR.written(f"IF(AND({{label}}<>{{label_across}},{within}),1,0)"), words)
-    page.column(lof.K_DISTANCE, page.left + m.length, echo=True)
+    page.column(lof.K_DISTANCE, page.left + m.length, linked=True)
     page.column(lof.NEIGHBOR_COUNT, page.left + m.length + 1, "How many neighbors p has.")
     sheet.highlights.append(Highlight(block, "{neighbor}=1", "neighbor"))
     if breaks_ties:
@@ -208,7 +208,7 @@ def add_input(page: LessonPage, step: LessonStep, about: str) -> None:
     page.sheet.write(STRIP_ROW - 1, 0, step.title)
     page.put(step, STRIP_ROW - 1, 1)
     page.sheet.widen(1, CELL_WIDTH)
-    parts.say(page.sheet, STRIP_ROW - 1, about, "side_note", page.prose_width, 2)
+    compose.say(page.sheet, STRIP_ROW - 1, about, "side_note", page.prose_width, 2)
 
 
 def reachability(page: LessonPage) -> None:
@@ -223,7 +223,7 @@ def reachability(page: LessonPage) -> None:
         page.strip(lof.K_DISTANCE_ACROSS, STRIP_ROW)
     words = "The mean over p's neighbors: each reachability times its 1 or 0, added up, over the number of neighbors."
     page.column(lof.MEAN_REACH, page.left + page.m.length, words)
-    marks = page.second_table("Who the neighbors are, from step 1c", lof.NEIGHBOR, echo=True)
+    marks = page.second_table("Who the neighbors are, from step 1c", lof.NEIGHBOR, linked=True)
     page.sheet.highlights += [
         Highlight(block, "AND({neighbor}=1,{reach}={k_distance_across})", "raised"),
         Highlight(block, "{neighbor}=1", "neighbor"),
@@ -235,7 +235,7 @@ def reachability(page: LessonPage) -> None:
 
 def lrd(page: LessonPage) -> None:
     page.labels_down()
-    page.column(lof.MEAN_REACH, page.left, echo=True)
+    page.column(lof.MEAN_REACH, page.left, linked=True)
     page.column(lof.LRD, page.left + 1, "1 divided by the mean reachability.")
 
 
@@ -243,7 +243,7 @@ def outlier_factor(page: LessonPage) -> None:
     page.labels_down()
     words = "The mean over p's neighbors: each LRD times its 1 or 0, added up, over the number of neighbors."
     page.column(lof.NEIGHBOR_LRD, page.left, words)
-    page.column(lof.LRD, page.left + 1, echo=True)
+    page.column(lof.LRD, page.left + 1, linked=True)
     page.column(lof.LOF, page.left + 2, "The neighbors' mean LRD, divided by p's own.")
     row = page.section("The same LRDs in a row, to match the rows of Neighbors")
     page.second_header(row)

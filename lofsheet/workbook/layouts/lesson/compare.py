@@ -10,7 +10,7 @@ from lofsheet.workbook.layouts.lesson.page import CELL_WIDTH, COLUMN_WIDTH, Less
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.sheet import Highlight
-from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.sheets import compose
 from lofsheet.workbook.step import Step
 from lofsheet.workbook.steps import lof
 from lofsheet.workbook.steps.isolation import copies, typical_path
@@ -92,7 +92,7 @@ def compare(page: LessonPage) -> None:
     below = page.bottom + 1
     sheet.write(below, left - 1, "Picks", "strip_title")
     for column, step in enumerate((lof.K_DISTANCE, lof.LOF, ISOLATION), left):
-        block = page.column(step, column, echo=step is not ISOLATION)
+        block = page.column(step, column, linked=step is not ISOLATION)
         page.put(
             top_pick(step), below, column, f"The value that {METHODS[column - left].name} scores highest."
         )
@@ -120,7 +120,7 @@ def compare(page: LessonPage) -> None:
     for column, (step, words) in enumerate(
         {COPIES: "How many points have this value.", PATH: path}.items(), left + gaps
     ):
-        parts.heading(sheet, row + 2, column, step.title, COLUMN_WIDTH + 1, "number")
+        compose.heading(sheet, row + 2, column, step.title, COLUMN_WIDTH + 1, "number")
         page.put(step, row + 3, column, words)
     typical = "How many cuts isolate a typical point among that many."
     for row, (step, words) in enumerate(

@@ -11,11 +11,11 @@ from lofsheet.wording import label, listing
 from lofsheet.workbook.layouts.lesson.model import LessonModel
 from lofsheet.workbook.layouts.lesson.page import LABEL_WIDTH, STRIP_ROW, LessonPage
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.sheet import Chart, Dot, Highlight, Series, Validation
-from lofsheet.workbook.sheets import data, parts
+from lofsheet.workbook.sheet import Chart, Highlight, LabelledPoint, Series, Validation
+from lofsheet.workbook.sheets import compose, data
 from lofsheet.workbook.sheets.summary import THRESHOLD_RULE
 from lofsheet.workbook.step import Step, first_of
-from lofsheet.workbook.steps import health, inputs, labels, lof, ranking
+from lofsheet.workbook.steps import inputs, labels, lof, ranking, status
 from lofsheet.xlsx.addresses import Area
 
 CAPTION = (
@@ -61,7 +61,7 @@ def status_formula(m: LessonModel) -> str:
     }
     messages = {condition: f'"{fault}. Undo the edit, or {INSTEAD}."' for condition, fault in faults.items()}
     unforeseen = f'"That edit goes beyond these plain formulas. Undo it, or {INSTEAD}."'
-    checked = first_of(messages, f'"{health.OK}"')
+    checked = first_of(messages, f'"{status.OK}"')
     return f"IFERROR({checked},{unforeseen})"
 
 
@@ -70,7 +70,7 @@ def tags(m: LessonModel) -> Array:
     return np.array([label(name) + mark for name, mark in zip(m.labels, marks, strict=True)], dtype=object)
 
 
-STATUS = Step("status", "Status", Shape.ONE, status_formula, lambda _: health.OK, style="status")
+STATUS = Step("status", "Status", Shape.ONE, status_formula, lambda _: status.OK, style="status")
 FLAG = ranking.FLAG.written(f'IF(ROUND({{lof}},{FLAG_DIGITS})>{{threshold}},"yes","no")')
 THRESHOLD_LINE = Step(
     "threshold_line", "Threshold", Shape.POINT, "{threshold}", lambda m: np.full(m.length, m.inputs.threshold),
@@ -87,31 +87,31 @@ def data_page(page: LessonPage, remarks: Mapping[str, str], beside: Sequence[Col
     sheet.widen(0, max(LABEL_WIDTH, data.id_width(m)))
     page.put(inputs.HEADERS, top, 1, style="header")
     page.put(inputs.POINTS, top + 1, 1)
-    sheet.widen(1, parts.feature_width(m), m.width)
-    sheet.heights[top] = parts.header_height(m.inputs.headers, parts.feature_width(m))
+    sheet.widen(1, compose.feature_width(m), m.width)
+    sheet.heights[top] = compose.header_height(m.inputs.headers, compose.feature_width(m))
 
     left = 1 + m.width
-    scores = page.column(lof.LOF, left, echo=True)
+    scores = page.column(lof.LOF, left, linked=True)
     flags = page.column(FLAG, left + 1, "A point is an outlier if its LOF is above the threshold.")
     sheet.highlights.append(Highlight(scores, '{flag}="yes"', "outlier", flags))
     if m.width == 1:
         page.column(THRESHOLD_LINE, left + 2)
     else:
-        page.column(lof.LRD, left + 2, echo=True)
+        page.column(lof.LRD, left + 2, linked=True)
         page.column(TAG, left + 3, "The point's label on the chart.")
     data.add_columns(sheet, top, beside)
     page.bottom += WATCHED_ROWS - 1  # whatever comes next leaves one more
     page.remarks += filter(None, [remarks.get("")])
 
     sheet.write(STRIP_ROW - 1, 0, STATUS.title, "heading")
-    status = page.put(STATUS, STRIP_ROW - 1, 1)
-    sheet.merged[status.top, 1], sheet.heights[status.top] = (
-        parts.caption_end(sheet, PROSE_WIDTH),
-        3 * parts.LINE_HEIGHT,
+    cell = page.put(STATUS, STRIP_ROW - 1, 1)
+    sheet.merged[cell.top, 1], sheet.heights[cell.top] = (
+        compose.caption_end(sheet, PROSE_WIDTH),
+        3 * compose.LINE_HEIGHT,
     )
-    sheet.highlights.append(Highlight(status, f'{{status}}="{health.OK}"', "fine"))
+    sheet.highlights.append(Highlight(cell, f'{{status}}="{status.OK}"', "fine"))
     for row, (step, rule) in enumerate(
-        {inputs.K: parts.whole_k_rule(m), inputs.THRESHOLD: THRESHOLD_RULE}.items(), STRIP_ROW
+        {inputs.K: compose.whole_k_rule(m), inputs.THRESHOLD: THRESHOLD_RULE}.items(), STRIP_ROW
     ):
         sheet.validations.append(Validation(page.put(step, row, 1), rule))
         add_setting(page, step, row, CAPTIONS[step], remarks)
@@ -120,7 +120,7 @@ def data_page(page: LessonPage, remarks: Mapping[str, str], beside: Sequence[Col
 def add_setting(page: LessonPage, step: Step, row: int, caption: str, remarks: Mapping[str, str]) -> None:
     page.sheet.write(row, 0, step.title)
     if note := " ".join(filter(None, [caption, remarks.get(step.name)])):
-        parts.say(page.sheet, row, note, "side_note", PROSE_WIDTH, 2)
+        compose.say(page.sheet, row, note, "side_note", PROSE_WIDTH, 2)
 
 
 def add_fixed_settings(page: LessonPage, layout: Step, remarks: Mapping[str, str]) -> None:
@@ -139,14 +139,14 @@ def watched_area(page: LessonPage) -> dict[str, Area]:
 def add_charts(page: LessonPage, columns: Sequence[int]) -> None:
     """One column is drawn against the scores, and more as a map of the two `columns`."""
     m, names = page.m, labels.column_names(page.m)
-    left = max(parts.free_column(page.sheet), parts.caption_end(page.sheet, PROSE_WIDTH) + 1)
+    left = max(compose.free_column(page.sheet), compose.caption_end(page.sheet, PROSE_WIDTH) + 1)
     page.sheet.widths[left] = 2
     on_a_line = m.width == 1
     x, y = (inputs.POINTS, columns[0]), (lof.LOF, 0) if on_a_line else (inputs.POINTS, columns[1])
     titles = names[columns[0]], "LOF" if on_a_line else names[columns[1]]
 
     def add(title: str, rows: Array, *more: Series) -> None:
-        dots = tuple(Dot(inputs.IDS if on_a_line else TAG, row, x, y) for row in rows.tolist())
+        dots = tuple(LabelledPoint(inputs.IDS if on_a_line else TAG, row, x, y) for row in rows.tolist())
         below = CHART_GAP + len(page.sheet.charts) * (CHART_HEIGHT + CHART_GAP)
         page.sheet.charts.append(Chart(0, left + 1, title, (*dots, *more), *titles, CHART_HEIGHT, below))
 

@@ -11,7 +11,7 @@ from lofsheet.workbook.layouts.lesson.model import LessonModel
 from lofsheet.workbook.layouts.lesson.page import NO_VALUE, STRIP_ROW, LessonPage
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.sheet import Highlight, Validation
-from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.sheets import compose
 from lofsheet.workbook.step import Step, given
 from lofsheet.workbook.steps import inputs, lof
 
@@ -83,12 +83,12 @@ def explain(page: LessonPage) -> None:
         sheet.write(row, 0, step.title)
         page.put(step, row, 1, "Where p is in the list." * (step is CHOSEN))
     sheet.validations.append(Validation(sheet.block(PICK), {}, inputs.IDS))
-    parts.heading(sheet, page.top, 0, "No.", 12, "number")
+    compose.heading(sheet, page.top, 0, "No.", 12, "number")
     page.put(inputs.NUMBER, page.top + 1, 0)
     page.labels_down("o", 1)
     first = page.column(DISTANCE, left, "From p's row of Distances.")
     page.column(IS_NEIGHBOR, left + 1, "From p's row of Neighbors.")
-    page.column(replace(lof.K_DISTANCE, title="k-distance of o"), left + 2, echo=True)
+    page.column(replace(lof.K_DISTANCE, title="k-distance of o"), left + 2, linked=True)
     reach = REACH.written(str(REACH.formula) % (",{floor}" * bool(page.m.floor)))
     page.column(reach, left + 3, "For a neighbor, the larger of the distance and its own k-distance.")
     last = page.column(LRD, left + 4, "A neighbor's LRD.")

@@ -108,5 +108,5 @@ class LessonModel(Model):
         return float(self.allowance * self.least_reach.min()) if self.inputs.rule == "first" else np.inf
 
     @property
-    def excuse(self) -> str:
+    def caveat(self) -> str:
         return "The allowance on Neighbors does not suit these numbers." * (not self.suits(self.allowance))

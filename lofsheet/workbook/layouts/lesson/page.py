@@ -9,7 +9,7 @@ from lofsheet.workbook.layouts.lesson.model import LessonModel
 from lofsheet.workbook.plan import Plan, defined_name
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.sheet import Placed, Sheet
-from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.sheets import compose
 from lofsheet.workbook.step import AnyStep, Step, across
 from lofsheet.workbook.steps import labels
 
@@ -83,10 +83,10 @@ class LessonPage:
         column: int,
         words: str = "",
         *,
-        echo: bool = False,
+        linked: bool = False,
         style: str | None = None,
     ) -> Placed:
-        placed = self.sheet.place(step, row, column, echo=echo, style=style)
+        placed = self.sheet.place(step, row, column, linked=linked, style=style)
         if words:
             self.words[placed] = words
         self.bottom = max(self.bottom, row + self.m.row_count(step.shape.rows) - 1)
@@ -96,12 +96,12 @@ class LessonPage:
         for column, (title, step) in enumerate(self.label_steps, first):
             is_name = step is NAME
             width = (
-                max(LABEL_WIDTH, parts.label_width(self.m))
+                max(LABEL_WIDTH, compose.label_width(self.m))
                 if is_name
-                else parts.fitting_width(title.split(), VALUE_WIDTH)
+                else compose.fitting_width(title.split(), VALUE_WIDTH)
             )
             style = "label_soft" if is_name else step.style
-            parts.heading(self.sheet, self.top, column, f"Point {who}" if is_name else title, width, style)
+            compose.heading(self.sheet, self.top, column, f"Point {who}" if is_name else title, width, style)
             self.put(step, self.top + 1, column, style=style)
 
     def labels_across(self) -> None:
@@ -115,15 +115,15 @@ class LessonPage:
         """Every point against every other, as the first table."""
         self.labels_down()
         self.labels_across()
-        self.sheet.widen(self.left, max(CELL_WIDTH, min(parts.label_width(self.m) - 1, 16)), self.m.length)
+        self.sheet.widen(self.left, max(CELL_WIDTH, min(compose.label_width(self.m) - 1, 16)), self.m.length)
         self.sheet.frozen = (self.top + 1, self.left) if self.m.length > 12 else (0, 0)
         return self.put(step, self.top + 1, self.left, words)
 
-    def column(self, step: AnyStep, left: int, words: str = "", *, echo: bool = False) -> Placed:
+    def column(self, step: AnyStep, left: int, words: str = "", *, linked: bool = False) -> Placed:
         """One more column of the first table."""
-        parts.heading(self.sheet, self.top, left, step.title, COLUMN_WIDTH, "number")
-        style = step.style.removesuffix("_result") if echo else None
-        return self.put(step, self.top + 1, left, words, echo=echo, style=style)
+        compose.heading(self.sheet, self.top, left, step.title, COLUMN_WIDTH, "number")
+        style = step.style.removesuffix("_result") if linked else None
+        return self.put(step, self.top + 1, left, words, linked=linked, style=style)
 
     def strip(self, step: AnyStep, row: int, words: str = "", style: str | None = None) -> Placed:
         self.sheet.write(row, self.left - 1, step.title, "strip_title")
@@ -147,7 +147,7 @@ class LessonPage:
         words: str = "",
         strips: Sequence[tuple[AnyStep, str]] = (),
         *,
-        echo: bool = False,
+        linked: bool = False,
     ) -> Placed:
         """Another block of pairs, in the same columns as the first."""
         row = self.section(heading)
@@ -156,18 +156,18 @@ class LessonPage:
             row += 1
         self.second_header(row)
         self.put(self.brief_label, row + 1, self.left - 1, style="header_soft")
-        return self.put(step, row + 1, self.left, words, echo=echo)
+        return self.put(step, row + 1, self.left, words, linked=linked)
 
     def finish(self, plan: Plan, title: str, caption: str) -> None:
         """Add the prose. The formulas are printed from the plan, so they cannot differ from the cells'."""
-        parts.entitle(self.sheet, title, caption, self.prose_width)
+        compose.entitle(self.sheet, title, caption, self.prose_width)
         for remark in self.remarks:
             self.bottom += 2
-            parts.say(self.sheet, self.bottom, remark, "conclusion", self.prose_width)
+            compose.say(self.sheet, self.bottom, remark, "conclusion", self.prose_width)
         self.section(FORMULAS)
         for placed, words in self.words.items():
             self.print_line(plan, placed, "label_bold")
-            parts.say(self.sheet, self.bottom, words, "instruction", self.prose_width, 1)
+            compose.say(self.sheet, self.bottom, words, "instruction", self.prose_width, 1)
             self.bottom += 1
             self.sheet.write(self.bottom, 1, as_typed(plan, placed), "formula")
         rest = [each for each in self.sheet.placed if each not in self.words and each.style != "status"]
@@ -176,7 +176,7 @@ class LessonPage:
             NAMES: {
                 each: defined_name(each.step)
                 for each in self.sheet.placed
-                if each.step.name in READ_BY_NAME and not each.echo
+                if each.step.name in READ_BY_NAME and not each.linked
             },
         }
         for heading, lines in asides.items():

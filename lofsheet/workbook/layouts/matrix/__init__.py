@@ -11,8 +11,8 @@ from lofsheet.analysis.records import naming_columns
 from lofsheet.analysis.result import Result
 from lofsheet.arrays import is_blank
 from lofsheet.tables.table import Column
-from lofsheet.workbook.filling import Arrangement, carried_columns, group_rows
-from lofsheet.workbook.layout import LARGEST, Layout, Trimmings
+from lofsheet.workbook.arrangement import Arrangement, carried_columns, group_rows
+from lofsheet.workbook.layout import LARGEST, Extras, Layout
 from lofsheet.workbook.layouts.matrix import calculation, checks, compare, listing
 from lofsheet.workbook.layouts.matrix.compare_sheet import compare_sheet
 from lofsheet.workbook.layouts.matrix.model import MatrixModel
@@ -27,7 +27,7 @@ from lofsheet.workbook.sheets.explain import explain_sheet
 from lofsheet.workbook.sheets.preparation import preparation_sheets
 from lofsheet.workbook.sheets.workings import with_workings
 from lofsheet.workbook.step import catalog
-from lofsheet.workbook.steps import health, inputs, scaling
+from lofsheet.workbook.steps import inputs, scaling, status
 from lofsheet.workbook.steps.shared import SHARED
 from lofsheet.xlsx.values import as_numbers
 
@@ -35,14 +35,14 @@ SPARE_COLUMNS = 2
 CATALOG = catalog(*SHARED, calculation, checks, listing, compare)
 
 
-class Matrix(Layout):
+class MatrixLayout(Layout):
     name, most_rows = "matrix", 1_000
     follows_edits = hides_bad_scores = True
 
     def most_spare_rows(self, rows: int, groups: int = 1) -> int:
         return (self.most_rows - rows) // groups
 
-    def plan(self, result: Result, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+    def plan(self, result: Result, extras: Extras, spare_rows: int | None) -> Plan:
         if spare_rows is None:
             count, groups = len(result), len(group_rows(result))
             usual = max(10, count // 10) if groups == 1 else max(1, 20 // groups)
@@ -54,9 +54,9 @@ class Matrix(Layout):
         summary = replace(rows.summary(), naming=(*map(rows.column_on_lines, naming_columns(result.table)),))
         model = MatrixModel(rows.inputs, rows.groups, summary, rows.worked(), rows.on_lines(forest))
         beside = [*map(rows.column_on_lines, carried_columns(result))]
-        return self.lay_out(model, trimmings, beside, rows.fills())
+        return self.lay_out(model, extras, beside, rows.fills())
 
-    def blank(self, rows: int, columns: int, trimmings: Trimmings) -> Plan:
+    def blank(self, rows: int, columns: int, extras: Extras) -> Plan:
         """A workbook to paste into."""
         nothing, points = np.full(rows, None), np.full((rows, columns), np.nan)
         empty = Inputs(
@@ -64,7 +64,7 @@ class Matrix(Layout):
         )
         summary = SummaryInputs(setting_cells(empty), nothing, (None, None))
         worked = WorkedInputs(points, nothing, None, nothing, None)
-        return self.lay_out(MatrixModel(empty, None, summary, worked, points[:, 0]), trimmings, [], [])
+        return self.lay_out(MatrixModel(empty, None, summary, worked, points[:, 0]), extras, [], [])
 
     def replan(self, cells: InputCells) -> Plan:
         current, worked = read_worked(cells)
@@ -87,22 +87,22 @@ class Matrix(Layout):
             raise BadInput("a row is incomplete, or under another group's name")
         if model.features.any() and not model.groups:
             raise BadInput("k is too large for these rows")
-        return self.lay_out(model, Trimmings(), [], [])
+        return self.lay_out(model, Extras(), [], [])
 
     def lay_out(
-        self, m: MatrixModel, trimmings: Trimmings, beside: Sequence[Column], fills: Sequence[Column]
+        self, m: MatrixModel, extras: Extras, beside: Sequence[Column], fills: Sequence[Column]
     ) -> Plan:
         table = data_sheet(m, beside, fills)
-        group_columns = [health.GROUP_SIZE, health.GROUP_K, checks.LARGEST_K, checks.READY]
+        group_columns = [status.GROUP_SIZE, status.GROUP_K, checks.LARGEST_K, checks.READY]
         sheets = [
-            settings_sheet(m, trimmings),
+            settings_sheet(m, extras),
             table,
             *step_sheets(m),
             explain_sheet(m),
             compare_sheet(m),
             *groups_sheets(m, group_columns, scaling.STATISTICS),
             *preparation_sheets(m),
-            *trimmings.appendices,
+            *extras.appendices,
         ]
         plan = Plan(m, sheets, CATALOG, {} if m.grouped else {"group_k": "k"}, data_area(m, table))
         return with_workings(plan, [inputs.layout_cell(self.name)])

@@ -35,7 +35,7 @@ def mixed_sizes(m: Model) -> Floats:
 
 
 def noise_formula(m: Model) -> str:
-    sizes = "{mixed_size:row}" if m.is_mixed else "{rounding_size:row}"
+    sizes = "{mixed_size:row}" if m.is_decorrelated else "{rounding_size:row}"
     return "{tie_of_size}*" + prepared.if_auto(
         m, f"({{measured_count}}+3)*SQRT(SUMSQ({sizes}))", scaling.PLAIN_SIZE
     )
@@ -47,7 +47,7 @@ ROUNDING_SIZE = Step(
     "Size before the shift",
     Shape.POINT_FEATURE,
     lambda m: (
-        f"ABS({{{'unmixed' if m.is_mixed else 'scaled'}}})"
+        f"ABS({{{'unmixed' if m.is_decorrelated else 'scaled'}}})"
         "+IF(N({fitted_spread})=0,0,(ABS({center})+IF({log_unit}>0,1,0))/{fitted_spread})"
     ),
     prepared.rounding_sizes,

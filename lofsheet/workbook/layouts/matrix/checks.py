@@ -14,7 +14,7 @@ from lofsheet.workbook.model import Model
 from lofsheet.workbook.ranked import AUTO_K
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.step import Step, first_of
-from lofsheet.workbook.steps import health, inputs, labels
+from lofsheet.workbook.steps import inputs, labels, status
 
 NO_CONSTANTS = "The scaling auto has constants only for the columns as first written. Choose another scaling."
 
@@ -137,7 +137,7 @@ PROBLEM = Step(
                 f"IFERROR({_not_one_of(setting, options)},TRUE)": _say_choices(setting, options)
                 for setting, options in choices(m).items()
             },
-            **health.BAD_THRESHOLD,
+            **status.BAD_THRESHOLD,
             "{displaced}=1": '"On Data, the yellow numbers must start beside the ids and under the headings. '
             'Undo the insertion or deletion there, and use a spare row or column."',
             'SUM(IF({fault:all}<>"",1,0))>0': 'INDEX({fault:all},MATCH(1,IF({fault:all}<>"",1,0),0))',
@@ -171,14 +171,14 @@ USED = labels.USED.written("{inputs_ok}*{complete}")
 _ID = f'IFERROR({_line_of("ids")},"")'
 LABEL = labels.LABEL.written(f'IF({{used}}=0,"",IF({_ID}="","#"&{{number}},{_ID}))')
 
-GROUP_SIZE = health.GROUP_SIZE.written('IF(SUM({used:group})=0,"",SUM({used:group}))')
-GROUP_K = health.GROUP_K.written(f'IF({{k}}&""="{AUTO_K}",{{own_k}},{{k}})', "group_size")
+GROUP_SIZE = status.GROUP_SIZE.written('IF(SUM({used:group})=0,"",SUM({used:group}))')
+GROUP_K = status.GROUP_K.written(f'IF({{k}}&""="{AUTO_K}",{{own_k}},{{k}})', "group_size")
 LARGEST_K = Step(
     "largest_k",
     "Largest possible k",
     Shape.GROUP,
     "SUM({counts:group})-1",
-    lambda m: health.per_group(m, calculation.counted_rows(m)) - 1 + 0 * health.group_sizes(m),
+    lambda m: status.per_group(m, calculation.counted_rows(m)) - 1 + 0 * status.group_sizes(m),
     needs=("group_size",),
 )
 READY = Step(
@@ -186,7 +186,7 @@ READY = Step(
     "Can be scored?",
     Shape.GROUP,
     'IF(ISNUMBER({group_k}),IF(AND({group_k}>=1,{group_k}<={largest_k},{group_k}=INT({group_k})),"yes",""),"")',
-    lambda m: np.where(health.per_group(m, m.scored) > 0, "yes", ""),
+    lambda m: np.where(status.per_group(m, m.scored) > 0, "yes", ""),
     needs=("group_size",),
 )
 _BAD_K = (
@@ -194,7 +194,7 @@ _BAD_K = (
     '"k must be a whole number from 1 to "&MAX({largest_k:all})&" for this data.")'
 )
 _READY_GROUPS = 'SUMPRODUCT(--({ready:all}="yes"))'
-STATUS = health.STATUS.written(
+STATUS = status.STATUS.written(
     lambda m: first_of(
         {
             '{problem}<>""': "{problem}",
@@ -202,6 +202,6 @@ STATUS = health.STATUS.written(
             f"{_READY_GROUPS}<COUNT({{group_size:all}})": f'"{SMALL_GROUPS}"',
             **({'AND({scaling}="auto",{data_edited}=1)': f'"{OLD_CONSTANTS}"'} if m.inputs.constants else {}),
         },
-        f'"{health.OK}"',
+        f'"{status.OK}"',
     )
 )

@@ -16,8 +16,8 @@ from lofsheet.workbook.layouts.matrix.model import MatrixModel
 from lofsheet.workbook.model import pick
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.step import Step, first_of, given
-from lofsheet.workbook.steps import health
 from lofsheet.workbook.steps import ranking as ranked
+from lofsheet.workbook.steps import status
 from lofsheet.workbook.steps.isolation import copies, typical_path
 from lofsheet.xlsx.cells import NOT_AVAILABLE
 
@@ -155,7 +155,7 @@ TYPICAL_PATH = MatrixStep(
     "Cuts for a typical point",
     Shape.GROUP,
     typical_path("{group_size}"),
-    lambda m: isolation.typical_path(health.group_sizes(m)),
+    lambda m: isolation.typical_path(status.group_sizes(m)),
     needs=("group_size",),
     style="score",
 )

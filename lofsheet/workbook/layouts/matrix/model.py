@@ -7,7 +7,7 @@ import numpy as np
 
 from lofsheet.arrays import Bools, Floats, Ints
 from lofsheet.workbook.ranked import RankedModel
-from lofsheet.workbook.steps import health
+from lofsheet.workbook.steps import status
 
 NO_DATA = "There is nothing to score yet. Type or paste your numbers into the yellow cells of the Data sheet."
 SMALL_GROUPS = "OK, but some groups are too small for k and are not scored. The Groups sheet shows which."
@@ -36,4 +36,4 @@ class MatrixModel(RankedModel):
             return NO_DATA
         if (self.used & ~self.scored).any():
             return SMALL_GROUPS
-        return OLD_CONSTANTS if self.inputs.scale == "auto" and self.data_edited else health.OK
+        return OLD_CONSTANTS if self.inputs.scale == "auto" and self.data_edited else status.OK

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from lofsheet import captions
 from lofsheet.tables.table import Column
-from lofsheet.workbook.layout import LARGEST, Trimmings
+from lofsheet.workbook.layout import LARGEST, Extras
 from lofsheet.workbook.layouts.matrix import checks, listing
 from lofsheet.workbook.layouts.matrix.model import MatrixModel
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.ranked import AUTO_K
 from lofsheet.workbook.sheet import Highlight, Placed, Sheet, Validation
-from lofsheet.workbook.sheets import calculation, data, parts
-from lofsheet.workbook.sheets.parts import FIRST_ROW
+from lofsheet.workbook.sheets import calculation, compose, data
+from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.sheets.summary import summary_sheet
 from lofsheet.workbook.step import Step
 from lofsheet.workbook.steps import inputs, labels, lof
@@ -44,11 +44,11 @@ PAIR_WIDTH = 10
 IS_DIAGONAL = "{number}={number_across}"
 
 
-def settings_sheet(m: MatrixModel, trimmings: Trimmings) -> Sheet:
+def settings_sheet(m: MatrixModel, extras: Extras) -> Sheet:
     charted = [] if m.features.sum() in (1, 2) else [inputs.CHART_ACROSS, inputs.CHART_UP]
     sheet = summary_sheet(
         m,
-        trimmings,
+        extras,
         SUMMARY,
         editable=[*inputs.SCORING_SETTINGS, *charted],
         naming=[*map(listing.ranked_name, listing.naming_steps(m))],
@@ -66,7 +66,7 @@ def settings_sheet(m: MatrixModel, trimmings: Trimmings) -> Sheet:
 
 def k_rule(m: Model) -> dict[str, object]:
     if not m.grouped:
-        return parts.whole_k_rule(m)
+        return compose.whole_k_rule(m)
     return {
         "validate": "custom",
         "formula": f'IF(ISNUMBER({{k}}),AND({{k}}>=1,{{k}}=INT({{k}})),{{k}}="{AUTO_K}")',
@@ -81,11 +81,11 @@ def data_sheet(m: MatrixModel, beside: Sequence[Column], fills: Sequence[Column]
     sheet.validations.append(Validation(points, NUMBERS_ONLY))
     sheet.highlights.append(Highlight(points, 'AND(ISTEXT({points}),{points}<>"")', "outlier"))
     data.add_scores(sheet, m, listing.RECORDS, beside)
-    first = parts.free_column(sheet) - len(beside)
+    first = compose.free_column(sheet) - len(beside)
     for step in listing.naming_steps(m):
         place = next((at for at, column in enumerate(beside) if column.name == step.title), 0)
         sheet.placed.append(Placed(step, sheet.name, FIRST_ROW + 1, first + place, step.style, worked=0))
-    return data.finish_table(sheet, DATA + GROUPED * m.grouped, parts.printed_lines(m))
+    return data.finish_table(sheet, DATA + GROUPED * m.grouped, compose.printed_lines(m))
 
 
 def matrix_sheet(
@@ -93,21 +93,21 @@ def matrix_sheet(
 ) -> Sheet:
     """Every point against every other. The strips hold what the formula needs to know about o."""
     sheet, top = Sheet(name), FIRST_ROW + len(strips) + 1
-    left = parts.point_table(sheet, m, top)
+    left = compose.point_table(sheet, m, top)
     sheet.widths[1] = max(sheet.widths[1], 12)
     for row, each in enumerate(strips, FIRST_ROW):
-        parts.strip(sheet, row, left, each)
+        compose.strip(sheet, row, left, each)
     home = step is lof.DISTANCE
-    parts.strip(sheet, top - 1, left, inputs.NUMBER_ACROSS, echo=not home)
-    sheet.place(labels.LABEL_ACROSS, top, left, echo=not home)
-    width = max(PAIR_WIDTH if step is not lof.NEIGHBOR else 5, min(parts.label_width(m) - 1, 16))
-    sheet.heights[top] = parts.header_height(m.inputs.ids, width)
+    compose.strip(sheet, top - 1, left, inputs.NUMBER_ACROSS, linked=not home)
+    sheet.place(labels.LABEL_ACROSS, top, left, linked=not home)
+    width = max(PAIR_WIDTH if step is not lof.NEIGHBOR else 5, min(compose.label_width(m) - 1, 16))
+    sheet.heights[top] = compose.header_height(m.inputs.ids, width)
     sheet.widen(left, width, m.length)
     block = sheet.place(step, top + 1, left)
     sheet.highlights += [Highlight(block, condition, style) for condition, style in highlights.items()]
     sheet.highlights.append(Highlight(sheet.block(inputs.NUMBER_ACROSS), '{label_across}=""', "faint"))
-    lines = parts.printed_lines(m, spare=3)
-    return parts.finish(sheet, title, f"{step.caption} {key}", top + lines, left + lines - 1)
+    lines = compose.printed_lines(m, spare=3)
+    return compose.finish(sheet, title, f"{step.caption} {key}", top + lines, left + lines - 1)
 
 
 def step_sheets(m: Model) -> list[Sheet]:

@@ -8,22 +8,22 @@ import numpy as np
 from lofsheet.analysis.result import Result
 from lofsheet.arrays import is_blank
 from lofsheet.tables.table import Column
-from lofsheet.workbook.filling import Arrangement, carried_columns, why_column
-from lofsheet.workbook.layout import Layout, Trimmings
+from lofsheet.workbook.arrangement import Arrangement, carried_columns, why_column
+from lofsheet.workbook.layout import Extras, Layout
 from lofsheet.workbook.layouts.neighbors import steps
 from lofsheet.workbook.layouts.neighbors.model import NeighborsModel
 from lofsheet.workbook.layouts.neighbors.sheets import results_sheet, step_sheets
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.ranked import TOP_PLACES
 from lofsheet.workbook.reading import BadInput, InputCells, read_summary, read_worked
-from lofsheet.workbook.sheets import data, parts
+from lofsheet.workbook.sheets import compose, data
 from lofsheet.workbook.sheets.calculation import groups_sheets
 from lofsheet.workbook.sheets.explain import explain_sheet
 from lofsheet.workbook.sheets.preparation import preparation_sheets
 from lofsheet.workbook.sheets.summary import summary_sheet
 from lofsheet.workbook.sheets.workings import with_workings
 from lofsheet.workbook.step import catalog
-from lofsheet.workbook.steps import health, inputs, lof, scaling
+from lofsheet.workbook.steps import inputs, lof, scaling, status
 from lofsheet.workbook.steps.shared import SHARED
 from lofsheet.xlsx.values import as_numbers
 
@@ -39,7 +39,7 @@ DATA = (
 )
 
 
-class Neighbors(Layout):
+class NeighborsLayout(Layout):
     name, most_rows = "neighbors", 50_000
 
     def scores_refusal(self, result: Result) -> str | None:
@@ -51,7 +51,7 @@ class Neighbors(Layout):
             )
         return None
 
-    def plan(self, result: Result, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+    def plan(self, result: Result, extras: Extras, spare_rows: int | None) -> Plan:
         rows = Arrangement(result)
         model = NeighborsModel(
             rows.inputs,
@@ -61,7 +61,7 @@ class Neighbors(Layout):
             (rows.line_of_row + 1).astype(float),
         )
         beside = [why_column(result), *carried_columns(result)]
-        return self.lay_out(model, trimmings, beside, rows.fills())
+        return self.lay_out(model, extras, beside, rows.fills())
 
     def replan(self, cells: InputCells) -> Plan:
         current, worked = read_worked(cells)
@@ -78,26 +78,26 @@ class Neighbors(Layout):
         model = NeighborsModel(current, None, read_summary(cells), worked, numbers, lists)
         if model.edited or not model.groups:
             raise BadInput("Data or a setting is no longer as it was written")
-        return self.lay_out(model, Trimmings(), [], [])
+        return self.lay_out(model, Extras(), [], [])
 
     def lay_out(
         self,
         m: NeighborsModel,
-        trimmings: Trimmings,
+        extras: Extras,
         beside: Sequence[Column],
         fills: Sequence[Column],
     ) -> Plan:
         table, results = data.start_data_sheet(m), results_sheet(m, beside)
         data.add_notes(table, m, fills)
         sheets = [
-            summary_sheet(m, trimmings, SUMMARY, all_rows_on=results.name),
+            summary_sheet(m, extras, SUMMARY, all_rows_on=results.name),
             results,
-            data.finish_table(table, DATA, parts.printed_lines(m)),
+            data.finish_table(table, DATA, compose.printed_lines(m)),
             *step_sheets(m),
             explain_sheet(m),
-            *groups_sheets(m, [health.GROUP_SIZE, health.GROUP_K], scaling.STATISTICS),
+            *groups_sheets(m, [status.GROUP_SIZE, status.GROUP_K], scaling.STATISTICS),
             *preparation_sheets(m),
-            *trimmings.appendices,
+            *extras.appendices,
         ]
         aliases = {"value": "points", "k_distance_across": f"{lof.radius_name(m)}:other"}
         plan = Plan(m, sheets, CATALOG, aliases, data.data_area(m, table), fixed_rows=True)

@@ -8,7 +8,7 @@ import numpy as np
 from lofsheet.arrays import Floats
 from lofsheet.workbook.pairs import ListedPairs, Pairs
 from lofsheet.workbook.ranked import RankedModel
-from lofsheet.workbook.steps import health
+from lofsheet.workbook.steps import status
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class NeighborsModel(RankedModel):
 
     @property
     def status(self) -> str:
-        return health.OK
+        return status.OK
 
     @property
     def added_error(self) -> float:

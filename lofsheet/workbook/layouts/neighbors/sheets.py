@@ -9,8 +9,8 @@ from lofsheet.wording import label
 from lofsheet.workbook.layouts.neighbors import steps
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.sheet import Sheet
-from lofsheet.workbook.sheets import calculation, data, parts
-from lofsheet.workbook.sheets.parts import FIRST_ROW
+from lofsheet.workbook.sheets import calculation, compose, data
+from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.step import Step
 from lofsheet.workbook.steps import lof
 
@@ -24,11 +24,11 @@ def results_sheet(m: Model, beside: Sequence[Column]) -> Sheet:
     sheet = Sheet("Results")
     ids = replace(steps.RECORD_IDS, title=label(m.inputs.id_heading), width=data.id_width(m))
     group = [replace(steps.RECORD_GROUP, title=m.grouping.heading)] * m.grouped
-    parts.table(sheet, FIRST_ROW, 0, [steps.RECORD_NUMBER, ids, *group])
-    sheet.frozen = FIRST_ROW + 1, parts.free_column(sheet)
-    left = parts.free_column(sheet)
+    compose.table(sheet, FIRST_ROW, 0, [steps.RECORD_NUMBER, ids, *group])
+    sheet.frozen = FIRST_ROW + 1, compose.free_column(sheet)
+    left = compose.free_column(sheet)
     sheet.write_rows(FIRST_ROW, left, [m.inputs.headers], "header")
-    sheet.widen(left, parts.feature_width(m) + 2, m.width)
+    sheet.widen(left, compose.feature_width(m) + 2, m.width)
     sheet.place(steps.RECORD_VALUES, FIRST_ROW + 1, left)
     data.add_scores(sheet, m, steps.RECORDS, beside)
     return data.finish_table(sheet, RESULTS, m.length)
@@ -43,14 +43,14 @@ def add_lists(sheet: Sheet, m: Model, step: Step, left: int, title: str) -> None
 
 def list_sheet(m: Model, name: str, title: str, step: Step, caption: str | None = None) -> Sheet:
     sheet = Sheet(name)
-    add_lists(sheet, m, step, parts.point_table(sheet, m, FIRST_ROW), "Neighbor")
-    last_column = parts.free_column(sheet) - 1
-    return parts.finish(sheet, title, caption or step.caption, FIRST_ROW + m.length, last_column)
+    add_lists(sheet, m, step, compose.point_table(sheet, m, FIRST_ROW), "Neighbor")
+    last_column = compose.free_column(sheet) - 1
+    return compose.finish(sheet, title, caption or step.caption, FIRST_ROW + m.length, last_column)
 
 
 def step_sheets(m: Model) -> list[Sheet]:
     scores = calculation.lof_sheet(m)
-    add_lists(scores, m, steps.LRD_LISTED, parts.free_column(scores) + 1, "LRD of neighbor")
+    add_lists(scores, m, steps.LRD_LISTED, compose.free_column(scores) + 1, "LRD of neighbor")
     return [
         calculation.scaled_sheet(m),
         list_sheet(m, "Distances", captions.DISTANCE.title, lof.DISTANCE, DISTANCES),

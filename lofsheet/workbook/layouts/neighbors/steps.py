@@ -10,7 +10,7 @@ from lofsheet.workbook.layouts.neighbors.model import NeighborsModel
 from lofsheet.workbook.model import Model, pick
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.step import Step, given
-from lofsheet.workbook.steps import explain, health, infinite, lof, ranking, records
+from lofsheet.workbook.steps import explain, infinite, lof, ranking, records, status
 
 STALE = "STALE: after an edit, the neighbor lists may be wrong. Undo it, or run lofsheet build on this file."
 
@@ -53,7 +53,7 @@ NEIGHBOR_LRD = lof.NEIGHBOR_LRD.written(
 )
 
 RANKED_LOF = ranking.looked_up(ranking.RANKED_LOF)
-STATUS = health.STATUS.written(health.unless_edited(STALE))
+STATUS = status.STATUS.written(status.unless_edited(STALE))
 _LISTED = "INDEX({neighbor_number:all},{chosen},%s)"
 LINE_SLOT = explain.LINE_SLOT.written(f'IF({_LISTED % "{line_number}"}="","",{{line_number}})', "chosen")
 LINE_POINT = explain.LINE_POINT.written(_LISTED % "{line_slot}", "line_slot")

@@ -11,8 +11,8 @@ from lofsheet.arrays import Array
 from lofsheet.tables.names import fold
 from lofsheet.tables.table import Column
 from lofsheet.wording import count
-from lofsheet.workbook.layout import Layout, Trimmings
-from lofsheet.workbook.layouts.values import appendices, data, evidence, filling, findings, status
+from lofsheet.workbook.layout import Extras, Layout
+from lofsheet.workbook.layouts.values import appendices, data, edits, evidence, filling, findings
 from lofsheet.workbook.layouts.values.model import ReportModel
 from lofsheet.workbook.layouts.values.reading import read_model
 from lofsheet.workbook.plan import Plan
@@ -23,7 +23,7 @@ from lofsheet.workbook.sheets.workings import with_workings
 from lofsheet.workbook.step import AnyStep, catalog
 from lofsheet.workbook.steps import inputs
 
-CATALOG = catalog(inputs.SCORING_SETTINGS, status)
+CATALOG = catalog(inputs.SCORING_SETTINGS, edits)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +39,13 @@ class Contents:
     reference: Sequence[Column] = field(default_factory=list)
 
 
-class Report(Layout):
+class ReportLayout(Layout):
     name, most_rows = "values", 1_048_000
     has_formulas = False
     takes_reference = takes_k_range = True
     remedy = "Use lofsheet score to write a CSV file."
 
-    def plan(self, result: Result, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+    def plan(self, result: Result, extras: Extras, spare_rows: int | None) -> Plan:
         (m, notes), table, among = (
             filling.model_of(result),
             result.table,
@@ -65,25 +65,25 @@ class Report(Layout):
             [column for column in among.columns if fold(column.name) in needed],
         )
         twice = f"{count(sum(map(len, sets)), 'row')} may be duplicates: see Duplicates." * bool(sets)
-        remark = " ".join(filter(None, [twice, trimmings.remarks.get("")]))
-        return self.lay_out(m, replace(trimmings, remarks={"": remark}), contents)
+        remark = " ".join(filter(None, [twice, extras.remarks.get("")]))
+        return self.lay_out(m, replace(extras, remarks={"": remark}), contents)
 
     def replan(self, cells: InputCells) -> Plan:
         m = read_model(cells)
         nothing = np.full(m.length, "", dtype=object)
         names = nothing[m.proved], np.full(m.row_count("neighbor") if len(m.proved) else 0, "", dtype=object)
         notes = data.Notes(nothing, np.full(m.length, np.nan))
-        return self.lay_out(m, Trimmings(), Contents(notes, dict.fromkeys(findings.REVIEWS, nothing), names))
+        return self.lay_out(m, Extras(), Contents(notes, dict.fromkeys(findings.REVIEWS, nothing), names))
 
-    def lay_out(self, m: ReportModel, trimmings: Trimmings, contents: Contents) -> Plan:
+    def lay_out(self, m: ReportModel, extras: Extras, contents: Contents) -> Plan:
         table, areas = data.data_sheet(m, contents.notes, contents.id_column)
-        remark = trimmings.remarks.get("", "")
+        remark = extras.remarks.get("", "")
         sheets = [
-            findings.findings_sheet(m, trimmings.title, remark, contents.notes, contents.reviews),
+            findings.findings_sheet(m, extras.title, remark, contents.notes, contents.reviews),
             table,
             *([evidence.evidence_sheet(m, *contents.names)] if len(m.proved) else []),
             *contents.sheets,
-            *trimmings.appendices,
+            *extras.appendices,
         ]
         # The constants stand beside the account of the source, which keeps the sheets few.
         source = next((sheet for sheet in sheets if sheet.name == "Source"), None)
@@ -91,14 +91,14 @@ class Report(Layout):
         if m.reference is not None:
             reference, area = appendices.reference_sheet(contents.reference, grouped=m.grouped)
             sheets, areas = [*sheets, reference], areas | area
-        changes = [status.changes(user) for user in m.columns if user.role != "column"]
+        changes = [edits.changes(user) for user in m.columns if user.role != "column"]
         groups = [inputs.GROUP_NAME, inputs.GROUP_LINES, inputs.OWN_K] * m.grouped
         kept: list[AnyStep] = [
             *changes,
             inputs.layout_cell(self.name),
             *groups,
-            *status.K_RANGE * bool(m.k_range),
+            *edits.K_RANGE * bool(m.k_range),
         ]
         plan = with_workings(Plan(m, sheets, CATALOG, fixed_rows=True), kept)
-        all_changes = replace(plan.area(plan.homes[changes[0].name]), width=len(changes))
-        return replace(plan, areas={**areas, status.ALL_CHANGES: all_changes})
+        all_changes = replace(plan.area(plan.blocks[changes[0].name]), width=len(changes))
+        return replace(plan, areas={**areas, edits.ALL_CHANGES: all_changes})

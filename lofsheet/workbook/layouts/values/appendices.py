@@ -14,8 +14,8 @@ from lofsheet.workbook import theme
 from lofsheet.workbook.layouts.values.data import ReportStep
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.sheet import Chart, Sheet, StoredSeries
-from lofsheet.workbook.sheets import data, parts
-from lofsheet.workbook.sheets.parts import FIRST_ROW
+from lofsheet.workbook.sheets import compose, data
+from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.step import given
 from lofsheet.xlsx.addresses import Area
 
@@ -36,13 +36,13 @@ REFERENCE_GROUP: ReportStep = given(
 def duplicates_sheet(sets: Sequence[Ints], columns: Sequence[Column]) -> Sheet:
     sheet, sizes = Sheet("Duplicates"), [len(each) for each in sets]
     rows = np.concatenate(sets)[:MOST_DUPLICATES]
-    parts.heading(sheet, FIRST_ROW, 0, "Set", 8, "number")
+    compose.heading(sheet, FIRST_ROW, 0, "Set", 8, "number")
     sheet.write_column(FIRST_ROW + 1, 0, np.repeat(np.arange(1, len(sets) + 1), sizes)[: len(rows)], "index")
     data.add_columns(sheet, FIRST_ROW, [replace(column, values=column.values[rows]) for column in columns])
     sheet.frozen, sheet.header_row = (FIRST_ROW + 1, 0), FIRST_ROW
     sheet.filters = FIRST_ROW, 0, FIRST_ROW + len(rows), len(columns)
     cut = f" These are the first {len(rows):,} of {count(sum(sizes), 'row')}." * (sum(sizes) > len(rows))
-    return parts.finish(sheet, "Possible duplicates", DUPLICATES + cut, FIRST_ROW + len(rows), len(columns))
+    return compose.finish(sheet, "Possible duplicates", DUPLICATES + cut, FIRST_ROW + len(rows), len(columns))
 
 
 def charts_sheet(result: Result) -> Sheet:
@@ -78,7 +78,7 @@ def charts_sheet(result: Result) -> Sheet:
         table.groups
     ) + f", for the {len(groups)} groups with the most findings" * (len(groups) < len(result.groups))
     last_row = FIRST_ROW + (len(groups) + 1) // 2 * CHART_ROWS
-    return parts.finish(sheet, "Charts", CHARTS % within, last_row, min(len(groups), 2) * CHART_COLUMNS - 1)
+    return compose.finish(sheet, "Charts", CHARTS % within, last_row, min(len(groups), 2) * CHART_COLUMNS - 1)
 
 
 def is_lopsided(values: np.ndarray) -> bool:
@@ -89,7 +89,7 @@ def reference_sheet(columns: Sequence[Column], *, grouped: bool) -> tuple[Sheet,
     """The reference's own columns for `build`, and its numbers as they were scored for `verify`."""
     sheet = Sheet("Reference", hidden=True)
     sheet.write(0, 0, "The table that Data was scored against", "title")
-    parts.table(sheet, FIRST_ROW, 0, [REFERENCE_GROUP] * grouped)
+    compose.table(sheet, FIRST_ROW, 0, [REFERENCE_GROUP] * grouped)
     sheet.widen(0, 10)
     data.add_columns(sheet, FIRST_ROW, columns)
     sheet.place(REFERENCE_POINTS, FIRST_ROW + 1, len(columns) + 2)

@@ -12,8 +12,8 @@ from lofsheet.workbook.layouts.values.model import ReportModel, UserColumn
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.sheet import Highlight, Placed, Sheet
-from lofsheet.workbook.sheets import data, parts
-from lofsheet.workbook.sheets.parts import FIRST_ROW
+from lofsheet.workbook.sheets import compose, data
+from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.step import Step, given
 from lofsheet.workbook.steps import inputs, lof, ranking
 from lofsheet.xlsx.addresses import MOST_ROWS, Area
@@ -70,11 +70,11 @@ SCORED: ReportStep = given(
 def data_sheet(m: ReportModel, notes: Notes, id_column: int) -> tuple[Sheet, dict[str, Area]]:
     """With the named ranges that are no step's."""
     sheet = Sheet("Data")
-    parts.table(sheet, FIRST_ROW, 0, map(user_step, m.columns))
+    compose.table(sheet, FIRST_ROW, 0, map(user_step, m.columns))
     own = dict(zip(m.columns, sheet.placed, strict=True))
     why = given("why", WHY, Shape.POINT, lambda _: notes.reasons, "label", 70)
-    visible = parts.table(sheet, FIRST_ROW, len(own), [LOF, *[BEST_K] * bool(m.k_range), RANK, FLAG, why])
-    parts.highlight_outliers(sheet, FLAG, LOF, FLAG)
+    visible = compose.table(sheet, FIRST_ROW, len(own), [LOF, *[BEST_K] * bool(m.k_range), RANK, FLAG, why])
+    compose.highlight_outliers(sheet, FLAG, LOF, FLAG)
     for user in (each for each in m.columns if each.number in notes.odd_columns):
         sheet.highlights.append(
             Highlight(own[user], f'AND({{flag}}="yes",{{odd_column}}={user.number})', "odd_cell")
@@ -83,25 +83,25 @@ def data_sheet(m: ReportModel, notes: Notes, id_column: int) -> tuple[Sheet, dic
     # The copies stand on each row, so that sorting takes them along.
     odd = given("odd_column", "Odd column", Shape.POINT, lambda _: notes.odd_columns)
     group = [replace(inputs.GROUP, title=m.grouping.heading)] * m.grouped
-    left = parts.table(sheet, FIRST_ROW, visible, [RECORD_NUMBER, odd, *group])
+    left = compose.table(sheet, FIRST_ROW, visible, [RECORD_NUMBER, odd, *group])
     sheet.place(inputs.HEADERS, FIRST_ROW, left, style="header")
     scored = sheet.place(SCORED, FIRST_ROW + 1, left)
     end = left + m.width
     for user in (each for each in m.columns if each.role != "column"):
         copy = replace(user_step(user), name=f"copy_of_{user.name}", title=AS_WRITTEN + user.column.name)
         if user.feature is None:
-            end = parts.table(sheet, FIRST_ROW, end, [copy])
+            end = compose.table(sheet, FIRST_ROW, end, [copy])
         else:
             sheet.placed.append(
                 Placed(copy, sheet.name, FIRST_ROW + 1, left + user.feature, "cell", worked=0)
             )
     sheet.widths |= dict.fromkeys(range(visible, end), 0)
     sheet.heights[FIRST_ROW] = max(
-        parts.header_height([each.step.title], each.step.width - 2) for each in own.values()
+        compose.header_height([each.step.title], each.step.width - 2) for each in own.values()
     )
     sheet.filters, sheet.frozen = (FIRST_ROW, 0, FIRST_ROW + m.length, end - 1), (FIRST_ROW + 1, 0)
     sheet.header_row = FIRST_ROW
-    parts.finish(sheet, "Data", CAPTION, FIRST_ROW + m.length, visible - 1)
+    compose.finish(sheet, "Data", CAPTION, FIRST_ROW + m.length, visible - 1)
 
     places = [own[user].left for user in m.columns if user.feature is not None]
     is_one_block = len(places) == m.width and places[-1] - places[0] == m.width - 1

@@ -11,8 +11,8 @@ from lofsheet.workbook.layouts.values.data import ReportStep
 from lofsheet.workbook.layouts.values.model import ReportModel
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.sheet import Sheet
-from lofsheet.workbook.sheets import parts
-from lofsheet.workbook.sheets.parts import FIRST_ROW
+from lofsheet.workbook.sheets import compose
+from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.step import Step, given
 from lofsheet.workbook.steps import lof
 
@@ -128,8 +128,8 @@ def evidence_sheet(m: ReportModel, names: Array, neighbor_names: Array) -> Sheet
     sheet, lists, top = Sheet("Evidence"), m.lists, FIRST_ROW + len(m.proved) + 2
     for row, titles in ((FIRST_ROW, ["Finding p", "Its neighbors"]), (top, ["Finding p", "Neighbor o"])):
         sheet.write_rows(row, 0, [titles], "header_left")
-    sheet.widen(0, parts.fitting_width(names, 14, NAME_WIDTH))
-    sheet.widen(1, parts.fitting_width(neighbor_names, 22, NAME_WIDTH + 10))
+    sheet.widen(0, compose.fitting_width(names, 14, NAME_WIDTH))
+    sheet.widen(1, compose.fitting_width(neighbor_names, 22, NAME_WIDTH + 10))
     sheet.write_column(FIRST_ROW + 1, 0, names, "label")
     sheet.write_column(top + 1, 0, names[lists.owner], "note")
     sheet.write_column(top + 1, 1, neighbor_names, "label")
@@ -144,22 +144,24 @@ def evidence_sheet(m: ReportModel, names: Array, neighbor_names: Array) -> Sheet
     )
     sheet.place(link, FIRST_ROW + 1, 1)
     totals = [*TOTALS, *[PROOF_K] * bool(m.k_range)]
-    left = parts.table(sheet, FIRST_ROW, 2, totals)
-    for column in range(parts.table(sheet, top, 2, LINES), left):
+    left = compose.table(sheet, FIRST_ROW, 2, totals)
+    for column in range(compose.table(sheet, top, 2, LINES), left):
         sheet.write(top, column, "", "header")
     blocks = {"": coordinates("values", "points", "number")}
     if m.inputs.scale != "none":
         blocks[", prepared"] = coordinates("prepared", "scaled", "signed")
     for suffix, steps in blocks.items():
         titles = [f"{name}{suffix}" for name in m.inputs.headers]
-        sheet.widen(left, parts.feature_width(m), m.width)
+        sheet.widen(left, compose.feature_width(m), m.width)
         for row, step in zip((FIRST_ROW, top), steps, strict=True):
             sheet.write_rows(row, left, [titles], "header")
-            sheet.heights[row] = max(sheet.heights[row], parts.header_height(titles, parts.feature_width(m)))
+            sheet.heights[row] = max(
+                sheet.heights[row], compose.header_height(titles, compose.feature_width(m))
+            )
             sheet.place(step, row + 1, left)
         left += m.width
-    parts.table(sheet, FIRST_ROW, left, [PROOF_NUMBER])
-    parts.table(sheet, top, left, [NEIGHBOR_NUMBER])
+    compose.table(sheet, FIRST_ROW, left, [PROOF_NUMBER])
+    compose.table(sheet, top, left, [NEIGHBOR_NUMBER])
     sheet.widths[left] = 0
     how = "see Source" if m.inputs.constants else f"the scaling is {m.inputs.scale}"
     caption = (
@@ -169,6 +171,6 @@ def evidence_sheet(m: ReportModel, names: Array, neighbor_names: Array) -> Sheet
         + FLOORED * bool(m.inputs.constants)
     )
     # Only the first finding's neighbors print.
-    return parts.finish(
+    return compose.finish(
         sheet, "Evidence", caption, top + int(lists.starts[1]), 1 + len(totals) + min(m.width, 4)
     )

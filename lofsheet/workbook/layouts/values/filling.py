@@ -12,7 +12,7 @@ from lofsheet.arrays import Array, Floats, Ints, is_blank
 from lofsheet.tables.columns.grouping import group_parts
 from lofsheet.tables.names import fold
 from lofsheet.tables.table import REVIEWED, SOURCE_ROW, Column, Table
-from lofsheet.workbook.filling import Arrangement
+from lofsheet.workbook.arrangement import Arrangement
 from lofsheet.workbook.layouts.values.data import Notes
 from lofsheet.workbook.layouts.values.findings import REVIEWS
 from lofsheet.workbook.layouts.values.model import ReportModel, Role, UserColumn

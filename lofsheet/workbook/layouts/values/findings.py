@@ -12,10 +12,10 @@ from lofsheet.workbook.layouts.values.data import Notes, ReportStep
 from lofsheet.workbook.layouts.values.model import ReportModel, UserColumn
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.sheet import Highlight, Sheet, Validation
-from lofsheet.workbook.sheets import parts
+from lofsheet.workbook.sheets import compose
 from lofsheet.workbook.sheets.summary import THRESHOLD_RULE
 from lofsheet.workbook.step import given
-from lofsheet.workbook.steps import health, inputs
+from lofsheet.workbook.steps import inputs, status
 
 FINDING, LEVEL, COUNTED_GROUP = Shape("finding"), Shape("level"), Shape("counted_group")
 REVIEWS = {"Status": 14, "Comment": 24}
@@ -157,11 +157,11 @@ def findings_sheet(
     flag = replace(looked_up(data.FLAG), width=10)
     why = given("finding_why", "Why", FINDING, lambda _: notes.reasons[m.findings], "prose", WHY_WIDTH)
     review = [review_step(name, reviews[name]) for name in REVIEWS]
-    end = parts.table(
+    end = compose.table(
         sheet, top, 0, [LINK, replace(looked_up(data.LOF), width=13), flag, *shown.values(), why, *review]
     )
     odd = given("finding_odd_column", "Odd column", FINDING, lambda _: notes.odd_columns[m.findings])
-    hidden_end = parts.table(sheet, top, end, [NUMBER, LINE, ROW, odd])
+    hidden_end = compose.table(sheet, top, end, [NUMBER, LINE, ROW, odd])
     sheet.widths |= dict.fromkeys(range(end, hidden_end), 0)
     fit_rows(sheet, m, top, [why, *review, *shown.values()])
     add_rules(sheet, shown, review[0])
@@ -169,14 +169,14 @@ def findings_sheet(
 
     sheet.write(0, 0, title, "title")
     sheet.place(HEADLINE, 1, 0)
-    sheet.place(health.BANNER, 2, 0, echo=True)
+    sheet.place(status.BANNER, 2, 0, linked=True)
     heights = np.cumsum([sheet.heights[top + 1 + line] for line in range(len(m.findings))])
-    room = TWO_PAGES * parts.width_of(sheet, 0, end - 1) - (top + 6) * parts.LINE_HEIGHT
+    room = TWO_PAGES * compose.width_of(sheet, 0, end - 1) - (top + 6) * compose.LINE_HEIGHT
     printed = max(1, int(np.count_nonzero(heights <= room)))
     cut = f" Only the first {printed} print, to keep to two pages." * (printed < len(m.findings))
     about = " ".join(filter(None, [ABOUT, remark])) + cut
     sheet.write(top - 2, 0, about, "caption")
-    parts.stretch(sheet, top - 2, 0, len(about), end - 1)
+    compose.stretch(sheet, top - 2, 0, len(about), end - 1)
     sheet.heights |= {0: 24, 1: 20, top - 1: 6}
     sheet.merged |= {(1, 0): end - 1, (2, 0): end - 1}
     sheet.filters, sheet.header_row = (top, 0, top + len(m.findings), hidden_end - 1), top
@@ -189,11 +189,11 @@ def fit_rows(sheet: Sheet, m: ReportModel, top: int, steps: list[ReportStep]) ->
     texts = [(step.values(m).tolist(), step.width) for step in steps]
     for line in range(len(m.findings)):
         sizes = [
-            parts.text_height(len(cells[line]), width)
+            compose.text_height(len(cells[line]), width)
             for cells, width in texts
             if isinstance(cells[line], str)
         ]
-        sheet.heights[top + 1 + line] = max([parts.LINE_HEIGHT + 2, *sizes])
+        sheet.heights[top + 1 + line] = max([compose.LINE_HEIGHT + 2, *sizes])
 
 
 def add_rules(sheet: Sheet, shown: Mapping[UserColumn, ReportStep], status: ReportStep) -> None:

@@ -1,7 +1,7 @@
 """The `values` layout of format 1, which can still be verified: its scores, ranks and flags, beside the numbers."""
 
 from lofsheet.analysis.result import Result
-from lofsheet.workbook.layout import Layout, Trimmings
+from lofsheet.workbook.layout import Extras, Layout
 from lofsheet.workbook.layouts.values.model import UnorderedModel
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.reading import BadInput, InputCells, read_inputs
@@ -14,7 +14,7 @@ CHECKED = (inputs.THRESHOLD, lof.LOF.written(None), ranking.RANK, ranking.FLAG, 
 class ValuesOfFormat1(Layout):
     name, most_rows = "values of format 1", 0
 
-    def plan(self, result: Result, trimmings: Trimmings, spare_rows: int | None) -> Plan:
+    def plan(self, result: Result, extras: Extras, spare_rows: int | None) -> Plan:
         raise NotImplementedError("Format 1 is only read.")
 
     def replan(self, cells: InputCells) -> Plan:

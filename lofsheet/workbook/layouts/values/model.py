@@ -15,7 +15,7 @@ from lofsheet.tables.table import Column
 from lofsheet.workbook.layout import LARGEST
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.shapes import Span
-from lofsheet.workbook.sheets.parts import FIRST_ROW
+from lofsheet.workbook.sheets.compose import FIRST_ROW
 
 Role = Literal["measured", "watched", "column"]
 """Measured; an id or a group, which the results depend on too; or only carried."""

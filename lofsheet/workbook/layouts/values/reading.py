@@ -9,7 +9,7 @@ import numpy as np
 from lofsheet.arrays import Ints, is_blank
 from lofsheet.tables.table import Column
 from lofsheet.wording import label
-from lofsheet.workbook.layouts.values import appendices, data, evidence, findings, status
+from lofsheet.workbook.layouts.values import appendices, data, edits, evidence, findings
 from lofsheet.workbook.layouts.values.model import ReportModel, UserColumn
 from lofsheet.workbook.ranked import setting_cells
 from lofsheet.workbook.reading import BadInput, DeletedCells, InputCells, read_inputs
@@ -29,7 +29,7 @@ def read_model(cells: InputCells) -> ReportModel:
 
     scored = cells.area(data.SCORED)
     shown = read_inputs(cells.renamed({"points": scored}), (len(numbers), scored.width))
-    if setting_cells(shown) != tuple(map(cells.one, status.ORIGINAL_SETTINGS)):
+    if setting_cells(shown) != tuple(map(cells.one, edits.ORIGINAL_SETTINGS)):
         raise BadInput("a setting was changed")
     grouping = shown.grouping and replace(shown.grouping, labels=shown.grouping.labels[by_record])
     current = replace(shown, points=shown.points[by_record], ids=shown.ids[by_record], grouping=grouping)
@@ -58,9 +58,9 @@ def read_model(cells: InputCells) -> ReportModel:
 
 
 def read_k_range(cells: InputCells, first: int | None) -> range | None:
-    if not cells.has(status.K_RANGE[0]):
+    if not cells.has(edits.K_RANGE[0]):
         return None
-    last, step = (as_numbers(cells.column(each))[0] for each in status.K_RANGE)
+    last, step = (as_numbers(cells.column(each))[0] for each in edits.K_RANGE)
     if not (first and first < last < np.inf and 1 <= step < last):
         raise BadInput("a setting was changed")
     return range(first, int(last) + 1, int(step))

@@ -10,7 +10,7 @@ from lofsheet.wording import label
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.sheet import Highlight, Placed, Sheet
 from lofsheet.workbook.step import AnyStep
-from lofsheet.workbook.steps import health, inputs, labels
+from lofsheet.workbook.steps import inputs, labels, status
 
 BANNER_ROW, FIRST_ROW = 2, 3
 LINE_HEIGHT, MOST_LINES = 15, 8
@@ -26,7 +26,7 @@ def finish(
     """Add the title, the sentence under it and the status line, now that the widths are known."""
     end = entitle(sheet, title, caption)
     if banner:
-        sheet.place(health.BANNER, BANNER_ROW, 0, echo=True)
+        sheet.place(status.BANNER, BANNER_ROW, 0, linked=True)
         sheet.merged[BANNER_ROW, 0] = end
     sheet.print_to = last_row, max(last_column, end)
     return sheet
@@ -103,44 +103,44 @@ def table(
     row: int,
     column: int,
     steps: Iterable[AnyStep],
-    echoes: Collection[AnyStep] = (),
+    links: Collection[AnyStep] = (),
     height: int | None = None,
 ) -> int:
     """Steps side by side under their titles. Returns the next free column."""
     for step in steps:
         heading(sheet, row, column, step.title, step.width, step.style)
-        echo = step in echoes
+        linked = step in links
         sheet.place(
             step,
             row + 1,
             column,
             height,
-            echo=echo,
-            style=step.style.removesuffix("_result") if echo else None,
+            linked=linked,
+            style=step.style.removesuffix("_result") if linked else None,
         )
         column += 1
     return column
 
 
 def point_table(
-    sheet: Sheet, m: Model, row: int, steps: Iterable[AnyStep] = (), echoes: Collection[AnyStep] = ()
+    sheet: Sheet, m: Model, row: int, steps: Iterable[AnyStep] = (), links: Collection[AnyStep] = ()
 ) -> int:
     """A table with a line for each point, whose number and label stay in view."""
-    column = table(sheet, row, 0, [*POINT_COLUMNS, *steps], [*POINT_COLUMNS, *echoes])
+    column = table(sheet, row, 0, [*POINT_COLUMNS, *steps], [*POINT_COLUMNS, *links])
     sheet.widths[1] = max(label_width(m), 8)
     sheet.frozen, sheet.header_row = (row + 1, len(POINT_COLUMNS)), row
     sheet.highlights.append(Highlight(sheet.block(inputs.NUMBER), '{label}=""', "faint"))
     return column
 
 
-def strip(sheet: Sheet, row: int, column: int, step: AnyStep, *, echo: bool = False) -> Placed:
+def strip(sheet: Sheet, row: int, column: int, step: AnyStep, *, linked: bool = False) -> Placed:
     """A step laid along a row, with its title to the left."""
     sheet.write(row, column - 1, step.title, "strip_title")
-    return sheet.place(step, row, column, echo=echo)
+    return sheet.place(step, row, column, linked=linked)
 
 
 def feature_header(sheet: Sheet, m: Model, row: int, column: int) -> None:
-    sheet.place(labels.COLUMN_NAME, row, column, echo=True)
+    sheet.place(labels.COLUMN_NAME, row, column, linked=True)
     sheet.widen(column, feature_width(m), m.width)
     sheet.heights[row] = max(sheet.heights.get(row, 0), header_height(m.inputs.headers, feature_width(m)))
 

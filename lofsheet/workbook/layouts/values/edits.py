@@ -5,7 +5,7 @@ from lofsheet.workbook.layouts.values.model import ReportModel, UserColumn
 from lofsheet.workbook.ranked import setting_cells
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.step import first_of, given
-from lofsheet.workbook.steps import health, inputs
+from lofsheet.workbook.steps import inputs, status
 
 STALE = "STALE: Data was edited, and these results do not follow edits. Undo it, or run lofsheet build on this file."
 ALL_CHANGES = "changes"
@@ -28,7 +28,7 @@ def original_setting(index: int) -> ReportStep:
 
 def status_formula(m: ReportModel) -> str:
     edited = f"SUM({ALL_CHANGES})+{{settings_edited}}>0,ROWS({{record_number:all}})<>{m.length}"
-    return first_of({f"IFERROR(OR({edited}),TRUE)": f'"{STALE}"', **health.BAD_THRESHOLD}, f'"{health.OK}"')
+    return first_of({f"IFERROR(OR({edited}),TRUE)": f'"{STALE}"', **status.BAD_THRESHOLD}, f'"{status.OK}"')
 
 
 ORIGINAL_SETTINGS = tuple(map(original_setting, range(len(inputs.SCORING_SETTINGS))))
@@ -37,7 +37,7 @@ K_RANGE: tuple[ReportStep, ...] = (
     given("step_of_k", "Step of k", Shape.ONE, lambda m: m.k_range and m.k_range.step),
 )
 SETTINGS_EDITED = ReportStep(
-    "settings_edited", health.SETTINGS_EDITED.title, Shape.ONE, health.SETTINGS_CHANGED, lambda _: 0
+    "settings_edited", status.SETTINGS_EDITED.title, Shape.ONE, status.SETTINGS_CHANGED, lambda _: 0
 )
-STATUS = ReportStep("status", "Status", Shape.ONE, status_formula, lambda _: health.OK, style="status")
-BANNER = ReportStep("banner", "Status", Shape.ONE, health.UNLESS_OK, lambda _: "", style="banner")
+STATUS = ReportStep("status", "Status", Shape.ONE, status_formula, lambda _: status.OK, style="status")
+BANNER = ReportStep("banner", "Status", Shape.ONE, status.UNLESS_OK, lambda _: "", style="banner")
