@@ -13,6 +13,7 @@ from lofsheet.core import progress, ranking
 from lofsheet.wording import amount, label, listing
 
 EXACT = "Isolation Forest is exact here: the expected result over every possible tree."
+AGREE = "All three methods put %s first."
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def verdict(result: Result, scores: Mapping[Method, Floats]) -> str:
     ranks = {method: ranking.ranks(values) for method, values in scores.items()}
     shared = np.flatnonzero(np.all([rank == 1 for rank in ranks.values()], axis=0))
     if len(shared):
-        return f"All three methods put {row_name(result, shared[0])} first."
+        return AGREE % row_name(result, shared[0])
     pickers: dict[int, list[str]] = {}
     for method, rank in ranks.items():
         pickers.setdefault(int(np.nanargmin(rank)), []).append(method.name)
