@@ -70,8 +70,8 @@ def class_sheet(exercises: Sequence[Exercise]) -> Sheet:
             text_column(title, [getattr(each.student, name) for each in exercises])
             for name, title in DETAILS.items()
         ),
-        text_column("Outlier", [assignment.labels[each.model.order[0]] for each in exercises]),
-        Field("Its LOF", np.array([each.model.scores.max() for each in exercises]), "answer", 11),
+        text_column("Outlier", [assignment.labels[each.model.result.order[0]] for each in exercises]),
+        Field("Its LOF", np.array([each.model.result.scores.max() for each in exercises]), "answer", 11),
     ]
     for number, question in enumerate(rubric_of(assignment).questions, 1):
         answers = np.array([right_answer(question, each) for each in exercises], dtype=object)

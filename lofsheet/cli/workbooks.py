@@ -61,8 +61,7 @@ def build(
     check_target(output, force=force, inputs=job.inputs(reference))
     from lofsheet.analysis.notes import headline
     from lofsheet.workbook.build import write_workbook
-    from lofsheet.workbook.layouts import LAYOUTS
-    from lofsheet.workbook.limits import layout_for
+    from lofsheet.workbook.layouts import LAYOUTS, layout_for
 
     result = job.analyze(
         reference, lambda table, fixed: layout_for(table, layout, spare_rows, has_reference=fixed)

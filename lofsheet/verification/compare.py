@@ -1,7 +1,7 @@
 """Comparing each recalculated step with NumPy, in the order in which the steps depend on each other."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
@@ -11,13 +11,11 @@ from lofsheet.arrays import Array, Bools, Floats, Ints, is_blank
 from lofsheet.wording import INFINITE, label
 from lofsheet.workbook.formulas import formula_of
 from lofsheet.workbook.plan import Plan, defined_name, lookup
-from lofsheet.workbook.shapes import Positions
 from lofsheet.workbook.sheet import Placed
 from lofsheet.workbook.versions import NEW_IN_FORMAT_2, format_1_layout
 from lofsheet.xlsx.addresses import Area
-from lofsheet.xlsx.formula_cells import FormulaCells
 from lofsheet.xlsx.names import Names
-from lofsheet.xlsx.values import CellReader, as_numbers
+from lofsheet.xlsx.values import CellReader, FormulaCells, as_numbers
 
 TOLERANCE = 1e-9
 CELLS_AT_A_TIME = 100_000
@@ -53,15 +51,12 @@ class Tally:
     mismatch: Mismatch | None = None
 
 
-def in_dependency_order(plan: Plan) -> Iterator[Placed]:
+def in_dependency_order(plan: Plan) -> Iterable[Placed]:
     """A wrong cell spoils whatever reads it, so the first mismatch in this order is the cause."""
     reads = {placed: formula.reads if (formula := formula_of(plan, placed)) else () for placed in plan.placed}
     # A running count reads its own column.
-    return iter(
-        TopologicalSorter(
-            {placed: [each for each in used if each != placed] for placed, used in reads.items()}
-        ).static_order()
-    )
+    others = {placed: [each for each in used if each != placed] for placed, used in reads.items()}
+    return TopologicalSorter(others).static_order()
 
 
 def compare_steps(plan: Plan, names: Names, values: CellReader, formulas: FormulaCells | None) -> Tally:
@@ -71,11 +66,10 @@ def compare_steps(plan: Plan, names: Names, values: CellReader, formulas: Formul
         if (step.is_input and not placed.linked) or placed.worked == 0:
             continue
         if area := plan.locate(placed, names):
-            compare_block(plan, placed, area, values, formulas, tally)
+            tally.mismatch = compare_block(plan, placed, area, values, formulas, tally)
         elif not placed.linked and not (step.name in NEW_IN_FORMAT_2 and format_1_layout(names)):
-            tally.mismatch = Mismatch(
-                step.title, f"its block on {placed.sheet}", "was deleted", f"named {defined_name(step)}"
-            )
+            where = f"its block on {placed.sheet}"
+            tally.mismatch = Mismatch(step.title, where, "was deleted", f"named {defined_name(step)}")
         if tally.mismatch:
             break
     return tally
@@ -93,48 +87,41 @@ def checked_rows(plan: Plan, placed: Placed, area: Area) -> Ints:
 
 def compare_block(
     plan: Plan, placed: Placed, area: Area, values: CellReader, formulas: FormulaCells | None, tally: Tally
-) -> None:
+) -> Mismatch | None:
     step, width, rows = placed.step, plan.size(placed)[1], checked_rows(plan, placed, area)
-    expected_at = plan.values(step)
-    slack_at = lookup(step, step.slack(plan.model)) if step.slack else lambda at: np.zeros(len(at.row))
-    is_live = formula_of(plan, placed) is not None
+    expected_at, slack_at = plan.values(step), lookup(step, step.slack(plan.model) if step.slack else 0.0)
+    is_live, tolerance = plan.template(placed) is not None, TOLERANCE + plan.model.added_error
+
+    def mismatch(index: np.intp, found: str, expected: str) -> Mismatch:
+        return Mismatch(step.title, area.cell(int(at.row[index]), int(at.column[index])), found, expected)
+
     batch = max(1, CELLS_AT_A_TIME // width)
     for start in range(0, len(rows), batch):
         at, first = plan.cells(placed, rows[start : start + batch]), int(rows[start])
-        cells = values.read(
-            Area(area.sheet, area.top + first, area.left, int(at.row.max(initial=first)) - first + 1, width)
-        )
+        height = int(at.row.max(initial=first)) - first + 1
+        cells = values.read(Area(area.sheet, area.top + first, area.left, height, width))
         found, expected = cells[at.row - first, at.column], expected_at(at)
         if step.blank:
             found = np.where(found == step.blank, np.array(None), found)
-        right, error = agreement(
-            found, expected, np.nan_to_num(slack_at(at)), TOLERANCE + plan.model.added_error
-        )
+        right, error = agreement(found, expected, np.nan_to_num(slack_at(at)), tolerance)
         tally.cells += len(right)
         tally.largest_error = max(tally.largest_error, error)
         if not right.all():
-            wrong = int(right.argmin())
-            tally.mismatch = mismatch(
-                placed, area, at, wrong, f"is {shown(found[wrong])}", shown(expected[wrong])
-            )
-            return
+            wrong = right.argmin()
+            return mismatch(wrong, f"is {shown(found[wrong])}", shown(expected[wrong]))
         if formulas and is_live:
             held = formulas.hold(area.sheet, area.top + at.row, area.left + at.column)
-            held |= step.spills & (at.row + at.column > 0)
-            if not (held := held | (is_blank(expected) & plan.is_sparse(step))).all():
-                tally.mismatch = mismatch(
-                    placed, area, at, int(held.argmin()), "has lost its formula", "live"
-                )
-                return
+            held |= (step.spills & (at.row + at.column > 0)) | (is_blank(expected) & plan.is_sparse(step))
+            if not held.all():
+                return mismatch(held.argmin(), "has lost its formula", "live")
+    return None
 
 
 def agreement(found: Array, expected: Array, slack: Floats, tolerance: float) -> tuple[Bools, float]:
     """Which cells are right, and the largest relative error among those that are more than noise."""
     if expected.dtype.kind in "OU":
-        return np.array(
-            [a == b or as_text(a) == as_text(b) for a, b in zip(found, expected.tolist(), strict=True)],
-            dtype=bool,
-        ), 0.0
+        pairs = zip(found, expected.tolist(), strict=True)
+        return np.array([a == b or as_text(a) == as_text(b) for a, b in pairs], dtype=bool), 0.0
     numbers, wanted = as_numbers(found), expected.astype(float)
     with np.errstate(invalid="ignore", divide="ignore"):
         difference = np.abs(numbers - wanted)
@@ -146,15 +133,9 @@ def agreement(found: Array, expected: Array, slack: Floats, tolerance: float) ->
 
 def as_text(value: object) -> str:
     """Text, less what engines and readers disagree on: TRUE, a number's last digits, an escaped underscore."""
-    return LAST_DIGITS.sub(
-        r"\1", label(value).replace("x005F_", "").replace("True", "TRUE").replace("False", "FALSE")
-    )
+    text = label(value).replace("x005F_", "").replace("True", "TRUE").replace("False", "FALSE")
+    return LAST_DIGITS.sub(r"\1", text)
 
 
 def shown(value: object) -> str:
     return repr(str(value)) if isinstance(value, str) and value else label(value) or "blank"
-
-
-def mismatch(placed: Placed, area: Area, at: Positions, index: int, found: str, expected: str) -> Mismatch:
-    where = area.cell(int(at.row[index]), int(at.column[index]))
-    return Mismatch(placed.step.title, where, found, expected)

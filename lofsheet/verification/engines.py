@@ -68,16 +68,10 @@ class IronCalc:
 
 def find_libreoffice() -> str | None:
     """LibreOffice's program. Its installers for Windows and macOS do not put it on the PATH."""
-    folders = [
-        os.environ.get("PATH", ""),
-        *(
-            Path(os.environ[name], "LibreOffice", "program")
-            for name in ("PROGRAMFILES", "PROGRAMFILES(X86)")
-            if name in os.environ
-        ),
-        *(root / "Applications/LibreOffice.app/Contents/MacOS" for root in (Path("/"), Path.home())),
-    ]
-    search = os.pathsep.join(map(str, folders))
+    windows = (os.environ[name] for name in ("PROGRAMFILES", "PROGRAMFILES(X86)") if name in os.environ)
+    folders = [Path(root, "LibreOffice", "program") for root in windows]
+    folders += [root / "Applications/LibreOffice.app/Contents/MacOS" for root in (Path("/"), Path.home())]
+    search = os.pathsep.join([os.environ.get("PATH", ""), *map(str, folders)])
     return shutil.which("soffice", path=search) or shutil.which("libreoffice", path=search)
 
 
@@ -92,14 +86,8 @@ def resave_with_libreoffice(paths: Sequence[Path], folder: Path, kind: str = "xl
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         (Path(profile) / "user").mkdir()
         (Path(profile) / "user" / "registrymodifications.xcu").write_text(ALWAYS_RECALCULATE, "utf-8")
-        command = [
-            program,
-            f"-env:UserInstallation={Path(profile).as_uri()}",
-            "--headless",
-            "--convert-to",
-            kind,
-        ]
-        command += ["--outdir", str(folder), *(str(path.resolve()) for path in paths)]
+        command = [program, f"-env:UserInstallation={Path(profile).as_uri()}", "--headless"]
+        command += ["--convert-to", kind, "--outdir", str(folder), *(str(path.resolve()) for path in paths)]
         try:
             subprocess.run(command, capture_output=True, timeout=LIBREOFFICE_SECONDS, check=False)
         except subprocess.TimeoutExpired as error:

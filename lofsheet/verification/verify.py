@@ -14,19 +14,18 @@ from lofsheet.files import PathLike
 from lofsheet.settings import EngineName, LayoutName
 from lofsheet.verification.compare import TOLERANCE, Mismatch, compare_steps
 from lofsheet.verification.engines import recalculated
-from lofsheet.verification.k_range import k_range_mismatch
-from lofsheet.verification.stored import outdated_cells
+from lofsheet.verification.stored import k_range_mismatch, outdated_cells
 from lofsheet.wording import INFINITE, count, label, listing
 from lofsheet.workbook.layout import Layout
 from lofsheet.workbook.layouts import LAYOUTS
+from lofsheet.workbook.model import OK
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.reading import BadInput, DeletedCells, InputCells
-from lofsheet.workbook.shapes import Shape
+from lofsheet.workbook.sheets.compose import sentences
 from lofsheet.workbook.steps import lof, status
 from lofsheet.workbook.versions import LAYOUT_CELL, format_1_layout, read_names
-from lofsheet.xlsx.formula_cells import FormulaCells
 from lofsheet.xlsx.names import Names
-from lofsheet.xlsx.values import CellReader, SavedValues, as_numbers
+from lofsheet.xlsx.values import CellReader, FormulaCells, SavedValues, as_numbers
 
 ENGINE_TITLES = {"ironcalc": "IronCalc", "libreoffice": "LibreOffice"}
 REQUIRED_NAMES = ("points", "k_neighbors")
@@ -169,18 +168,17 @@ def judge(
         return Verification(False, f"FAILED: the cells named {name} were deleted, and formulas need them.")
     model, tally = plan.model, compare_steps(plan, names, values, formulas)
     tally.mismatch = tally.mismatch or k_range_mismatch(model, cells)
-    if tally.mismatch and engine == ENGINE_TITLES["ironcalc"]:
-        check_resolution(plan)
     if tally.mismatch:
-        message = " ".join(filter(None, [f"FAILED under {engine}.", model.caveat, str(tally.mismatch)]))
-    else:
-        message = (
-            f"OK: {engine} recalculated the {layout.name} workbook ({count(int(model.scored.sum()), 'scored row')}), "
-            f"and {tally.cells:,} cells agree with NumPy to {TOLERANCE + model.added_error:.0e}."
-        )
-    computed = {} if tally.mismatch else step_values(plan, names, values)
+        if engine == ENGINE_TITLES["ironcalc"]:
+            check_resolution(plan)
+        message = sentences(f"FAILED under {engine}.", model.caveat, str(tally.mismatch))
+        return Verification(False, message, tally.mismatch, tally.cells, tally.largest_error)
+    message = (
+        f"OK: {engine} recalculated the {layout.name} workbook ({count(int(model.scored.sum()), 'scored row')}), "
+        f"and {tally.cells:,} cells agree with NumPy to {TOLERANCE + model.added_error:.0e}."
+    )
     return Verification(
-        not tally.mismatch, message, tally.mismatch, tally.cells, tally.largest_error, computed
+        True, message, None, tally.cells, tally.largest_error, step_values(plan, names, values)
     )
 
 
@@ -194,7 +192,7 @@ def judge_refusal(layout: Layout, cells: InputCells, fault: str) -> Verification
         return Verification(False, f"FAILED: the status was deleted, and should say that {fault}.")
     says = label(cells.one(status.STATUS))
     shows_scores = not cells.has(lof.LOF) or not is_blank(cells.column(lof.LOF)).all()
-    if not says.startswith((status.OK, "#")) and not (layout.hides_bad_scores and shows_scores):
+    if not says.startswith((OK, "#")) and not (layout.hides_bad_scores and shows_scores):
         raise InputError(f"There are no scores to verify, because the workbook rightly says: {says}")
     expected = f"a message{' with no scores' * layout.hides_bad_scores}, because {fault}"
     mismatch = Mismatch(status.STATUS.title, cells.area(status.STATUS).cell(), f"is {says!r}", expected)
@@ -207,10 +205,9 @@ def check_resolution(plan: Plan) -> None:
     gaps = [np.diff(np.sort(model.points, axis=0), axis=0).ravel() / 100, np.array([model.finest_nudge])]
     if "distance" in plan.blocks and model.pairs.complete:
         at = model.pairs.cells(np.flatnonzero(model.scored))
-        beyond_a_tie = (
-            np.abs(lof.distances(model)(at) - model.k_distance[at.row]) - model.tie_tolerance[at.row]
+        gaps.append(
+            np.abs(model.distances(at) - model.result.k_distance[at.row]) - model.tie_tolerance[at.row]
         )
-        gaps.append(beyond_a_tie)
     if any(((gap > 0) & (gap < IRONCALC_RESOLUTION)).any() for gap in gaps):
         raise InputError(TOO_FINE)
 
@@ -218,16 +215,12 @@ def check_resolution(plan: Plan) -> None:
 def step_values(plan: Plan, names: Names, values: CellReader) -> dict[str, Array]:
     """The engine's numbers for the filled rows and columns of each step of LOF and of the comparison."""
     model, found = plan.model, {}
-    filled = ~np.isnan(model.points).all(axis=1) | plan.fixed_rows
-    for name in REPORTED_STEPS:
-        placed = plan.blocks.get(name)
-        shape = placed.step.shape if placed else Shape.ONE
-        if placed is None or shape.rows != "point" or (shape.columns == "other" and not model.pairs.complete):
-            continue
-        if area := plan.locate(placed, names):
+    filled = model.filled | plan.fixed_rows
+    for placed in filter(None, map(plan.blocks.get, REPORTED_STEPS)):
+        shape, area = placed.step.shape, plan.locate(placed, names)
+        if area and shape.rows == "point" and (shape.columns != "other" or model.pairs.complete):
             cells = values.read(area)
             numbers = np.where(cells == INFINITE, np.inf, as_numbers(cells))[: model.length][filled]
-            columns = shape.columns
-            kept = model.features if columns == "feature" else filled
-            found[name] = numbers[:, 0] if columns == "one" else numbers[:, kept]
+            kept = model.features if shape.columns == "feature" else filled
+            found[placed.step.name] = numbers[:, 0] if shape.columns == "one" else numbers[:, kept]
     return found

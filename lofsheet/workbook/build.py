@@ -14,10 +14,9 @@ from lofsheet.tables.table import ASKED
 from lofsheet.wording import amount, count, k_text, label
 from lofsheet.workbook.arrangement import is_prepared
 from lofsheet.workbook.layout import Extras, Layout
-from lofsheet.workbook.limits import check_scores, layout_for
-from lofsheet.workbook.model import Inputs
+from lofsheet.workbook.layouts import check_scores, layout_for
+from lofsheet.workbook.model import AUTO_K, Inputs
 from lofsheet.workbook.plan import Plan
-from lofsheet.workbook.ranked import AUTO_K, setting_cells
 from lofsheet.workbook.sheets.source import k_range_sheet, source_sheet
 from lofsheet.workbook.writing import write_plan
 
@@ -54,8 +53,8 @@ def plan_workbook(
     if (ks := result.k_range) and not layout.takes_k_range:
         appendices.insert(0, k_range_sheet(result, ks, shown.settings.k))
     against = f", against {result.reference.table.source.name}" if result.reference else ""
-    extras = Extras(f"Outliers in {result.table.source.name}{against}", remarks(result, shown), appendices)
-    plan = layout.plan(shown, extras, spare_rows)
+    title = f"Outliers in {result.table.source.name}{against}"
+    plan = layout.plan(shown, Extras(title, remarks(result, shown), appendices), spare_rows)
     kept = wanted if wanted != "auto" else result.table.saved.layout
     return layout, replace(plan, properties=asked_for(result, plan.model.inputs) | {f"{ASKED}layout": kept})
 
@@ -64,17 +63,11 @@ def asked_for(result: Result, shown: Inputs) -> dict[str, str]:
     """What each setting was asked to be, and what its cell shows, so that a rebuild can tell a change."""
     settings, ks = result.settings, result.k_range
     k = f"{ks[0]}:{ks[-1]}:{ks.step}" if ks else shown.k if settings.is_textbook else settings.k or AUTO_K
-    asked = {
-        "k": k,
-        "metric": settings.metric,
-        "scale": settings.scale,
-        "rule": settings.rule,
-        "threshold": settings.threshold,
-    }
-    cells = (*setting_cells(shown), shown.threshold)
+    names = "k", "metric", "scale", "rule", "threshold"
+    asked = k, settings.metric, settings.scale, settings.rule, settings.threshold
     found = {
         f"{ASKED}{name}": f"{label(value)} as {label(cell)}"
-        for (name, value), cell in zip(asked.items(), cells, strict=True)
+        for name, value, cell in zip(names, asked, (*shown.setting_cells, shown.threshold), strict=True)
     }
     return found | {f"{ASKED}missing": result.table.missing}
 
@@ -95,13 +88,8 @@ def remarks(result: Result, shown: Result) -> dict[str, str]:
         above.append(f"This is for one k. Over the whole range, on the k Range sheet: {headline(result)}")
     elif result.table.groups and result.settings.k is None:
         found["k"] = f"With {AUTO_K}, it suits each group's size: see Groups."
-    for rows, what in (
-        (
-            [row for row in shown.unscored if not shown.unmatched[row]],
-            "could not be scored",
-        ),
-        (shown.table.filled, "had a gap filled in"),
-    ):
+    unscored = [row for row in shown.unscored if not shown.unmatched[row]]
+    for rows, what in (unscored, "could not be scored"), (shown.table.filled, "had a gap filled in"):
         above += [f"{count(len(rows), 'row')} of the source {what}: see Source."] if rows else []
     return found | {"": " ".join(above)}
 
@@ -110,11 +98,7 @@ def at_one_k(result: Result) -> Result:
     """Formulas show one k. For a range, that is the k at which the highest score peaks."""
     if not result.k_range:
         return result
-    k = int(result.best_k[result.order[0]]) if len(result.order) else result.k_range[0]
-    groups = [group.at(k) for group in result.groups]
-    reference = result.reference and replace(
-        result.reference,
-        settings=replace(result.settings, k=k),
-        groups=[each.at(k) for each in result.reference.groups],
+    k = int(result.best_k[result.order[0]])
+    return replace(
+        result, settings=replace(result.settings, k=k), groups=[group.at(k) for group in result.groups]
     )
-    return replace(result, settings=replace(result.settings, k=k), groups=groups, reference=reference)

@@ -22,37 +22,32 @@ def as_text(title: str) -> str:
 def scatter(plan: Plan, chart: Chart) -> Scatter:
     previews: dict[Area, Array] = {}
 
+    def cells(area: Area, values: Array) -> str:
+        previews[area] = values
+        return f"={area.address}"
+
     def source(step: AnyStep, column: int = 0, row: int | None = None) -> str:
         """A column of a step's block, or one cell of it."""
         placed = plan.blocks[step.name]
-        area = plan.area(placed)
-        at = plan.cells(placed, np.arange(area.height) if row is None else np.array([row]))
+        at = plan.cells(placed, np.arange(plan.size(placed)[0]) if row is None else np.array([row]))
         values = plan.values(step)(at.where(at.column == column))
-        area = replace(area, top=area.top + (row or 0), left=area.left + column, height=len(values), width=1)
+        area = Area(placed.sheet, placed.top + (row or 0), placed.left + column, len(values))
         # An empty title would read "Axis Title".
-        previews[area] = np.array([" "]) if step.shape is Shape.ONE and is_blank(values).all() else values
-        return f"={area.address}"
+        return cells(area, np.array([" "]) if step.shape is Shape.ONE and is_blank(values).all() else values)
 
     def series(each: Series | StoredSeries | LabelledPoint) -> Options:
-        if isinstance(each, StoredSeries):
-            across, up = (replace(each.area, left=each.area.left + column, width=1) for column in (0, 1))
-            previews.update({across: each.x, up: each.y})
-            return {
-                "name": each.name,
-                "categories": f"={across.address}",
-                "values": f"={up.address}",
-                **theme.SERIES[each.style],
-            }
+        if isinstance(each, LabelledPoint):
+            name, x, y = (
+                source(each.label, row=each.row),
+                source(*each.x, each.row),
+                source(*each.y, each.row),
+            )
+            return {"name": name, "categories": x, "values": y, **theme.LABELLED_POINT}
         if isinstance(each, Series):
-            data = {"name": each.name, "categories": source(each.x), "values": source(each.y)}
-            return data | theme.SERIES[each.style]
-        name = source(each.label, row=each.row)
-        return {
-            "name": name,
-            "categories": source(*each.x, each.row),
-            "values": source(*each.y, each.row),
-            **theme.DOT,
-        }
+            x, y = source(each.x), source(each.y)
+        else:
+            x, y = cells(each.area, each.x), cells(replace(each.area, left=each.area.left + 1), each.y)
+        return {"name": each.name, "categories": x, "values": y, **theme.SERIES[each.style]}
 
     def axis(title: str | AnyStep | None) -> Options:
         if title is None:

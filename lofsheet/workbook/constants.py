@@ -42,10 +42,8 @@ class Constants:
             if recipe:
                 prepared, scaling, floor[index] = recipe.preparation, recipe.preparation.scaling, recipe.floor
                 unit[index, :measured] = prepared.logarithm.unit if prepared.logarithm else 0
-                center[index, :measured], spread[index, :measured] = (
-                    scaling.origin,
-                    scaling.spread * scaling.varies,
-                )
+                center[index, :measured] = scaling.origin
+                spread[index, :measured] = scaling.spread * scaling.varies
                 if prepared.decorrelation:
                     weights[index, :measured, :measured] = prepared.decorrelation.matrix.T
         return cls(unit, center, spread, floor, weights.reshape(-1, width) if is_decorrelated else None)
@@ -57,9 +55,9 @@ class Constants:
 
     def preparation(self, group: int) -> Preparation:
         columns, width = self.columns, len(self.columns)
-        spread, mixing = self.spread[group, columns], None
+        spread, decorrelation = self.spread[group, columns], None
         if self.weights is not None:
             own = self.weights[group * width : (group + 1) * width][np.ix_(columns, columns)]
-            mixing = Decorrelation(own.T)
+            decorrelation = Decorrelation(own.T)
         scaling = Scaling("robust", self.center[group, columns], np.where(spread > 0, spread, 1), spread > 0)
-        return Preparation(scaling, Logarithm(self.unit[group, columns]), self.limit, mixing)
+        return Preparation(scaling, Logarithm(self.unit[group, columns]), self.limit, decorrelation)

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from string import ascii_uppercase
 
 import numpy as np
 
@@ -14,11 +13,11 @@ from lofsheet.errors import InputError
 from lofsheet.settings import LayoutName, Rule, Settings
 from lofsheet.tables.table import Column, Source, Table
 from lofsheet.workbook.layout import Extras
-from lofsheet.workbook.layouts import LAYOUTS
+from lofsheet.workbook.layouts import LAYOUTS, layout_for
 from lofsheet.workbook.layouts.matrix import MatrixLayout
-from lofsheet.workbook.limits import choose_layout
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.writing import write_plan
+from lofsheet.xlsx.addresses import letter
 
 BLANK, BLANK_ROWS, BLANK_COLUMNS = "blank", 100, 6
 BLANK_REMARKS = {
@@ -38,7 +37,7 @@ class Example:
 
     def result(self, name: str) -> Result:
         points = np.array([*self.columns.values()], dtype=float).T
-        ids = Column("Point", np.array([*ascii_uppercase[: len(points)]], dtype=object))
+        ids = Column("Point", np.array([*map(letter, range(len(points)))], dtype=object))
         rows = np.arange(1, len(points) + 1)
         table = Table(Source(name), rows, ids, tuple(self.columns), points)
         return analyze_table(table, Settings(k=2, scale="none", rule=self.rule, threshold=1.5))
@@ -83,7 +82,9 @@ def plan_example(name: str, wanted: LayoutName = "auto") -> Plan:
     if name in EXAMPLES:
         example, result = EXAMPLES[name], EXAMPLES[name].result(name)
         extras = Extras(f"Local Outlier Factor: {name}", {"": example.about, **example.remarks})
-        return choose_layout(result, "lesson" if wanted == "auto" else wanted).plan(result, extras, None)
+        return layout_for(result.table, "lesson" if wanted == "auto" else wanted, None).plan(
+            result, extras, None
+        )
     if wanted not in ("auto", MatrixLayout.name if name == BLANK else None):
         raise InputError(f"The example {name} has only one layout. Leave out --layout.")
     if name == BLANK:

@@ -21,7 +21,7 @@ LARGEST = 1e100
 
 @dataclass(frozen=True)
 class Extras:
-    """What a workbook says beyond its calculation. No formula reads any of it."""
+    """What a workbook shows beyond its calculation. No formula reads any of it."""
 
     title: str = "Local Outlier Factor"
     remarks: Mapping[str, str] = field(default_factory=dict)

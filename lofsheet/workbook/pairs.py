@@ -5,18 +5,28 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lofsheet.arrays import Floats, Ints
-from lofsheet.core.fit import Steps
+from lofsheet.analysis.groups import Group
+from lofsheet.arrays import Array, Floats, Ints
 from lofsheet.workbook.shapes import Positions
-
-ScoredGroups = Sequence[tuple[Ints, Steps]]
-"""Each scored group's lines in the workbook, with its steps."""
 
 
 def runs(rows: Ints, first: Ints, count: Ints) -> tuple[Ints, Ints]:
     """The row and column of every cell, when each row has `count` cells from column `first`."""
     starts = np.cumsum(count) - count
     return np.repeat(rows, count), np.arange(count.sum()) + np.repeat(first - starts, count)
+
+
+def saved_order(owners: Ints, ours: Ints, saved: Array) -> Ints:
+    """How to put our lists of neighbors in the order of a workbook's 1-based ones, if they name the same points.
+
+    Rounding decides the order of tied neighbors, and may decide otherwise on another machine.
+    """
+    order = np.arange(len(ours))
+    if len(saved) == len(ours):
+        our_order, their_order = np.lexsort((ours, owners)), np.lexsort((saved, owners))
+        if np.array_equal(ours[our_order] + 1, saved[their_order]):
+            order[their_order] = our_order
+    return order
 
 
 class Pairs(ABC):
@@ -51,10 +61,11 @@ class AllPairs(Pairs):
 
     complete = True
 
-    def __init__(self, first: Ints, count: Ints, scored: ScoredGroups) -> None:
+    def __init__(self, first: Ints, count: Ints, groups: Sequence[Group]) -> None:
         self.first, self.count = first, count
         self._is_neighbor = np.zeros((len(first), len(first)), dtype=bool)
-        for lines, steps in scored:
+        for group in groups:
+            lines, steps = group.members, group.steps_of(0)
             for member, line in enumerate(lines.tolist()):
                 self._is_neighbor[line, lines[steps.neighbors(member)]] = True
 
@@ -70,12 +81,14 @@ class ListedPairs(Pairs):
 
     complete = False
 
-    def __init__(self, length: int, scored: ScoredGroups) -> None:
+    def __init__(self, length: int, groups: Sequence[Group], saved: Floats | None) -> None:
+        """`saved` holds the lists as a workbook has them."""
         self.first = np.zeros(length, dtype=np.intp)
         self.count = np.zeros(length, dtype=np.intp)
         others, weights = [], []
-        for lines, steps in scored:
-            lists = steps.lists(np.arange(len(lines)))
+        for group in groups:
+            lines = group.members
+            lists = group.steps_of(0).lists(np.arange(len(lines)))
             self.count[lines] = np.diff(lists.starts)
             others.append(lines[lists.rows])
             weights.append(lists.weights)
@@ -83,20 +96,10 @@ class ListedPairs(Pairs):
         self._others = np.concatenate(others)
         self._weights = np.concatenate(weights).astype(float)
         self.has_copies = bool((self._weights > 1).any())
-
-    def follow(self, listed: Floats) -> None:
-        """Take the order of a workbook's lists of numbers, if they name the same points.
-
-        Rounding decides the order of tied neighbors, and may decide otherwise on another machine.
-        """
-        at = self.cells(np.arange(len(self.count)))
-        if len(listed) != len(self.count) or listed.shape[1] < self.count.max():
-            return
-        theirs = listed[at.row, at.column] - 1
-        our_order, their_order = np.lexsort((at.other, at.row)), np.lexsort((theirs, at.row))
-        if np.array_equal(at.other[our_order], theirs[their_order]):
-            self._others[their_order] = self._others[our_order]
-            self._weights[their_order] = self._weights[our_order]
+        if saved is not None and len(saved) == length and saved.shape[1] >= self.count.max():
+            at = self.cells(np.arange(length))
+            order = saved_order(at.row, at.other, saved[at.row, at.column])
+            self._others, self._weights = self._others[order], self._weights[order]
 
     def other(self, row: Ints, column: Ints) -> Ints:
         return self._others[self._start[row] + column]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +15,7 @@ from lofsheet.workbook.shapes import Positions, Shape
 from lofsheet.workbook.sheet import Placed, Sheet
 from lofsheet.workbook.step import AnyStep
 from lofsheet.xlsx.addresses import Area
-from lofsheet.xlsx.names import Names
+from lofsheet.xlsx.names import NameKey, Names
 
 REFERENCE = re.compile(r"\{([a-z_0-9]+(?::[a-z_0-9]+)?)\}")
 # Excel in some languages reserves single letters, k among them, for rows and columns.
@@ -53,6 +53,7 @@ class Plan:
 
     @cached_property
     def blocks(self) -> dict[str, Placed]:
+        """Where each step is worked out, by name. Linked blocks elsewhere only repeat it."""
         return {placed.step.name: placed for placed in self.placed if not placed.linked}
 
     def version(self, step: AnyStep) -> AnyStep:
@@ -106,11 +107,10 @@ class Plan:
     def is_named(self, placed: Placed) -> bool:
         return self.named is None or (placed.step.name in self.named and not placed.linked)
 
-    def name_of(self, placed: Placed) -> tuple[str | None, str]:
-        """The sheet that a block's name belongs to (None for the whole workbook), and the name."""
+    def name_of(self, placed: Placed) -> NameKey:
         return placed.sheet if placed.linked else None, defined_name(placed.step, linked=placed.linked)
 
-    def names(self) -> dict[tuple[str | None, str], Area | str]:
+    def names(self) -> dict[NameKey, Area | str]:
         return {
             **{self.name_of(placed): self.area(placed) for placed in self.placed if self.is_named(placed)},
             **{(None, name): area for name, area in self.areas.items()},
@@ -126,9 +126,7 @@ class Plan:
         if (found := self.locate(anchor, names)) is None:
             return None
         top, left = placed.top + found.top - anchor.top, placed.left + found.left - anchor.left
-        return (
-            replace(self.area(placed), sheet=found.sheet, top=top, left=left) if min(top, left) >= 0 else None
-        )
+        return Area(found.sheet, top, left, *self.size(placed)) if min(top, left) >= 0 else None
 
     def cells(self, placed: Placed, rows: Ints) -> Positions:
         """The cells of some rows of a block, row by row."""
@@ -148,6 +146,7 @@ def lookup(step: AnyStep, values: Any) -> Callable[[Positions], Array]:
     """Turn a step's values into a function from cells to their values."""
     if callable(values):
         return values  # type: ignore[no-any-return]
-    array = np.asarray(values, dtype=object if isinstance(values, str | None) else None)
+    array = np.atleast_1d(np.asarray(values, dtype=object if isinstance(values, str | None) else None))
     grid = array.reshape(1, -1) if step.shape.rows == "one" else array.reshape(len(array), -1)
-    return lambda at: grid[at.row, at.column]
+    # As in broadcasting, a single row or column serves them all.
+    return lambda at: grid[at.row * (len(grid) > 1), at.column * (grid.shape[1] > 1)]

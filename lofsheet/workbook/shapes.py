@@ -31,12 +31,8 @@ class Shape:
 
 Shape.ONE, Shape.FEATURE, Shape.ACROSS = Shape("one"), Shape("one", "feature"), Shape("one", "other")
 Shape.GROUP, Shape.GROUP_FEATURE = Shape("group"), Shape("group", "feature")
-Shape.POINT, Shape.POINT_FEATURE, Shape.PAIR = (
-    Shape("point"),
-    Shape("point", "feature"),
-    Shape("point", "other"),
-)
-Shape.RANK = Shape("rank")
+Shape.POINT, Shape.POINT_FEATURE = Shape("point"), Shape("point", "feature")
+Shape.PAIR, Shape.RANK = Shape("point", "other"), Shape("rank")
 
 
 @dataclass(frozen=True)
@@ -47,7 +43,7 @@ class Positions:
     column: Ints
     other: Ints
 
-    def where(self, keep: Bools) -> "Positions":
+    def where(self, keep: Bools | Ints) -> "Positions":
         return Positions(self.row[keep], self.column[keep], self.other[keep])
 
 

@@ -18,13 +18,12 @@ class Placed:
     top: int
     left: int
     style: str
-    height: int | None = None
-    """Only this many rows, if not all."""
+    height: int = 0
+    """Only this many rows. With 0, all of them."""
     linked: bool = False
     """Whether it only repeats a step that is worked out on another sheet."""
     worked: int | None = None
-    """Write only this many rows. The rest still belong to the block, and are the reader's to fill in. With 0, the
-    block is only another name for cells that something else writes."""
+    """Write only this many rows. The rest still belong to the block, and are the reader's to fill in."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +59,7 @@ class StoredSeries:
 
     name: str
     area: Area
+    """The first of the columns."""
     x: Floats
     y: Floats
     style: str
@@ -109,17 +109,22 @@ class Sheet(Page):
     """Whether its lists may have gained or lost rows since it was written, and still be right."""
 
     def place(
-        self,
-        step: AnyStep,
-        top: int,
-        left: int,
-        height: int | None = None,
-        *,
-        linked: bool = False,
-        style: str | None = None,
+        self, step: AnyStep, top: int, left: int, *, linked: bool = False, style: str = "", height: int = 0
     ) -> Placed:
-        self.placed.append(Placed(step, self.name, top, left, style or step.style, height, linked))
+        # A result is bold only where it is worked out.
+        style = style or (step.style.removesuffix("_result") if linked else step.style)
+        self.placed.append(Placed(step, self.name, top, left, style, height, linked))
         return self.placed[-1]
+
+    def name_cells(self, step: AnyStep, top: int, left: int) -> None:
+        """Make `step` another name for cells that something else writes."""
+        self.placed.append(Placed(step, self.name, top, left, step.style, worked=0))
+
+    def highlight(self, placed: Placed, condition: str, style: str, through: Placed | None = None) -> None:
+        self.highlights.append(Highlight(placed, condition, style, through))
+
+    def validate(self, step: AnyStep, options: dict[str, Any], source: AnyStep | None = None) -> None:
+        self.validations.append(Validation(self.block(step), options, source))
 
     def block(self, step: AnyStep) -> Placed:
         return next(placed for placed in self.placed if placed.step.name == step.name)

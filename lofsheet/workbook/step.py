@@ -21,11 +21,14 @@ from typing import Any, Generic, Self
 
 from typing_extensions import TypeVar
 
-from lofsheet.workbook.model import Model
+from lofsheet.arrays import Array
+from lofsheet.workbook.model import Model, pick
 from lofsheet.workbook.shapes import Shape
 
 M = TypeVar("M", bound=Model, default=Model, contravariant=True)
 """The kind of model that a step takes its values from."""
+Template = str | Callable[[M], str | None] | None
+"""None where the values are stored. A function where the formula depends on the workbook's inputs."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +36,10 @@ class Step(Generic[M]):
     name: str
     title: str
     shape: Shape
-    formula: str | Callable[[M], str | None] | None
-    """None where the values are stored. A function where the formula depends on the workbook's inputs."""
+    formula: Template[M]
     values: Callable[[M], Any]
-    """The true values from NumPy: an array of the step's shape, or a function of `Positions` where that would be huge.
-    NaN, None and "" are blank."""
+    """The true values from NumPy: an array that broadcasts to the step's shape, or a function of `Positions`
+    where that would be huge. NaN, None and "" are blank."""
     _: KW_ONLY
     caption: str = ""
     needs: tuple[str, ...] = ()
@@ -59,9 +61,7 @@ class Step(Generic[M]):
         """The formula, with names in braces."""
         return self.formula(m) if callable(self.formula) else self.formula
 
-    def written(
-        self, formula: str | Callable[[M], str | None] | None, *needs: str, array: bool = False
-    ) -> Self:
+    def written(self, formula: Template[M], *needs: str, array: bool = False) -> Self:
         """The same step as one layout writes it."""
         return replace(self, formula=formula, needs=needs, array=array)
 
@@ -70,23 +70,25 @@ AnyStep = Step[Any]
 
 
 def given(
-    name: str,
-    title: str,
-    shape: Shape,
-    values: Callable[[M], Any],
-    style: str = "text",
-    width: float = 13,
-    caption: str = "",
+    name: str, title: str, shape: Shape, values: Callable[[M], Any], style: str = "text", **more: Any
 ) -> Step[M]:
-    return Step(name, title, shape, None, values, is_input=True, style=style, width=width, caption=caption)
+    """An input. `more` is for other fields of a step."""
+    return Step(name, title, shape, None, values, is_input=True, style=style, **more)
 
 
 def across(step: Step[M], title: str, style: str | None = None) -> Step[M]:
     """A column of values laid along a row, where each pair's formula can reach the other point's."""
-    return Step(
-        f"{step.name}_across", title, Shape.ACROSS, f"{{{step.name}:other}}", step.values,
-        style=style or step.style, slack=step.slack,
-    )  # fmt: skip
+    name, formula = f"{step.name}_across", f"{{{step.name}:other}}"
+    return Step(name, title, Shape.ACROSS, formula, step.values, style=style or step.style, slack=step.slack)
+
+
+def selected(prefix: str, step: AnyStep, shape: Shape, numbers: Callable[[M], Array | float]) -> Step[M]:
+    """A step's values on the lines with these 1-based `numbers`. They are stored, unless it is `written` again."""
+
+    def values(m: M) -> Array:
+        return pick(step.values(m), numbers(m))
+
+    return Step(f"{prefix}_{step.name}", step.title, shape, None, values, style=step.style, width=step.width)
 
 
 def first_of(cases: Mapping[str, str], otherwise: str) -> str:

@@ -17,6 +17,7 @@ _INPUT = {"bg_color": PALE_YELLOW, "font_color": "#0000C0", "border": 1, "border
 _HEADER = {"bold": True, "font_color": "white", "bg_color": NAVY, "text_wrap": True, "valign": "vcenter"}
 _SOFT = {"bold": True, "valign": "vcenter", "font_color": NAVY, "bg_color": PALE_GREY}
 _RIGHT = {"align": "right"}
+_WORKED = {"bg_color": PALE_BLUE, "border": 1, "border_color": RULE}
 _PROSE = {"text_wrap": True}
 
 CELLS: dict[str, dict[str, Any]] = {
@@ -56,14 +57,8 @@ CELLS: dict[str, dict[str, Any]] = {
     "input_text": {**_INPUT, "align": "left", "indent": 1, "num_format": "@"},
     "input_choice": {**_INPUT, **_RIGHT, "num_format": "@", "shrink": True},
     "input_answer": {**_INPUT, **_RIGHT, "num_format": "0.000"},
-    "worked": {**_RIGHT, "bg_color": PALE_BLUE, "border": 1, "border_color": RULE},
-    "worked_answer": {
-        **_RIGHT,
-        "bg_color": PALE_BLUE,
-        "border": 1,
-        "border_color": RULE,
-        "num_format": "0.000",
-    },
+    "worked": {**_RIGHT, **_WORKED},
+    "worked_answer": {**_RIGHT, **_WORKED, "num_format": "0.000"},
     "answer": {**_RIGHT, "num_format": "0.000"},
     "answer_wrong": {**_RIGHT, "num_format": "0.000", "bg_color": PALE_RED, "bold": True, "border": 1},
     "answer_followed": {**_RIGHT, "num_format": "0.000", "bg_color": PALE_YELLOW, "italic": True},
@@ -128,7 +123,7 @@ SERIES: dict[str, dict[str, Any]] = {
     "isolation": _marker("triangle", BLUE, 6),
 }
 
-DOT = {
+LABELLED_POINT = {
     **_marker("circle", BLUE, 6),
     "data_labels": {
         "series_name": True,

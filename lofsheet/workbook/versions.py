@@ -1,11 +1,9 @@
 """The versions of the workbook format, and what it takes to read an earlier one as the current one."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from lofsheet.errors import InputError
 from lofsheet.tables import limits
-from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.names import Names, names_in
 
 FORMAT_VERSION = 2
@@ -21,9 +19,8 @@ def read_names(path: Path) -> Names:
     limits.check_workbook_file(path)
     with limits.open_archive(limits.read_bytes(path), path.name) as archive:
         names = names_in(archive)
-    if names.properties.get(FORMAT_PROPERTY, "1").removesuffix(".0") not in map(
-        str, range(1, FORMAT_VERSION + 1)
-    ):
+    version = names.properties.get(FORMAT_PROPERTY, "1").removesuffix(".0")
+    if version not in map(str, range(1, FORMAT_VERSION + 1)):
         raise InputError(f"{path.name} was written by a later lofsheet. Upgrade lofsheet to read it.")
     return with_current_names(names)
 
@@ -31,8 +28,7 @@ def read_names(path: Path) -> Names:
 def with_current_names(names: Names) -> Names:
     """Format 1 called the cell of k by that one letter, and worked out each group's k by formula."""
     renamed = {"k_neighbors": names.find("k"), "all_own_k": names.find("all_group_k")}
-    known: dict[tuple[str | None, str], Area] = {(None, name): area for name, area in renamed.items() if area}
-    return replace(names, areas=known | names.areas)
+    return names.with_areas({name: area for name, area in renamed.items() if area and not names.find(name)})
 
 
 def format_1_layout(names: Names) -> str | None:

@@ -9,6 +9,7 @@ import numpy as np
 from lofsheet.arrays import Array, Ints
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.cells import Cells
+from lofsheet.xlsx.names import NameKey
 
 Options = Mapping[str, Any]
 """In XlsxWriter's terms."""
@@ -51,9 +52,7 @@ class Page:
         self.write_rows(row, column, [[value]], style)
 
     def write_rows(self, top: int, left: int, rows: Iterable[Iterable[object]], style: str = "text") -> None:
-        self.constants.append(
-            PlainValues(top, left, np.array([list(row) for row in rows], dtype=object), style)
-        )
+        self.constants.append(PlainValues(top, left, np.array([[*row] for row in rows], dtype=object), style))
 
     def write_column(self, top: int, column: int, values: Array, style: str = "text") -> None:
         self.constants.append(PlainValues(top, column, values[:, None], style))
@@ -101,6 +100,6 @@ class Book:
     title: str
     sheets: Sequence[Worksheet]
     styles: Mapping[str, Options]
-    names: Mapping[tuple[str | None, str], Area | str]
-    """By sheet (None for the whole workbook) and name: some cells, or a formula."""
+    names: Mapping[NameKey, Area | str]
+    """Some cells, or a formula."""
     properties: Mapping[str, str | int]

@@ -16,14 +16,14 @@ from typing import Any
 import numpy as np
 
 from lofsheet.arrays import Array, Floats, Ints
-from lofsheet.wording import INFINITE, label
+from lofsheet.wording import DAY_ZERO, INFINITE, label
 from lofsheet.xlsx.addresses import Area, column_letters, row_numbers
 
 NAMESPACE = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 NOT_AVAILABLE = "#N/A"
 LONGEST_TEXT = 32_767
 LARGEST_EXACT_INTEGER = 10**15
-DAY_ZERO, FIRST_TRUE_DATE = dt.datetime(1899, 12, 30), dt.datetime(1900, 3, 1)
+FIRST_TRUE_DATE = dt.datetime(1900, 3, 1)
 # What XML cannot hold is spelled _xHHHH_, so text that already looks like that needs its underscore spelled too.
 UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -70,9 +70,8 @@ class CellWriter:
         xml = []
         for row, in_row in groupby(runs, itemgetter(0)):
             height = heights.get(row, default_height)
-            xml.append(
-                f'<row r="{row + 1}" ht="{height}" customHeight="1">' if height else f'<row r="{row + 1}">'
-            )
+            fixed = f' ht="{height}" customHeight="1"' if height else ""
+            xml.append(f'<row r="{row + 1}"{fixed}>')
             xml += map(itemgetter(2), in_row)
             xml.append("</row>")
         return "".join(xml)
@@ -101,7 +100,7 @@ class CellWriter:
             area, text = cells.spill
             first = (cells.row == area.top) & (cells.column == area.left)
             attributes[first] += f'<f t="array" ref="{area.local()}">{escape(text, quote=False)}</f>'
-            attributes[first] = '" cm="1' + attributes[first]  # the frame's mark for a dynamic array
+            attributes[first] = '" cm="1' + attributes[first]  # the skeleton's mark for a dynamic array
         if cells.formula is None:
             return ['<c r="', *address, attributes, value, "</c>"]
         opening = ['<f t="array" ref="', *address, '">'] if cells.array else ["<f>"]
@@ -147,14 +146,12 @@ class CellWriter:
             return attributes[0], elements[0]
         is_formatted = FORMATTED in cells.style
         if isinstance(value, dt.date) and value == value and (days := serial_date(value)) is not None:
-            return self._attributes(
-                cells.style if is_formatted else "datetime" if days % 1 else "date"
-            ), f"<v>{days!r}</v>"
-        if is_formatted and isinstance(value, dt.time | dt.timedelta):
-            since = (
-                value if isinstance(value, dt.timedelta) else dt.datetime.combine(DAY_ZERO, value) - DAY_ZERO
-            )
-            return self._attributes(cells.style), f"<v>{since / dt.timedelta(days=1)!r}</v>"
+            style = cells.style if is_formatted else "datetime" if days % 1 else "date"
+            return self._attributes(style), f"<v>{days!r}</v>"
+        if is_formatted and isinstance(value, dt.time):
+            return self._value(cells, dt.datetime.combine(DAY_ZERO, value) - DAY_ZERO)
+        if is_formatted and isinstance(value, dt.timedelta):
+            return self._attributes(cells.style), f"<v>{value / dt.timedelta(days=1)!r}</v>"
         return self._text(cells, label(value))
 
     def _text(self, cells: Cells, text: str) -> tuple[str, str]:
@@ -184,6 +181,5 @@ def serial_date(value: dt.date) -> float | None:
     moment = value if isinstance(value, dt.datetime) else dt.datetime.combine(value, dt.time())
     if moment.tzinfo is not None or moment < FIRST_TRUE_DATE:
         return None
-    return (moment.toordinal() - DAY_ZERO.toordinal()) + (
-        moment.hour * 3600 + moment.minute * 60 + moment.second + moment.microsecond / 1e6
-    ) / 86_400
+    seconds = moment.hour * 3600 + moment.minute * 60 + moment.second + moment.microsecond / 1e6
+    return (moment.toordinal() - DAY_ZERO.toordinal()) + seconds / 86_400

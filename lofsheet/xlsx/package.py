@@ -1,4 +1,4 @@
-"""Writing a book to a file: the frame's parts as they are, with each sheet's cells streamed in."""
+"""Writing a book to a file: the skeleton's parts as they are, with each sheet's cells streamed in."""
 
 import re
 import zipfile
@@ -12,7 +12,7 @@ import numpy as np
 from lofsheet.xlsx.addresses import letter
 from lofsheet.xlsx.book import Book, CellSource, Worksheet
 from lofsheet.xlsx.cells import Cells, CellWriter
-from lofsheet.xlsx.skeleton import build_frame
+from lofsheet.xlsx.skeleton import build_skeleton
 
 CELLS_AT_A_TIME, FEWEST_ROWS = 20_000, 16
 MOST_CELLS_PACKED_HARD = 200_000
@@ -25,8 +25,8 @@ SHARED_STRINGS = "xl/sharedStrings.xml"
 
 def write_book(book: Book, path: Path, report: Callable[[int, int], None]) -> None:
     """`report` is told how many cells are done, and how many there are."""
-    frame = build_frame(book)
-    writer = CellWriter(frame.styles)
+    skeleton, styles = build_skeleton(book)
+    writer = CellWriter(styles)
     sheets = {f"xl/worksheets/sheet{number}.xml": sheet for number, sheet in enumerate(book.sheets, 1)}
     total, done = sum(cell_count(sheet.sources) for sheet in book.sheets), 0
 
@@ -39,11 +39,10 @@ def write_book(book: Book, path: Path, report: Callable[[int, int], None]) -> No
             report(done := done + sum(len(cells.row) for cells in batch), total)
         yield "</sheetData>" + tail
 
+    level = 6 if total <= MOST_CELLS_PACKED_HARD else 2
     with (
-        zipfile.ZipFile(frame.package) as source,
-        zipfile.ZipFile(
-            path, "w", zipfile.ZIP_DEFLATED, compresslevel=6 if total <= MOST_CELLS_PACKED_HARD else 2
-        ) as target,
+        zipfile.ZipFile(skeleton) as source,
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=level) as target,
     ):
         # The shared strings are known only once every sheet is written.
         for name in sorted(source.namelist(), key=lambda name: name == SHARED_STRINGS):

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import io
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -19,14 +18,8 @@ WIDEST_PORTRAIT_PAGE, WIDEST_PAGE = 95, 260
 """In characters. A sheet wider than a page prints on several, since it would shrink past reading."""
 
 
-@dataclass(frozen=True)
-class Frame:
-    package: io.BytesIO
-    styles: dict[str, int]
-    """The index that a cell gives for each of the book's styles."""
-
-
-def build_frame(book: Book) -> Frame:
+def build_skeleton(book: Book) -> tuple[io.BytesIO, dict[str, int]]:
+    """A package without the book's cells, and the index that a cell gives for each of its styles."""
     package = io.BytesIO()
     writer = xlsxwriter.Workbook(
         package, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
@@ -54,7 +47,7 @@ def build_frame(book: Book) -> Frame:
         text = meaning if isinstance(meaning, str) else meaning.address
         writer.define_name(name if scope is None else f"'{scope}'!{name}", f"={text}")
     writer.close()
-    return Frame(package, {name: each.xf_index for name, each in formats.items()})
+    return package, {name: each.xf_index for name, each in formats.items()}
 
 
 def register_styles(writer: Any, book: Book, target: Any) -> dict[str, Any]:
@@ -113,7 +106,7 @@ def build_chart(writer: Any, chart: Scatter) -> Any:
     for part, options in chart.parts.items():
         getattr(drawn, f"set_{part}")(dict(options))
     drawn.show_hidden_data()
-    # XlsxWriter takes a chart's copy of its values from the frame's own cells.
+    # XlsxWriter takes a chart's copy of its values from the skeleton's own cells.
     for area, values in chart.previews.items():
         target = writer.get_worksheet_by_name(area.sheet)
         for row, value in enumerate(values.tolist(), area.top):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import lofsheet
-from lofsheet.workbook.limits import choose_layout
+from lofsheet.workbook.layouts import layout_for
 from lofsheet.workbook.versions import read_names
 from tests.spreadsheets import Editor, Shown
 from tests.workbook.conftest import CLAIMS, POINTS
@@ -30,7 +30,10 @@ def test_formulas_give_the_exact_cases(tmp_path, case, layout):
 
 @pytest.mark.parametrize(("rows", "layout"), [(250, "matrix"), (251, "values")])
 def test_auto_goes_by_the_number_of_rows(rows, layout):
-    assert choose_layout(lofsheet.lof(np.random.default_rng(0).random((rows, 2))), "auto").name == layout
+    assert (
+        layout_for(lofsheet.lof(np.random.default_rng(0).random((rows, 2))).table, "auto", None).name
+        == layout
+    )
 
 
 @pytest.mark.parametrize(

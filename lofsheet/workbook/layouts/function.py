@@ -19,7 +19,8 @@ from lofsheet.workbook.sheet import Sheet
 from lofsheet.workbook.sheets import compose
 from lofsheet.workbook.step import Step
 from lofsheet.workbook.steps import inputs, lof
-from lofsheet.xlsx.lambdas import as_stored
+from lofsheet.xlsx.addresses import Area
+from lofsheet.xlsx.names import as_stored
 
 
 @dataclass(frozen=True)
@@ -150,16 +151,13 @@ class FunctionLayout(Layout):
     needs_lambda = True
 
     def plan(self, result: Result, extras: Extras, spare_rows: int | None) -> Plan:
-        return self.lay_out(Model(Arrangement(result).inputs, None))
+        return self.lay_out(Model(Arrangement(result).inputs))
 
     def replan(self, cells: InputCells) -> Plan:
-        points = cells.points(inputs.POINTS, cells.size(inputs.POINTS))
-        names = np.full(len(points), None), np.full(len(points.T), None)
-        model = Model(
-            Inputs(points, names[1], names[0], None, read_k(cells), "euclidean", "none", "distinct", 1.5),
-            None,
-        )
-        if np.isnan(points).any() or not model.groups:
+        points = cells.points(inputs.POINTS)
+        headers, ids = np.full(len(points.T), None), np.full(len(points), None)
+        model = Model(Inputs(points, headers, ids, None, read_k(cells), "euclidean", "none", "distinct", 1.5))
+        if np.isnan(points).any() or not model.scored.any():
             raise BadInput("LOF needs a number in each cell, and more than k different rows")
         return self.lay_out(model)
 
@@ -170,9 +168,8 @@ class FunctionLayout(Layout):
         for sheet in (first, steps):
             for placed in sheet.placed:
                 if formula := formula_of(plan, placed):
-                    is_alone = sheet is first
-                    row, column = (placed.top, placed.left + 1) if is_alone else (placed.top - 2, 0)
-                    where = plan.area(placed).cell().rpartition("!")[2]
+                    row, column = (placed.top, placed.left + 1) if sheet is first else (placed.top - 2, 0)
+                    where = Area(sheet.name, placed.top, placed.left).local()
                     sheet.write(row, column, f"  {where} is ={formula.text()}", "formula")
         return plan
 
@@ -220,7 +217,6 @@ def definitions_sheet(functions: Sequence[Function]) -> Sheet:
         sheet.write(row, 0, function.name, "label")
         sheet.write(row, 1, f"={function.definition}", "formula_lines")
         sheet.heights[row] = compose.LINE_HEIGHT * (function.definition.count("\n") + 2)
-    compose.entitle(
-        sheet, "Definitions", "What Name Manager holds, for reading or for typing into another workbook."
-    )
+    caption = "What Name Manager holds, for reading or for typing into another workbook."
+    compose.entitle(sheet, "Definitions", caption)
     return sheet

@@ -1,29 +1,46 @@
-"""The furniture that sheets share: a title with its sentence, tables, and strips along the top."""
+"""Composing a sheet: a title with its sentence, paragraphs, tables, and strips along the top."""
 
 import math
 import textwrap
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
+from lofsheet.tables.table import Column
 from lofsheet.wording import label
+from lofsheet.workbook import theme
 from lofsheet.workbook.model import Model
-from lofsheet.workbook.sheet import Highlight, Placed, Sheet
+from lofsheet.workbook.sheet import Placed, Sheet
 from lofsheet.workbook.step import AnyStep
-from lofsheet.workbook.steps import inputs, labels, status
+from lofsheet.workbook.steps import status
 
 BANNER_ROW, FIRST_ROW = 2, 3
 LINE_HEIGHT, MOST_LINES = 15, 8
 DEFAULT_WIDTH, CAPTION_WIDTH = 9, 100
-PRINTED_SPARE_ROWS = 10
-POINT_COLUMNS = (inputs.NUMBER, labels.LABEL)
+SAMPLED_CELLS = 300
 LEFT_ALIGNED = ("label", "label_soft", "prose", "text", "note", "input_text", "input_prose", "link")
+THRESHOLD_RULE = {
+    "validate": "decimal",
+    "criteria": ">",
+    "value": 0,
+    "error_message": "Type a number above 0, such as 1.5.",
+}
 
 
 def finish(
-    sheet: Sheet, title: str, caption: str, last_row: int, last_column: int, *, banner: bool = True
+    sheet: Sheet,
+    title: str,
+    caption: str,
+    last_row: int,
+    last_column: int | None = None,
+    *,
+    banner: bool = True,
 ) -> Sheet:
-    """Add the title, the sentence under it and the status line, now that the widths are known."""
+    """Add the title, the sentence under it and the status line, now that the widths are known.
+
+    It prints as far as `last_row` and `last_column`, which by default is the last that has a width.
+    """
+    last_column = max(sheet.widths) if last_column is None else last_column
     end = entitle(sheet, title, caption)
     if banner:
         sheet.place(status.BANNER, BANNER_ROW, 0, linked=True)
@@ -42,15 +59,19 @@ def entitle(sheet: Sheet, title: str, caption: str, width: int = CAPTION_WIDTH) 
 def say(sheet: Sheet, row: int, text: str, style: str, width: int = CAPTION_WIDTH, column: int = 0) -> int:
     """A paragraph, once the columns have their widths. Returns the column that it stretches to."""
     end = max(column + 1, caption_end(sheet, width))
-    sheet.write(row, column, text, style)
-    stretch(sheet, row, column, len(text), end)
+    paragraph(sheet, row, column, end, text, style)
     return end
 
 
-def stretch(sheet: Sheet, row: int, column: int, characters: int, through: int) -> None:
-    """Merge cells to the right, and make the row tall enough for its text."""
+def paragraph(sheet: Sheet, row: int, column: int, through: int, text: str, style: str) -> None:
+    """A text in merged cells, on a row that is tall enough for it."""
+    sheet.write(row, column, text, style)
     sheet.merged[row, column] = through
-    sheet.heights[row] = text_height(characters, width_of(sheet, column, through))
+    sheet.heights[row] = text_height(len(text), width_of(sheet, column, through))
+
+
+def sentences(*texts: str | None) -> str:
+    return " ".join(filter(None, texts))
 
 
 def free_column(sheet: Sheet) -> int:
@@ -79,17 +100,24 @@ def label_width(m: Model) -> float:
     return fitting_width(m.inputs.ids[:2000], 8, 45)
 
 
+def id_width(m: Model) -> float:
+    return max(label_width(m), fitting_width([m.inputs.id_heading], 10, 28))
+
+
 def feature_width(m: Model) -> float:
     words = [word for header in m.inputs.headers for word in label(header).split()]
     return fitting_width(words, 12, 24)
 
 
 def header_height(titles: Iterable[object], width: float) -> float:
-    return (
-        LINE_HEIGHT
-        * min(MOST_LINES, max(len(textwrap.wrap(label(title), int(width))) for title in titles) or 1)
-        + 4
-    )
+    lines = max(len(textwrap.wrap(label(title), int(width))) for title in titles)
+    return LINE_HEIGHT * min(MOST_LINES, lines or 1) + 4
+
+
+def fit_features(sheet: Sheet, m: Model, row: int, left: int, count: int = 0, margin: int = 0) -> None:
+    """Make room for the names of the measured columns, over all of them or over `count` columns."""
+    sheet.widen(left, feature_width(m) + margin, count or m.width)
+    sheet.heights[row] = max(sheet.heights.get(row, 0), header_height(m.inputs.headers, feature_width(m)))
 
 
 def heading(sheet: Sheet, row: int, column: int, title: str, width: float, style: str) -> None:
@@ -101,36 +129,21 @@ def heading(sheet: Sheet, row: int, column: int, title: str, width: float, style
 def table(
     sheet: Sheet,
     row: int,
-    column: int,
-    steps: Iterable[AnyStep],
+    left: int,
+    steps: Sequence[AnyStep],
     links: Collection[AnyStep] = (),
-    height: int | None = None,
+    height: int = 0,
 ) -> int:
-    """Steps side by side under their titles. Returns the next free column."""
-    for step in steps:
+    """Steps side by side under their titles, of which `links` are worked out elsewhere. Returns the next column."""
+    for column, step in enumerate(steps, left):
         heading(sheet, row, column, step.title, step.width, step.style)
-        linked = step in links
-        sheet.place(
-            step,
-            row + 1,
-            column,
-            height,
-            linked=linked,
-            style=step.style.removesuffix("_result") if linked else None,
-        )
-        column += 1
-    return column
+        sheet.place(step, row + 1, column, linked=step in links, height=height)
+    return left + len(steps)
 
 
-def point_table(
-    sheet: Sheet, m: Model, row: int, steps: Iterable[AnyStep] = (), links: Collection[AnyStep] = ()
-) -> int:
-    """A table with a line for each point, whose number and label stay in view."""
-    column = table(sheet, row, 0, [*POINT_COLUMNS, *steps], [*POINT_COLUMNS, *links])
-    sheet.widths[1] = max(label_width(m), 8)
-    sheet.frozen, sheet.header_row = (row + 1, len(POINT_COLUMNS)), row
-    sheet.highlights.append(Highlight(sheet.block(inputs.NUMBER), '{label}=""', "faint"))
-    return column
+def add_filter(sheet: Sheet, row: int, lines: int) -> None:
+    """Make the sheet's columns one table to sort and filter, with its headings on `row`."""
+    sheet.header_row, sheet.filters = row, (row, 0, row + lines, max(sheet.widths))
 
 
 def strip(sheet: Sheet, row: int, column: int, step: AnyStep, *, linked: bool = False) -> Placed:
@@ -139,27 +152,29 @@ def strip(sheet: Sheet, row: int, column: int, step: AnyStep, *, linked: bool = 
     return sheet.place(step, row, column, linked=linked)
 
 
-def feature_header(sheet: Sheet, m: Model, row: int, column: int) -> None:
-    sheet.place(labels.COLUMN_NAME, row, column, linked=True)
-    sheet.widen(column, feature_width(m), m.width)
-    sheet.heights[row] = max(sheet.heights.get(row, 0), header_height(m.inputs.headers, feature_width(m)))
+def column_look(column: Column, style: str = "cell") -> tuple[str, float]:
+    """The style and width that suit one of the user's columns."""
+    values = column.values
+    ends = [np.fmin.reduce(values), np.fmax.reduce(values)] if values.dtype.kind in "fiu" else []
+    sample = [
+        value for value in (*values[:: len(values) // SAMPLED_CELLS + 1].tolist(), *ends) if label(value)
+    ]
+    is_text = 2 * sum(isinstance(value, str) for value in sample) > len(sample)
+    shown = [f"{value:,.2f} " if isinstance(value, float) and not is_text else value for value in sample]
+    width = max(fitting_width(shown, 10, 60), fitting_width(column.name.split(), 10) + 2)
+    return theme.formatted("label" if is_text else style, column.number_format), width
 
 
-def printed_lines(m: Model, spare: int = PRINTED_SPARE_ROWS) -> int:
-    """The filled lines and a few spare ones. Printing them all would end in empty pages."""
-    filled = np.flatnonzero(~np.isnan(m.points).all(axis=1))
-    return min(m.length, int(filled[-1]) + 1 + spare) if len(filled) else m.length
-
-
-def rank_axis(m: Model) -> dict[str, int]:
-    """Left to itself, a short axis has ticks at half ranks."""
-    return {"min": 0, "major_unit": 1} if m.length <= 20 else {"min": 0}
+def add_columns(sheet: Sheet, row: int, columns: Sequence[Column], style: str = "cell") -> None:
+    """The user's own columns, to the right of everything so far."""
+    for left, column in enumerate(columns, free_column(sheet)):
+        own_style, width = column_look(column, style)
+        heading(sheet, row, left, column.name, width, own_style)
+        sheet.write_column(row + 1, left, column.values, own_style)
 
 
 def highlight_outliers(sheet: Sheet, flag: AnyStep, first: AnyStep, last: AnyStep) -> None:
-    sheet.highlights.append(
-        Highlight(sheet.block(first), f'{{{flag.name}}}="yes"', "outlier", sheet.block(last))
-    )
+    sheet.highlight(sheet.block(first), f'{{{flag.name}}}="yes"', "outlier", sheet.block(last))
 
 
 def whole_k_rule(m: Model) -> dict[str, object]:

@@ -15,7 +15,7 @@ from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.xlsx.addresses import MOST_ROWS
 
 Rows = Sequence[Sequence[object]]
-COLUMNS = 7
+COLUMNS, K_RANGE = 7, "k Range"
 
 
 def provenance(result: Result) -> Rows:
@@ -36,10 +36,8 @@ def provenance(result: Result) -> Rows:
         "Threshold": result.threshold,
     }
     if result.reference:
-        facts["Reference"], facts["Its SHA-256"] = (
-            result.reference.table.source.name,
-            result.reference.table.source.sha256,
-        )
+        earlier = result.reference.table.source
+        facts |= {"Reference": earlier.name, "Its SHA-256": earlier.sha256}
     remarks = [("Note", remark) for remark in (*result.table.remarks, *auto_notes(result))]
     return [*((name, value) for name, value in facts.items() if value is not None), *remarks]
 
@@ -70,34 +68,27 @@ def source_sheet(result: Result) -> Sheet:
     caption = (
         "Where the data came from, and what became of every row and column. This sheet does not follow edits."
     )
-    return compose.finish(sheet, "Source", caption, min(row, MOST_ROWS - 1), COLUMNS - 1, banner=False)
+    return compose.finish(sheet, "Source", caption, min(row, MOST_ROWS - 1), banner=False)
 
 
 def k_range_sheet(result: Result, ks: range, shown: object) -> Sheet:
-    order = result.order
+    order, ids = result.order, result.table.ids
     columns = [
         ("Rank", result.ranks, "number", 8),
-        (
-            result.table.ids.name,
-            np.array(list(map(label, result.table.ids.values)), dtype=object),
-            "label",
-            18,
-        ),
+        (ids.name, np.array([*map(label, ids.values)], dtype=object), "label", 18),
         ("Highest LOF", result.scores, "score_result", 13),
         ("At k", result.best_k, "number", 8),
         ("Flagged at this share of the ks", result.stability, "percent", 18),
         ("Why", reasons(result, np.flatnonzero(result.outliers)), "label", 80),
     ]
-    sheet = Sheet("k Range")
+    sheet = Sheet(K_RANGE)
     for column, (title, values, style, width) in enumerate(columns):
         compose.heading(sheet, FIRST_ROW, column, title, width, style)
         sheet.write_column(FIRST_ROW + 1, column, values[order], style)
-    sheet.frozen, sheet.header_row = (FIRST_ROW + 1, 2), FIRST_ROW
-    sheet.filters = FIRST_ROW, 0, FIRST_ROW + len(order), len(columns) - 1
+    sheet.frozen = FIRST_ROW + 1, 2
+    compose.add_filter(sheet, FIRST_ROW, len(order))
     caption = (
         f"Each row's highest score for k from {k_text(ks)}. These are stored values and do not follow edits. "
         f"The other sheets were written for one k, {shown}."
     )
-    return compose.finish(
-        sheet, "A range of k", caption, FIRST_ROW + len(order), len(columns) - 1, banner=False
-    )
+    return compose.finish(sheet, "A range of k", caption, FIRST_ROW + len(order), banner=False)

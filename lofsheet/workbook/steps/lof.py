@@ -10,9 +10,7 @@ import numpy as np
 
 from lofsheet import captions
 from lofsheet.arrays import Floats
-from lofsheet.core.metrics import METRICS
 from lofsheet.core.sites import first_copies
-from lofsheet.core.steps import reachability
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.shapes import Positions, Shape
 from lofsheet.workbook.step import Step, across
@@ -38,19 +36,19 @@ BETWEEN_ROWS_NOTES = {
 }
 
 
-def distances(m: Model) -> Callable[[Positions], Floats]:
-    return lambda at: METRICS[m.inputs.metric].between(m.scaled[at.row], m.scaled[at.other])
+def noise(m: Model) -> Floats:
+    """The slack of a step that is a distance from each point."""
+    return m.noise
 
 
 def pair_noise(m: Model) -> Callable[[Positions], Floats]:
-    each = m.noise
-    return lambda at: each[at.row] + each[at.other]
+    return lambda at: m.noise[at.row] + m.noise[at.other]
 
 
 def new_places(m: Model) -> Floats:
     """1 for a point that is not a copy of an earlier one."""
     return m.by_member(
-        lambda preparation, points: first_copies(preparation.apply(points)) == np.arange(len(points))
+        lambda prepared, points: first_copies(prepared.apply(points)) == np.arange(len(points))
     )
 
 
@@ -69,7 +67,7 @@ DISTANCE = Step(
     "Distance",
     Shape.PAIR,
     lambda m: BETWEEN_ROWS[m.inputs.metric],
-    distances,
+    lambda m: m.distances,
     caption=captions.DISTANCE.meaning,
     style="distance",
     slack=pair_noise,
@@ -80,20 +78,10 @@ K_DISTANCE = Step(
     Shape.POINT,
     # The point's distance to itself is the smallest, so the k-th neighbor is one further on.
     "SMALL({distance:row},{k}+1)",
-    lambda m: m.k_distance,
+    lambda m: m.result.k_distance,
     caption=captions.K_DISTANCE.meaning,
     style="distance_result",
-    slack=lambda m: m.noise,
-)
-LEAST_REACH = Step(
-    "least_reach",
-    "The same, or the floor",
-    Shape.POINT,
-    'MAX({k_distance},IF({scaling}="auto",{floor},0))',
-    lambda m: m.least_reach,
-    needs=("k_distance",),
-    style="distance",
-    slack=lambda m: m.noise,
+    slack=noise,
 )
 K_DISTANCE_ACROSS = replace(
     across(K_DISTANCE, "k-distance of o", "distance"),
@@ -109,18 +97,14 @@ NEIGHBOR = Step(
     caption=captions.NEIGHBORS.meaning,
 )
 NEIGHBOR_COUNT = Step(
-    "neighbor_count",
-    "Neighbors",
-    Shape.POINT,
-    "SUM({neighbor:row})",
-    lambda m: m.step(lambda steps: steps.neighbor_count),
+    "neighbor_count", "Neighbors", Shape.POINT, "SUM({neighbor:row})", lambda m: m.result.neighbor_count
 )
 REACH = Step(
     "reach",
     "Reachability",
     Shape.PAIR,
     "MAX({distance},{k_distance_across})",
-    lambda m: lambda at: reachability(distances(m)(at), m.least_reach[at.other]),
+    lambda m: m.reaches,
     caption=captions.REACHABILITY.meaning,
     style="distance",
     slack=pair_noise,
@@ -130,17 +114,17 @@ MEAN_REACH = Step(
     "Mean reachability",
     Shape.POINT,
     mean_over_neighbors("reach"),
-    lambda m: m.step(lambda steps: steps.mean_reach),
+    lambda m: m.result.mean_reach,
     caption="The average of a point's reachabilities to its own neighbors.",
     style="distance",
-    slack=lambda m: m.noise,
+    slack=noise,
 )
 LRD = Step(
     "lrd",
     "LRD",
     Shape.POINT,
     "1/{mean_reach}",
-    lambda m: m.lrd,
+    lambda m: m.result.lrd,
     caption=captions.LRD.meaning,
     style="density_result",
 )
@@ -150,7 +134,7 @@ NEIGHBOR_LRD = Step(
     "Neighbors' mean LRD",
     Shape.POINT,
     mean_over_neighbors("lrd_across"),
-    lambda m: m.step(lambda steps: steps.neighbor_lrd),
+    lambda m: m.result.neighbor_lrd,
     caption="The average of the LRDs of a point's neighbors.",
     style="density",
 )
@@ -159,7 +143,7 @@ LOF = Step(
     "LOF",
     Shape.POINT,
     "{neighbor_lrd}/{lrd}",
-    lambda m: m.scores,
+    lambda m: m.result.scores,
     caption=captions.LOF.meaning,
     style="score_result",
 )

@@ -15,11 +15,11 @@ from lofsheet.wording import label
 from lofsheet.workbook.arrangement import by_row
 from lofsheet.workbook.layout import Extras, Layout
 from lofsheet.workbook.layouts.lesson import calculation, compare, data, explain
-from lofsheet.workbook.layouts.lesson.model import USUAL_ALLOWANCE, LessonModel
+from lofsheet.workbook.layouts.lesson.model import LessonModel
 from lofsheet.workbook.layouts.lesson.page import LessonPage
 from lofsheet.workbook.model import Inputs
-from lofsheet.workbook.plan import Plan
-from lofsheet.workbook.reading import BadInput, InputCells, read_inputs
+from lofsheet.workbook.plan import Plan, defined_name
+from lofsheet.workbook.reading import BadInput, DeletedCells, InputCells, read_inputs
 from lofsheet.workbook.sheet import Sheet
 from lofsheet.workbook.steps import inputs, lof
 from lofsheet.workbook.steps.isolation import COMPARISON
@@ -27,18 +27,7 @@ from lofsheet.xlsx.addresses import letter
 
 PLAIN_NAME = re.compile(r"\w[\w .\-/]{0,19}")
 NAMED = (
-    *(
-        "points",
-        "floor",
-        "k",
-        "threshold",
-        "status",
-        "metric",
-        "scaling",
-        "rule",
-        "layout",
-        "tie_allowance",
-    ),
+    *("points", "floor", "k", "threshold", "status", "metric", "scaling", "rule", "layout", "tie_allowance"),
     *("scaled", "distance", "k_distance", "neighbor", "reach", "lrd", "lof", "pick", "isolation"),
 )
 SCALED = "Each column is put on one scale first, so that none dominates the distances by its units alone."
@@ -67,7 +56,7 @@ class LessonLayout(Layout):
             return (
                 f"cannot divide by the k-distance of 0 that the rule {model.inputs.rule} gives identical rows"
             )
-        if not np.allclose(model.scores, result.scores[result.groups[0].members], rtol=1e-6):
+        if not np.allclose(model.result.scores, result.scores[result.groups[0].members], rtol=1e-6):
             return "has no cells for the limit that auto puts on a wild value"
         if not model.with_best_allowance():
             return "has one allowance for rounding, and these numbers differ too much in size to share one"
@@ -83,31 +72,27 @@ class LessonLayout(Layout):
             beside.insert(0, table.ids)
         telling = [int(kept[:each].sum()) for each in telling_columns(result) if kept[each]]
         charted = sorted([*dict.fromkeys([*telling, *range(model.width)])][:2])
-        return self.lay_out(
-            model, extras, [replace(each, values=each.values[rows]) for each in beside], charted
-        )
+        beside = [replace(each, values=each.values[rows]) for each in beside]
+        return self.lay_out(model, extras, beside, charted)
 
     def replan(self, cells: InputCells) -> Plan:
         size, worked = cells.size(inputs.POINTS), cells.size(lof.DISTANCE)[0]
-        current = read_inputs(cells.with_labels_around_points(), size)
+        current = read_inputs(with_labels_around_points(cells), size)
         allowance, floor = (
             float(np.nan_to_num(cells.numbers(step)[0, 0])) if cells.has(step) else 0.0
             for step in (calculation.ALLOWANCE, calculation.FLOOR)
         )
         names = {label(name).casefold() for name in current.ids}
-        if (
-            size[0] != worked
-            or np.isnan(current.points).any()
-            or cells.numbers_around_points() > size[0] * (size[1] + 1)
-        ):
+        is_spilled = cells.numbers_around_points() > size[0] * (size[1] + 1)
+        if size[0] != worked or np.isnan(current.points).any() or is_spilled:
             raise BadInput("the table is no longer one number in each yellow cell")
         # Only the status formula knows what the other formulas were written for.
         if label(cells.one(data.STATUS)).startswith(data.OTHER_SETTINGS):
             raise BadInput("a fixed setting was changed")
         if current.scale != "none" and not np.ptp(current.points, axis=0).all():
             raise BadInput("a column of equal values cannot be scaled")
-        model = LessonModel(current, None, allowance, cells.one(explain.PICK), floor)
-        if not model.groups or not model.least_reach.all():
+        model = LessonModel(current, allowance=allowance, pick=cells.one(explain.PICK), floor=floor)
+        if not model.scored.any() or not model.least_reach.all():
             raise BadInput("there are too few different points for k")
         if len(names - {""}) < worked or model.picked is None:
             raise BadInput("the points' names are missing or repeated")
@@ -154,6 +139,18 @@ def later_pages(m: LessonModel) -> list[tuple[str, str, str, Callable[[LessonPag
     ]
 
 
+def with_labels_around_points(cells: InputCells) -> InputCells:
+    """The lesson's ids and headers have no names of their own."""
+    points = cells.area(inputs.POINTS)
+    if not points.top or not points.left:
+        raise DeletedCells(defined_name(inputs.ID_HEADING))
+    ids, headers = (
+        replace(points, left=points.left - 1, width=1),
+        replace(points, top=points.top - 1, height=1),
+    )
+    return cells.renamed({inputs.IDS: ids, inputs.HEADERS: headers})
+
+
 def has_plain_names(ids: Array) -> bool:
     """Whether ids can name the points in formulas. Numbers would be taken for the points' values."""
     are_plain = all(isinstance(name, str) and PLAIN_NAME.fullmatch(name) for name in ids.tolist())
@@ -168,23 +165,14 @@ def measured_columns(result: Result) -> Array:
 
 def model_of(result: Result) -> LessonModel:
     """The scored rows alone. Without identical ones, the default rule is the paper's, which is simpler to write."""
-    table, settings, (group,) = result.table, result.settings, result.groups
+    table, (group,) = result.table, result.groups
     rows, columns = group.members, measured_columns(result)
     named = has_plain_names(table.ids.values[rows])
     ids = table.ids.values[rows] if named else np.array([*map(letter, range(len(rows)))], dtype=object)
-    chosen = Inputs(
-        table.points[rows][:, columns],
-        np.array(table.measured, dtype=object)[columns],
-        ids,
-        table.ids.name if named else "Point",
-        group.fit.ks[0],
-        settings.metric,
-        result.scale,
-        "ties"
-        if result.choices.rule == "distinct" and np.nanmax(result.copies) == 1
-        else result.choices.rule,
-        result.threshold,
+    points, headers = table.points[rows][:, columns], np.array(table.measured, dtype=object)[columns]
+    rule = (
+        "ties" if result.choices.rule == "distinct" and np.nanmax(result.copies) == 1 else result.choices.rule
     )
-    return LessonModel(
-        chosen, None, USUAL_ALLOWANCE, ids[np.searchsorted(rows, result.order[0])], group.floor
-    )
+    settings = group.fit.ks[0], result.settings.metric, result.scale, rule, result.threshold
+    chosen = Inputs(points, headers, ids, table.ids.name if named else "Point", *settings)
+    return LessonModel(chosen, pick=ids[np.searchsorted(rows, result.order[0])], floor=group.floor)

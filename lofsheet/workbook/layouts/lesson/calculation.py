@@ -1,21 +1,20 @@
 """The pages from Scaled to LOF. Whatever only some tables need, such as scaling, appears only for those."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from lofsheet.arrays import Floats
 from lofsheet.core.scaling import QUARTER_IN_DEVIATIONS, robust_deviation
 from lofsheet.wording import amount
-from lofsheet.workbook.layouts.lesson.model import LessonModel
+from lofsheet.workbook.layouts.lesson.model import LessonModel, LessonStep
 from lofsheet.workbook.layouts.lesson.page import CELL_WIDTH, NAME, NO_VALUE, STRIP_ROW, LessonPage
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.sheet import Highlight
 from lofsheet.workbook.sheets import compose
 from lofsheet.workbook.step import Step, across, given
 from lofsheet.workbook.steps import inputs, labels, lof
 
-LessonStep = Step[LessonModel]
 IS_DIAGONAL = "{label}={label_across}"
 
 ALLOWANCE: LessonStep = given("tie_allowance", "Allowance", Shape.ONE, lambda m: m.allowance, "input")
@@ -34,36 +33,31 @@ ABOUT_BREAKING_TIES = (
 
 
 def statistic(name: str, title: str, formula: str, of: Callable[[Floats], object]) -> LessonStep:
-    """Something about each column."""
-    return LessonStep(
-        name, title, Shape.FEATURE, formula.replace("#", "{points:group}"), lambda m: np.array([*map(of, m.points.T)]),
-        slack=lambda m: 1e-14 * np.abs(m.points).max(axis=0),
-    )  # fmt: skip
+    """Something about each column. In `formula`, # stands for the column."""
+    formula = formula.replace("#", "{points:group}")
+    step = LessonStep(name, title, Shape.FEATURE, formula, lambda m: np.array([*map(of, m.points.T)]))
+    return replace(step, slack=lambda m: 1e-14 * np.abs(m.points).max(axis=0))
 
 
 def differing(x: Floats) -> int:
     return int(np.count_nonzero(x != np.median(x)))
 
 
+def usual_gap(x: Floats) -> float:
+    return float(np.sort(np.abs(x - np.median(x)))[-1 - (differing(x) + 2) // 4])
+
+
 MEAN = statistic("mean", "Mean", "AVERAGE(#)", np.mean)
 # IronCalc's STDEVP loses digits on values that are large beside their differences.
 DEVIATION = statistic("deviation", "Std deviation", "SQRT(SUMPRODUCT((#-{mean})^2)/ROWS(#))", np.std)
-LOWEST, HIGHEST = (
-    statistic("lowest", "Lowest", "MIN(#)", np.min),
-    statistic("highest", "Highest", "MAX(#)", np.max),
-)
+LOWEST = statistic("lowest", "Lowest", "MIN(#)", np.min)
+HIGHEST = statistic("highest", "Highest", "MAX(#)", np.max)
 MEDIAN = statistic("median", "Median", "MEDIAN(#)", np.median)
 DIFFERING = statistic("differing", "Others", "SUMPRODUCT(--(#<>{median}))", differing)
-USUAL_GAP = statistic(
-    "usual_gap", "Usual gap", "SQRT(SUMPRODUCT(LARGE((#-{median})^2,1+INT(({differing}+2)/4))))",
-    lambda x: np.sort(np.abs(x - np.median(x)))[-1 - (differing(x) + 2) // 4],
-)  # fmt: skip
-ROBUST = statistic(
-    "robust",
-    "Spread",
-    f"{{usual_gap}}/{QUARTER_IN_DEVIATIONS}*MIN(1,{{differing}}/SQRT(ROWS(#)))",
-    robust_deviation,
-)
+_GAP = "SQRT(SUMPRODUCT(LARGE((#-{median})^2,1+INT(({differing}+2)/4))))"
+USUAL_GAP = statistic("usual_gap", "Usual gap", _GAP, usual_gap)
+_ROBUST = f"{{usual_gap}}/{QUARTER_IN_DEVIATIONS}*MIN(1,{{differing}}/SQRT(ROWS(#)))"
+ROBUST = statistic("robust", "Spread", _ROBUST, robust_deviation)
 SCALINGS = {
     "z-score": (
         {MEAN: "Each column's mean.", DEVIATION: "The root of the mean squared difference from that mean."},
@@ -97,13 +91,11 @@ def scaled(page: LessonPage) -> None:
     for column, name in enumerate(labels.column_names(m), 1):
         compose.heading(sheet, page.top, column, name, compose.feature_width(m), "number")
     block = LessonStep(
-        "scaled", "Scaled", Shape.POINT_FEATURE, formula, lambda m: m.textbook,
-        style="signed", slack=lambda m: np.repeat(m.noise[:, None], m.width, axis=1),
-    )  # fmt: skip
-    page.put(block, page.top + 1, 1, words)
+        "scaled", "Scaled", Shape.POINT_FEATURE, formula, lambda m: m.textbook, slack=lof.noise
+    )
+    page.put(block, page.top + 1, 1, words, style="signed")
     for row, (step, said) in enumerate(statistics.items(), page.section("Each column on Data")):
-        sheet.write(row, 0, step.title, "strip_title")
-        page.put(step, row, 1, said)
+        page.line(step, row, said, style="strip_title")
 
 
 def distance_formula(m: LessonModel) -> tuple[str, str]:
@@ -127,23 +119,17 @@ def distance_formula(m: LessonModel) -> tuple[str, str]:
 def distances(page: LessonPage) -> None:
     formula, words = distance_formula(page.m)
     page.scaled_labels = page.m.is_scaled
-    block = page.matrix(lof.DISTANCE.written(formula), words)
-    page.sheet.highlights.append(Highlight(block, IS_DIAGONAL, "faint"))
+    page.sheet.highlight(page.matrix(lof.DISTANCE.written(formula), words), IS_DIAGONAL, "faint")
 
 
-FIRST_COPY = Step(
-    "new_place",
-    "First copy?",
-    Shape.POINT,
-    "IF(INDEX({label:group},MATCH(0,{distance:row},0))={label},1,0)",
-    lof.new_places,
-)
+_FIRST_COPY = "IF(INDEX({label:group},MATCH(0,{distance:row},0))={label},1,0)"
+FIRST_COPY = Step("new_place", "First copy?", Shape.POINT, _FIRST_COPY, lof.new_places)
 TO_PLACES = Step(
     "place_distance",
     "Distance to a first copy",
     Shape.PAIR,
     f'IF({{new_place_across}}=1,{{distance}},"{NO_VALUE}")',
-    lambda m: lambda at: np.where(lof.new_places(m)[at.other] == 1, lof.distances(m)(at), np.nan),
+    lambda m: lambda at: np.where(lof.new_places(m)[at.other] == 1, m.distances(at), np.nan),
     style="distance",
     blank=NO_VALUE,
     slack=lof.pair_noise,
@@ -162,12 +148,9 @@ def k_distance(page: LessonPage) -> None:
     first = "Some points are identical, and they count as one place. 1 if the first point at distance 0 is p itself."
     page.column(FIRST_COPY, page.left + 1, first)
     kept = "The distance from p to o, if o is a first copy."
-    page.second_table(
-        "Distances to each different place", TO_PLACES, kept, [(across(FIRST_COPY, "First copy?"), "")]
-    )
-    page.column(
-        lof.K_DISTANCE.written("SMALL({place_distance:row},{k}+1)"), page.left, words % "the second table"
-    )
+    page.second_table("Distances to each different place", TO_PLACES, kept, across(FIRST_COPY, "First copy?"))
+    among_places = lof.K_DISTANCE.written("SMALL({place_distance:row},{k}+1)")
+    page.column(among_places, page.left, words % "the second table")
 
 
 NUDGED = LessonStep(
@@ -175,7 +158,7 @@ NUDGED = LessonStep(
     "Distance, with ties broken",
     Shape.PAIR,
     "{distance}*(1+{tie_allowance}*{number_across})",
-    lambda m: lambda at: lof.distances(m)(at) * (1 + m.allowance * (at.other + 1)),
+    lambda m: lambda at: m.distances(at) * (1 + m.allowance * (at.other + 1)),
     style="distance",
     slack=lof.pair_noise,
 )
@@ -192,21 +175,18 @@ def neighbors(page: LessonPage) -> None:
     block = page.matrix(lof.NEIGHBOR.written(f"IF(AND({{label}}<>{{label_across}},{within}),1,0)"), words)
     page.column(lof.K_DISTANCE, page.left + m.length, linked=True)
     page.column(lof.NEIGHBOR_COUNT, page.left + m.length + 1, "How many neighbors p has.")
-    sheet.highlights.append(Highlight(block, "{neighbor}=1", "neighbor"))
+    sheet.highlight(block, "{neighbor}=1", "neighbor")
     if breaks_ties:
         stretched = "The distance from p to o, made a hair longer for each place that o is down the list."
-        page.second_table("Distances, with ties broken", NUDGED, stretched, [(inputs.NUMBER_ACROSS, "")])
+        page.second_table("Distances, with ties broken", NUDGED, stretched, inputs.NUMBER_ACROSS)
         tied = f"{{nudged}}<={{k_distance}}*(1+{{tie_allowance}}*{amount(m.length + 1)})"
-        sheet.highlights.append(
-            Highlight(block, f"AND({{neighbor}}=0,{{label}}<>{{label_across}},{tied})", "raised")
-        )
-    sheet.highlights.append(Highlight(block, "{neighbor}=0", "faint"))
+        sheet.highlight(block, f"AND({{neighbor}}=0,{{label}}<>{{label_across}},{tied})", "raised")
+    sheet.highlight(block, "{neighbor}=0", "faint")
     add_input(page, ALLOWANCE, ABOUT_BREAKING_TIES if breaks_ties else ABOUT_TIES)
 
 
 def add_input(page: LessonPage, step: LessonStep, about: str) -> None:
-    page.sheet.write(STRIP_ROW - 1, 0, step.title)
-    page.put(step, STRIP_ROW - 1, 1)
+    page.line(step, STRIP_ROW - 1)
     page.sheet.widen(1, CELL_WIDTH)
     compose.say(page.sheet, STRIP_ROW - 1, about, "side_note", page.prose_width, 2)
 
@@ -224,13 +204,10 @@ def reachability(page: LessonPage) -> None:
     words = "The mean over p's neighbors: each reachability times its 1 or 0, added up, over the number of neighbors."
     page.column(lof.MEAN_REACH, page.left + page.m.length, words)
     marks = page.second_table("Who the neighbors are, from step 1c", lof.NEIGHBOR, linked=True)
-    page.sheet.highlights += [
-        Highlight(block, "AND({neighbor}=1,{reach}={k_distance_across})", "raised"),
-        Highlight(block, "{neighbor}=1", "neighbor"),
-        Highlight(block, IS_DIAGONAL, "faint"),
-        Highlight(marks, "{neighbor}=1", "neighbor"),
-        Highlight(marks, "{neighbor}=0", "faint"),
-    ]
+    page.sheet.highlight(block, "AND({neighbor}=1,{reach}={k_distance_across})", "raised")
+    for table, is_faint in (block, IS_DIAGONAL), (marks, "{neighbor}=0"):
+        page.sheet.highlight(table, "{neighbor}=1", "neighbor")
+        page.sheet.highlight(table, is_faint, "faint")
 
 
 def lrd(page: LessonPage) -> None:

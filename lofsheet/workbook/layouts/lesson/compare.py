@@ -1,5 +1,8 @@
 """The Compare page, for one column: three methods side by side, with Isolation Forest worked out exactly."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 
 from lofsheet.analysis import isolation
@@ -9,66 +12,49 @@ from lofsheet.core.ranking import ranks
 from lofsheet.workbook.layouts.lesson.page import CELL_WIDTH, COLUMN_WIDTH, LessonPage
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.sheet import Highlight
 from lofsheet.workbook.sheets import compose
 from lofsheet.workbook.step import Step
 from lofsheet.workbook.steps import lof
 from lofsheet.workbook.steps.isolation import copies, typical_path
 
+GAP = Shape("one", "gap")
 
-def ordered(m: Model) -> Floats:
-    return np.sort(m.points[:, 0])
+
+def xs(m: Model) -> Floats:
+    return m.points[:, 0]
 
 
 def chances(m: Model) -> Floats:
-    x, low, high = m.points, ordered(m)[:-1], ordered(m)[1:]
+    x, low, high = m.points, GAP_FROM.values(m), GAP_TO.values(m)
     return np.asarray((high - low) / np.where(high > low, np.maximum(high - x, x - low), 1))
 
 
-GAP_NUMBER = Step(
-    "gap_number", "Gap", Shape("one", "gap"), None, lambda m: np.arange(1, m.length), style="index"
+def score_step(name: str, title: str, shape: Shape, formula: str, values: Callable[[Model], object]) -> Step:
+    return Step(name, title, shape, formula, values, style="score")
+
+
+GAP_NUMBER = Step("gap_number", "Gap", GAP, None, lambda m: np.arange(1, m.length), style="index")
+GAP_FROM = Step("gap_from", "From", GAP, "SMALL({points:all},{gap_number})", lambda m: np.sort(xs(m))[:-1])
+GAP_TO = Step("gap_to", "To", GAP, "SMALL({points:all},{gap_number}+1)", lambda m: np.sort(xs(m))[1:])
+_CHANCE = (
+    "IF({gap_to}={gap_from},0,({gap_to}-{gap_from})/MAX({gap_to}-{coordinate_0},{coordinate_0}-{gap_from}))"
 )
-GAP_FROM = Step(
-    "gap_from", "From", Shape("one", "gap"), "SMALL({points:all},{gap_number})", lambda m: ordered(m)[:-1]
-)
-GAP_TO = Step(
-    "gap_to", "To", Shape("one", "gap"), "SMALL({points:all},{gap_number}+1)", lambda m: ordered(m)[1:]
-)
-CHANCE = Step(
-    "chance",
-    "Chance of a cut",
-    Shape("point", "gap"),
-    "IF({gap_to}={gap_from},0,({gap_to}-{gap_from})/MAX({gap_to}-{coordinate_0},{coordinate_0}-{gap_from}))",
-    chances,
-    style="score",
-)
-COPIES = Step(
-    "copies",
-    "Copies",
-    Shape.POINT,
-    "SUMPRODUCT(--({points:all}={coordinate_0}))",
-    lambda m: copies(m.points[:, 0]),
-)
-PATH = Step(
-    "path",
-    "Expected cuts",
-    Shape.POINT,
-    f"SUM({{chance:row}})+{typical_path('{copies}')}",
-    lambda m: isolation.expected_path(m.points[:, 0]),
-    style="score_result",
-)
+CHANCE = score_step("chance", "Chance of a cut", Shape("point", "gap"), _CHANCE, chances)
+_COPIES = "SUMPRODUCT(--({points:all}={coordinate_0}))"
+COPIES = Step("copies", "Copies", Shape.POINT, _COPIES, lambda m: copies(xs(m)))
+_PATH = f"SUM({{chance:row}})+{typical_path('{copies}')}"
+PATH = score_step("path", "Expected cuts", Shape.POINT, _PATH, lambda m: isolation.expected_path(xs(m)))
 ROWS = Step("rows", "Points", Shape.ONE, "COUNT({points:all})", lambda m: m.length)
-TYPICAL = Step(
-    "typical_path", "Typical cuts", Shape.ONE, typical_path("{rows}"), lambda m: isolation.typical_path(m.length),
-    style="score",
-)  # fmt: skip
-ISOLATION = Step(
-    "isolation",
-    "Isolation Forest",
-    Shape.POINT,
-    "2^(-{path}/{typical_path})",
-    lambda m: isolation.isolation_scores(m.points),
-    style="score",
+TYPICAL = score_step(
+    "typical_path",
+    "Typical cuts",
+    Shape.ONE,
+    typical_path("{rows}"),
+    lambda m: isolation.typical_path(m.length),
+)
+_SCORE = "2^(-{path}/{typical_path})"
+ISOLATION = score_step(
+    "isolation", "Isolation Forest", Shape.POINT, _SCORE, lambda m: isolation.isolation_scores(m.points)
 )
 
 
@@ -80,10 +66,8 @@ def top_pick(scores: Step) -> Step:
 
     column = f"{{{scores.name}:group}}"
     formula = f"INDEX({{points:all}},MATCH(MAX({column}),{column},0))"
-    return Step(
-        f"{scores.name}_top_value", "Picks", Shape.ONE, formula, lambda m: leaders(m)[0],
-        style="header_soft", slack=lambda m: np.ptp(leaders(m)),
-    )  # fmt: skip
+    step = Step(f"{scores.name}_top_value", "Picks", Shape.ONE, formula, lambda m: leaders(m)[0])
+    return replace(step, style="header_soft", slack=lambda m: np.ptp(leaders(m)))
 
 
 def compare(page: LessonPage) -> None:
@@ -93,11 +77,10 @@ def compare(page: LessonPage) -> None:
     sheet.write(below, left - 1, "Picks", "strip_title")
     for column, step in enumerate((lof.K_DISTANCE, lof.LOF, ISOLATION), left):
         block = page.column(step, column, linked=step is not ISOLATION)
-        page.put(
-            top_pick(step), below, column, f"The value that {METHODS[column - left].name} scores highest."
-        )
+        words = f"The value that {METHODS[column - left].name} scores highest."
+        page.put(top_pick(step), below, column, words)
         highest = f"{{{step.name}}}*(1+1E-9)>=MAX({{{step.name}:group}})"
-        sheet.highlights.append(Highlight(block, highest, "outlier"))
+        sheet.highlight(block, highest, "outlier")
     page.bottom += 1
     for method in METHODS:
         page.bottom += 1
@@ -117,15 +100,10 @@ def compare(page: LessonPage) -> None:
     path = (
         "The chances add up to the expected number of cuts. Copies cannot be cut apart, and add typical cuts."
     )
-    for column, (step, words) in enumerate(
-        {COPIES: "How many points have this value.", PATH: path}.items(), left + gaps
-    ):
+    for column, step in enumerate((COPIES, PATH), left + gaps):
         compose.heading(sheet, row + 2, column, step.title, COLUMN_WIDTH + 1, "number")
-        page.put(step, row + 3, column, words)
-    typical = "How many cuts isolate a typical point among that many."
-    for row, (step, words) in enumerate(
-        {ROWS: "How many points there are.", TYPICAL: typical}.items(), page.bottom + 2
-    ):
-        sheet.write(row, left - 1, step.title, "strip_title")
-        page.put(step, row, left, words)
+    page.put(COPIES, row + 3, left + gaps, "How many points have this value.")
+    page.put(PATH, row + 3, left + gaps + 1, path, style="score_result")
+    page.strip(ROWS, page.bottom + 2, "How many points there are.")
+    page.strip(TYPICAL, page.bottom + 1, "How many cuts isolate a typical point among that many.")
     page.words[block] = "The score: near 1 for a point that few cuts isolate, and 0.5 for a typical one."

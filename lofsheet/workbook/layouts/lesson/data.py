@@ -1,6 +1,7 @@
 """The first page: the data, k, the scores, a chart, and one status that says when an edit has gone too far."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,12 +9,11 @@ from lofsheet.arrays import Array
 from lofsheet.core.ranking import FLAG_DIGITS
 from lofsheet.tables.table import Column
 from lofsheet.wording import label, listing
-from lofsheet.workbook.layouts.lesson.model import LessonModel
 from lofsheet.workbook.layouts.lesson.page import LABEL_WIDTH, STRIP_ROW, LessonPage
+from lofsheet.workbook.model import OK, Model
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.sheet import Chart, Highlight, LabelledPoint, Series, Validation
-from lofsheet.workbook.sheets import compose, data
-from lofsheet.workbook.sheets.summary import THRESHOLD_RULE
+from lofsheet.workbook.sheet import Chart, LabelledPoint, Series
+from lofsheet.workbook.sheets import compose
 from lofsheet.workbook.step import Step, first_of
 from lofsheet.workbook.steps import inputs, labels, lof, ranking, status
 from lofsheet.xlsx.addresses import Area
@@ -22,10 +22,6 @@ CAPTION = (
     "LOF asks whether a point lies in a sparser place than its neighbors do: about 1 is typical, and higher is "
     "odder. Change a yellow cell, and every sheet follows."
 )
-CAPTIONS = {
-    inputs.K: "How many neighbors to compare with.",
-    inputs.THRESHOLD: "A higher LOF marks an outlier.",
-}
 FIXED = (inputs.METRIC, inputs.SCALING, inputs.RULE)
 MEANINGS = {
     "euclidean": "Distance is the straight line.",
@@ -42,7 +38,7 @@ WATCHED_ROWS = 2
 SQUASHED = 0.2
 
 
-def status_formula(m: LessonModel) -> str:
+def status_formula(m: Model) -> str:
     rows, columns = m.points.shape
     largest_k = "SUM({new_place:all})-1" if m.inputs.rule == "distinct" else rows - 1
     written_for = m.inputs.metric + m.inputs.scale + m.inputs.rule
@@ -61,21 +57,20 @@ def status_formula(m: LessonModel) -> str:
     }
     messages = {condition: f'"{fault}. Undo the edit, or {INSTEAD}."' for condition, fault in faults.items()}
     unforeseen = f'"That edit goes beyond these plain formulas. Undo it, or {INSTEAD}."'
-    checked = first_of(messages, f'"{status.OK}"')
+    checked = first_of(messages, f'"{OK}"')
     return f"IFERROR({checked},{unforeseen})"
 
 
-def tags(m: LessonModel) -> Array:
-    marks = np.where(m.flags, " (outlier)", "")
+def tags(m: Model) -> Array:
+    marks = np.where(m.result.outliers, " (outlier)", "")
     return np.array([label(name) + mark for name, mark in zip(m.labels, marks, strict=True)], dtype=object)
 
 
-STATUS = Step("status", "Status", Shape.ONE, status_formula, lambda _: status.OK, style="status")
+STATUS = status.STATUS.written(status_formula)
 FLAG = ranking.FLAG.written(f'IF(ROUND({{lof}},{FLAG_DIGITS})>{{threshold}},"yes","no")')
 THRESHOLD_LINE = Step(
-    "threshold_line", "Threshold", Shape.POINT, "{threshold}", lambda m: np.full(m.length, m.inputs.threshold),
-    style="index",
-)  # fmt: skip
+    "threshold_line", "Threshold", Shape.POINT, "{threshold}", inputs.THRESHOLD.values, style="index"
+)
 TAG = Step("tag", "On the chart", Shape.POINT, '{ids}&IF({flag}="yes"," (outlier)","")', tags, style="index")
 
 
@@ -84,49 +79,45 @@ def data_page(page: LessonPage, remarks: Mapping[str, str], beside: Sequence[Col
     page.prose_width = PROSE_WIDTH
     page.put(inputs.ID_HEADING, top, 0)
     page.put(inputs.IDS, top + 1, 0, style="label_soft")
-    sheet.widen(0, max(LABEL_WIDTH, data.id_width(m)))
+    sheet.widen(0, max(LABEL_WIDTH, compose.id_width(m)))
     page.put(inputs.HEADERS, top, 1, style="header")
     page.put(inputs.POINTS, top + 1, 1)
-    sheet.widen(1, compose.feature_width(m), m.width)
-    sheet.heights[top] = compose.header_height(m.inputs.headers, compose.feature_width(m))
+    compose.fit_features(sheet, m, top, 1)
 
     left = 1 + m.width
     scores = page.column(lof.LOF, left, linked=True)
     flags = page.column(FLAG, left + 1, "A point is an outlier if its LOF is above the threshold.")
-    sheet.highlights.append(Highlight(scores, '{flag}="yes"', "outlier", flags))
+    sheet.highlight(scores, '{flag}="yes"', "outlier", flags)
     if m.width == 1:
         page.column(THRESHOLD_LINE, left + 2)
     else:
         page.column(lof.LRD, left + 2, linked=True)
         page.column(TAG, left + 3, "The point's label on the chart.")
-    data.add_columns(sheet, top, beside)
+    compose.add_columns(sheet, top, beside)
     page.bottom += WATCHED_ROWS - 1  # whatever comes next leaves one more
     page.remarks += filter(None, [remarks.get("")])
 
-    sheet.write(STRIP_ROW - 1, 0, STATUS.title, "heading")
-    cell = page.put(STATUS, STRIP_ROW - 1, 1)
-    sheet.merged[cell.top, 1], sheet.heights[cell.top] = (
+    row = STRIP_ROW - 1
+    sheet.highlight(page.line(STATUS, row, style="heading"), status.IS_OK, "fine")
+    sheet.merged[row, 1], sheet.heights[row] = (
         compose.caption_end(sheet, PROSE_WIDTH),
         3 * compose.LINE_HEIGHT,
     )
-    sheet.highlights.append(Highlight(cell, f'{{status}}="{status.OK}"', "fine"))
-    for row, (step, rule) in enumerate(
-        {inputs.K: compose.whole_k_rule(m), inputs.THRESHOLD: THRESHOLD_RULE}.items(), STRIP_ROW
-    ):
-        sheet.validations.append(Validation(page.put(step, row, 1), rule))
-        add_setting(page, step, row, CAPTIONS[step], remarks)
+    add_setting(page, inputs.K, STRIP_ROW, "How many neighbors to compare with.", remarks)
+    add_setting(page, inputs.THRESHOLD, STRIP_ROW + 1, "A higher LOF marks an outlier.", remarks)
+    sheet.validate(inputs.K, compose.whole_k_rule(m))
+    sheet.validate(inputs.THRESHOLD, compose.THRESHOLD_RULE)
 
 
 def add_setting(page: LessonPage, step: Step, row: int, caption: str, remarks: Mapping[str, str]) -> None:
-    page.sheet.write(row, 0, step.title)
-    if note := " ".join(filter(None, [caption, remarks.get(step.name)])):
+    page.line(step, row)
+    if note := compose.sentences(caption, remarks.get(step.name)):
         compose.say(page.sheet, row, note, "side_note", PROSE_WIDTH, 2)
 
 
 def add_fixed_settings(page: LessonPage, layout: Step, remarks: Mapping[str, str]) -> None:
     for row, step in enumerate((*FIXED, layout), page.section("What these formulas are written for")):
-        page.put(step, row, 1, style="text")
-        add_setting(page, step, row, MEANINGS.get(step.values(page.m), ""), remarks)
+        add_setting(page, replace(step, style="text"), row, MEANINGS.get(step.values(page.m), ""), remarks)
 
 
 def watched_area(page: LessonPage) -> dict[str, Area]:
@@ -152,6 +143,6 @@ def add_charts(page: LessonPage, columns: Sequence[int]) -> None:
 
     line = [Series("Threshold", inputs.POINTS, THRESHOLD_LINE, "threshold")] * on_a_line
     add("Each point's LOF, and the threshold" if on_a_line else "The points", np.arange(m.length), *line)
-    drawn, rest = m.points[:, columns], np.flatnonzero(~m.flags)
+    drawn, rest = m.points[:, columns], np.flatnonzero(~m.result.outliers)
     if len(rest) > 1 and (np.ptp(drawn[rest], axis=0) < SQUASHED * np.ptp(drawn, axis=0)).any():
-        add(f"Close-up, without {listing([label(name) for name in m.labels[m.flags]], 3)}", rest)
+        add(f"Close-up, without {listing([label(name) for name in m.labels[m.result.outliers]], 3)}", rest)

@@ -12,6 +12,7 @@ from lofsheet.core import ties
 from lofsheet.core.metrics import METRICS
 from lofsheet.wording import label
 from lofsheet.workbook.model import Model
+from lofsheet.workbook.step import Step
 
 MOST_SHOWN_COLUMNS = 3
 USUAL_ALLOWANCE = 1e-10
@@ -20,9 +21,9 @@ MARGIN = 3
 CENTERS: dict[str, Callable[..., Floats]] = {"z-score": np.mean, "min-max": np.min, "robust": np.median}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class LessonModel(Model):
-    allowance: float
+    allowance: float = USUAL_ALLOWANCE
     """Two distances are tied if they differ by less than this share."""
     pick: object
     """The point that Explain shows."""
@@ -47,23 +48,19 @@ class LessonModel(Model):
         return names.index(wanted) if (wanted := label(self.pick).casefold()) in names else None
 
     @cached_property
-    def center(self) -> Floats:
-        """What a textbook subtracts from each column. The core subtracts less, which changes no distance."""
-        return np.asarray(CENTERS[self.inputs.scale](self.points, axis=0))
-
-    @cached_property
     def textbook(self) -> Floats:
-        """The points that the formulas measure."""
-        return (
-            (self.points - self.center) / self.scaling(self.points).spread if self.is_scaled else self.points
-        )
+        """The points that the formulas measure. The core subtracts less from them, which changes no distance."""
+        if not self.is_scaled:
+            return self.points
+        center = CENTERS[self.inputs.scale](self.points, axis=0)
+        return (self.points - center) / self.scaling(self.points).spread
 
     @property
     def centering_noise(self) -> Floats:
         """A center that one huge value has dragged off rounds away some of the other values' digits."""
         return np.asarray(ties.OF_SIZE * np.linalg.norm(self.textbook, axis=1) * self.is_scaled)
 
-    @property
+    @cached_property
     def noise(self) -> Floats:
         return super().noise + self.centering_noise
 
@@ -80,19 +77,16 @@ class LessonModel(Model):
         at = self.pairs.cells(np.arange(self.length))
         return self.pairs.weight(at).reshape(self.length, self.length) > 0
 
-    def nudged(self, allowance: float) -> Floats:
-        """The distances, with each later point a hair farther away, so that no two tie."""
-        return self.distance_matrix * (1 + allowance * np.arange(1, self.length + 1))
-
     def suits(self, allowance: float) -> bool:
         """Whether the plain formulas, with this allowance, choose the same neighbors as the core."""
         if self.inputs.rule == "first":
-            distances = self.nudged(allowance)
+            # Each later point is a hair farther away, so that no two tie.
+            distances = self.distance_matrix * (1 + allowance * np.arange(1, self.length + 1))
             radius = np.sort(distances)[:, self.inputs.k, None]
         else:
             distances = self.distance_matrix
             # The formulas' own k-distance is whichever of the tied distances falls in k-th place.
-            kth = np.abs(distances - self.k_distance[:, None]).argmin(axis=1)
+            kth = np.abs(distances - self.result.k_distance[:, None]).argmin(axis=1)
             radius = distances[np.arange(self.length), kth, None] * (1 + allowance)
         return np.array_equal((distances <= radius) & ~np.eye(self.length, dtype=bool), self.is_neighbor)
 
@@ -101,7 +95,7 @@ class LessonModel(Model):
         wanted = max(USUAL_ALLOWANCE, self.added_error)
         nearest_first = sorted(ALLOWANCES, key=lambda allowance: abs(np.log(allowance / wanted)))
         safe = (each for each in nearest_first if self.suits(each / MARGIN) and self.suits(each * MARGIN))
-        return replace(self, fitted=self.groups, allowance=best) if (best := next(safe, None)) else None
+        return replace(self, known=self.result, allowance=best) if (best := next(safe, None)) else None
 
     @property
     def finest_nudge(self) -> float:
@@ -110,3 +104,6 @@ class LessonModel(Model):
     @property
     def caveat(self) -> str:
         return "The allowance on Neighbors does not suit these numbers." * (not self.suits(self.allowance))
+
+
+LessonStep = Step[LessonModel]

@@ -1,40 +1,38 @@
 """A page of the lesson: tables whose points are labelled by their values, and under them every formula in print."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from lofsheet.workbook.formulas import formula_of
-from lofsheet.workbook.layouts.lesson.model import LessonModel
+from lofsheet.workbook.layouts.lesson.model import LessonModel, LessonStep
 from lofsheet.workbook.plan import Plan, defined_name
 from lofsheet.workbook.shapes import Shape
 from lofsheet.workbook.sheet import Placed, Sheet
 from lofsheet.workbook.sheets import compose
-from lofsheet.workbook.step import AnyStep, Step, across
-from lofsheet.workbook.steps import labels
+from lofsheet.workbook.step import AnyStep, across
+from lofsheet.workbook.steps import labels, lof
 
 LABEL_WIDTH, VALUE_WIDTH, CELL_WIDTH, COLUMN_WIDTH, PROSE_WIDTH = 12, 9, 10, 15, 100
 STRIP_ROW = 3
-FORMULAS, COPIES = (
-    "The formulas: type each in the first cell of its range, and fill the rest",
-    "Copied from other cells",
-)
+FORMULAS = "The formulas: type each in the first cell of its range, and fill the rest"
+COPIES = "Copied from other cells"
 NAMES = "Names that the formulas use. Select the cells, and type the name in the box left of the formula bar."
 READ_BY_NAME = ("points", "k", "threshold", "tie_allowance", "floor", "pick")
 NO_VALUE = "\N{EN DASH}"
 NAME = labels.LABEL.written("{ids}")
 
 
-def coordinate(column: int, *, scaled: bool = False) -> Step[LessonModel]:
+def coordinate(column: int, *, scaled: bool = False) -> LessonStep:
     """One column of the points, to label them with and to measure between."""
-    return Step[LessonModel](
+    return LessonStep(
         f"coordinate_{column}",
         "Value",
         Shape.POINT,
         f"{{{'scaled' if scaled else 'points'}:{column}}}",
         lambda m: (m.textbook if scaled else m.points)[:, column],
         style="signed_soft" if scaled else "header_soft",
-        slack=lambda m: m.noise,
+        slack=lof.noise,
     )
 
 
@@ -76,33 +74,27 @@ class LessonPage:
         """Enough to tell the points apart in a second table."""
         return self.label_steps[-1 if self.m.width == 1 else 0][1]
 
-    def put(
-        self,
-        step: AnyStep,
-        row: int,
-        column: int,
-        words: str = "",
-        *,
-        linked: bool = False,
-        style: str | None = None,
-    ) -> Placed:
-        placed = self.sheet.place(step, row, column, linked=linked, style=style)
+    def put(self, step: AnyStep, row: int, column: int, words: str = "", **look: Any) -> Placed:
+        """`look` is as for `Sheet.place`."""
+        placed = self.sheet.place(step, row, column, **look)
         if words:
             self.words[placed] = words
         self.bottom = max(self.bottom, row + self.m.row_count(step.shape.rows) - 1)
         return placed
 
+    def line(self, step: AnyStep, row: int, words: str = "", column: int = 1, style: str = "text") -> Placed:
+        """A step with its title at the left edge."""
+        self.sheet.write(row, 0, step.title, style)
+        return self.put(step, row, column, words)
+
     def labels_down(self, who: str = "p", first: int = 0) -> None:
-        for column, (title, step) in enumerate(self.label_steps, first):
-            is_name = step is NAME
-            width = (
-                max(LABEL_WIDTH, compose.label_width(self.m))
-                if is_name
-                else compose.fitting_width(title.split(), VALUE_WIDTH)
-            )
-            style = "label_soft" if is_name else step.style
-            compose.heading(self.sheet, self.top, column, f"Point {who}" if is_name else title, width, style)
-            self.put(step, self.top + 1, column, style=style)
+        width = max(LABEL_WIDTH, compose.label_width(self.m))
+        compose.heading(self.sheet, self.top, first, f"Point {who}", width, "label")
+        self.put(NAME, self.top + 1, first, style="label_soft")
+        for column, (title, step) in enumerate(self.label_steps[1:], first + 1):
+            width = compose.fitting_width(title.split(), VALUE_WIDTH)
+            compose.heading(self.sheet, self.top, column, title, width, step.style)
+            self.put(step, self.top + 1, column)
 
     def labels_across(self) -> None:
         steps = self.label_steps
@@ -122,10 +114,9 @@ class LessonPage:
     def column(self, step: AnyStep, left: int, words: str = "", *, linked: bool = False) -> Placed:
         """One more column of the first table."""
         compose.heading(self.sheet, self.top, left, step.title, COLUMN_WIDTH, "number")
-        style = step.style.removesuffix("_result") if linked else None
-        return self.put(step, self.top + 1, left, words, linked=linked, style=style)
+        return self.put(step, self.top + 1, left, words, linked=linked)
 
-    def strip(self, step: AnyStep, row: int, words: str = "", style: str | None = None) -> Placed:
+    def strip(self, step: AnyStep, row: int, words: str = "", style: str = "") -> Placed:
         self.sheet.write(row, self.left - 1, step.title, "strip_title")
         return self.put(step, row, self.left, words, style=style)
 
@@ -145,14 +136,14 @@ class LessonPage:
         heading: str,
         step: AnyStep,
         words: str = "",
-        strips: Sequence[tuple[AnyStep, str]] = (),
+        strip: AnyStep | None = None,
         *,
         linked: bool = False,
     ) -> Placed:
         """Another block of pairs, in the same columns as the first."""
         row = self.section(heading)
-        for each, said in strips:
-            self.strip(each, row, said)
+        if strip:
+            self.strip(strip, row)
             row += 1
         self.second_header(row)
         self.put(self.brief_label, row + 1, self.left - 1, style="header_soft")
@@ -171,15 +162,9 @@ class LessonPage:
             self.bottom += 1
             self.sheet.write(self.bottom, 1, as_typed(plan, placed), "formula")
         rest = [each for each in self.sheet.placed if each not in self.words and each.style != "status"]
-        asides = {
-            COPIES: {each: as_typed(plan, each) for each in rest if plan.template(each)},
-            NAMES: {
-                each: defined_name(each.step)
-                for each in self.sheet.placed
-                if each.step.name in READ_BY_NAME and not each.linked
-            },
-        }
-        for heading, lines in asides.items():
+        copies = {each: as_typed(plan, each) for each in rest if plan.template(each)}
+        named = [each for each in self.sheet.placed if each.step.name in READ_BY_NAME and not each.linked]
+        for heading, lines in (COPIES, copies), (NAMES, {each: defined_name(each.step) for each in named}):
             if lines:
                 self.section(heading, "note")
             for placed, text in lines.items():
@@ -194,8 +179,7 @@ class LessonPage:
 def as_typed(plan: Plan, placed: Placed) -> str:
     formula = formula_of(plan, placed)
     assert formula is not None
-    if re.search(
-        ":other(_row)?}", str(plan.template(placed))
-    ):  # filling to the right cannot walk down a column
+    # Filling to the right cannot walk down a column.
+    if re.search(":other(_row)?}", str(plan.template(placed))):
         return f"={formula.text()} then ={formula.text(0, 1)} and so on"
     return f"={formula.text()}"

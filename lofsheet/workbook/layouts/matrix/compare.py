@@ -1,27 +1,28 @@
-"""k-distance, LOF and Isolation Forest side by side. For one column, Isolation Forest is exact and live."""
+"""The Compare sheet: three definitions of "outlier" side by side. For one column, Isolation Forest is live."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from lofsheet.analysis import isolation
-from lofsheet.analysis.comparison import EXACT, METHODS, comparable_k_distances
+from lofsheet.analysis.comparison import AGREE, EXACT, METHODS, Method, comparable_k_distances
 from lofsheet.analysis.groups import gather
 from lofsheet.arrays import Array, Floats
-from lofsheet.core import ranking
 from lofsheet.wording import label
-from lofsheet.workbook.layouts.matrix import checks
-from lofsheet.workbook.layouts.matrix.listing import key_and_rank
-from lofsheet.workbook.layouts.matrix.model import MatrixModel
-from lofsheet.workbook.model import pick
+from lofsheet.workbook.layouts.full import data, ranked_list, scaling, summary
+from lofsheet.workbook.layouts.matrix.model import MatrixModel, MatrixStep
+from lofsheet.workbook.layouts.matrix.sorting import key_and_rank
+from lofsheet.workbook.model import padded, pick
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.step import Step, first_of, given
-from lofsheet.workbook.steps import ranking as ranked
-from lofsheet.workbook.steps import status
-from lofsheet.workbook.steps.isolation import copies, typical_path
+from lofsheet.workbook.sheet import Chart, Series, Sheet
+from lofsheet.workbook.sheets import compose
+from lofsheet.workbook.sheets.compose import FIRST_ROW
+from lofsheet.workbook.step import first_of, given
+from lofsheet.workbook.steps import lof, ranking
+from lofsheet.workbook.steps.isolation import COMPARISON, copies, typical_path
 from lofsheet.xlsx.cells import NOT_AVAILABLE
 
-MatrixStep = Step[MatrixModel]
 STORED = (
     f"With several columns, Isolation Forest is stored from scikit-learn ({isolation.TREES} trees, "
     f"seed {isolation.SEED}). It does not follow edits."
@@ -29,6 +30,11 @@ STORED = (
 STALE = (
     "STALE: with several columns, Isolation Forest cannot follow edits. Run lofsheet compare on this file."
 )
+TWO_PICKS = "k-distance puts %s first, and LOF puts %s first."
+DISAGREE = (
+    "The methods disagree: k-distance puts %s first, LOF puts %s first, and Isolation Forest puts %s first."
+)
+PICK_COLUMN, CHART_ROWS = 2, 18
 
 
 def one_column(m: MatrixModel) -> bool:
@@ -37,9 +43,12 @@ def one_column(m: MatrixModel) -> bool:
 
 def on_the_line(m: MatrixModel, values: Callable[[Floats], Array]) -> Floats:
     """Something worked out from a lone column, and blank if there are more."""
-    if not one_column(m):
-        return checks.blank(m)
-    return m.has_score(m.by_member(lambda _, points: values(points[:, 0])))
+    return m.if_scored(m.by_member(lambda _, x: values(x[:, 0])) if one_column(m) else np.array(np.nan))
+
+
+def of_position(name: str, title: str, formula: str, values: Callable[[Floats], Array]) -> MatrixStep:
+    step = MatrixStep(name, title, Shape.POINT, None, lambda m: on_the_line(m, values))
+    return step.written(formula, "position", array=True)
 
 
 def gaps_below(values: Floats) -> Floats:
@@ -50,7 +59,7 @@ def gaps_below(values: Floats) -> Floats:
 def isolation_scores(m: MatrixModel) -> Floats:
     if one_column(m):
         return on_the_line(m, lambda x: isolation.isolation_scores(x[:, None]) if len(x) > 1 else x)
-    return checks.blank(m) if m.data_edited else m.has_score(m.stored_isolation)
+    return m.if_scored(np.array(np.nan) if m.data_edited else STORED_ISOLATION.values(m))
 
 
 def isolation_note(m: MatrixModel) -> str:
@@ -59,198 +68,151 @@ def isolation_note(m: MatrixModel) -> str:
     return EXACT if one_column(m) else STALE if m.data_edited else STORED
 
 
-def k_distances(m: MatrixModel) -> Floats:
-    return gather(m.groups, m.length, comparable_k_distances)
-
-
-def method_ranks(m: MatrixModel) -> list[Floats]:
-    return [ranking.ranks(scores) for scores in (k_distances(m), m.scores, isolation_scores(m))]
-
-
-def first(chosen: Array) -> float:
-    return float(chosen.argmax() + 1) if chosen.any() else np.nan
-
-
-def tops(m: MatrixModel) -> list[float]:
-    return [first(ranks == 1) for ranks in method_ranks(m)]
-
-
-def agreed(m: MatrixModel) -> float:
-    return first(np.all([ranks == 1 for ranks in method_ranks(m)], axis=0))
-
-
-def verdict(m: MatrixModel) -> str:
-    if not np.isnan(agreed(m)):
-        return AGREE % label(m.labels[int(agreed(m)) - 1])
-    names = tuple(label(m.labels[int(top) - 1]) for top in tops(m) if not np.isnan(top))
-    return {0: "", 2: TWO_PICKS, 3: DISAGREE}[len(names)] % names
-
-
-AGREE = "All three methods put %s first."
-TWO_PICKS = "k-distance puts %s first, and LOF puts %s first."
-DISAGREE = (
-    "The methods disagree: k-distance puts %s first, LOF puts %s first, and Isolation Forest puts %s first."
+_X, _ALL = "{position}", "{position:group}"
+_BELOW, _ABOVE = f"{_ALL}<{_X}", f'({_ALL}<>"")*({_ALL}>{_X})'
+_GAP_BELOW = f"IF({_X}=MIN({_ALL}),0,({_X}-MAX(IF({_BELOW},{_ALL})))/{{copies}})"
+_GAP_ABOVE = f"IF({_X}=MAX({_ALL}),0,(MIN(IF({_ABOVE},{_ALL}))-{_X})/{{copies}})"
+_PATH = (
+    f"SUM(IF({_ABOVE},{{gap_below:group}}/({_ALL}-{_X}),0))"
+    f"+SUM(IF({_BELOW},{{gap_above:group}}/({_X}-{_ALL}),0))+{typical_path('{copies}')}"
 )
-
-COMPARED_K_DISTANCE = MatrixStep(
-    "compared_k_distance",
-    "k-distance",
-    Shape.POINT,
-    lambda m: "IFERROR({k_distance}/AVERAGE({k_distance:group}),0)" if m.grouped else "{k_distance}",
-    k_distances,
-    needs=("lof",),
-    style="distance",
-    slack=lambda m: m.noise * (not m.grouped),
+POSITION = MatrixStep("position", "Value x", Shape.POINT, None, lambda m: on_the_line(m, np.copy)).written(
+    'IF({measured_count}=1,SUM({value:row}),"")', "lof"
 )
-POSITION = MatrixStep(
-    "position",
-    "Value x",
-    Shape.POINT,
-    'IF({measured_count}=1,SUM({value:row}),"")',
-    lambda m: on_the_line(m, lambda x: x),
-    needs=("lof",),
-)
-COPIES = MatrixStep(
-    "copies",
-    "Rows at x",
-    Shape.POINT,
-    "SUM(IF({position:group}={position},1,0))",
-    lambda m: on_the_line(m, copies),
-    needs=("position",),
-    array=True,
-)
-_BELOW, _ABOVE = "{position:group}<{position}", '({position:group}<>"")*({position:group}>{position})'
-GAP_BELOW = MatrixStep(
-    "gap_below",
-    "Gap below, per row",
-    Shape.POINT,
-    f"IF({{position}}=MIN({{position:group}}),0,({{position}}-MAX(IF({_BELOW},{{position:group}})))/{{copies}})",
-    lambda m: on_the_line(m, gaps_below),
-    needs=("position",),
-    array=True,
-)
-GAP_ABOVE = MatrixStep(
-    "gap_above",
-    "Gap above, per row",
-    Shape.POINT,
-    f"IF({{position}}=MAX({{position:group}}),0,(MIN(IF({_ABOVE},{{position:group}}))-{{position}})/{{copies}})",
-    lambda m: on_the_line(m, lambda x: gaps_below(-x)),
-    needs=("position",),
-    array=True,
-)
-PATH = MatrixStep(
-    "path",
-    "Expected cuts to isolate x",
-    Shape.POINT,
-    f"SUM(IF({_ABOVE},{{gap_below:group}}/({{position:group}}-{{position}}),0))"
-    f"+SUM(IF({_BELOW},{{gap_above:group}}/({{position}}-{{position:group}}),0))+{typical_path('{copies}')}",
-    lambda m: on_the_line(m, isolation.expected_path),
-    needs=("position",),
-    array=True,
-    style="score",
-)
-
+COPIES = of_position("copies", "Rows at x", f"SUM(IF({_ALL}={_X},1,0))", copies)
+GAP_BELOW = of_position("gap_below", "Gap below, per row", _GAP_BELOW, gaps_below)
+GAP_ABOVE = of_position("gap_above", "Gap above, per row", _GAP_ABOVE, lambda x: gaps_below(-x))
+PATH = of_position("path", "Expected cuts to isolate x", _PATH, isolation.expected_path)
 TYPICAL_PATH = MatrixStep(
     "typical_path",
     "Cuts for a typical point",
     Shape.GROUP,
     typical_path("{group_size}"),
-    lambda m: isolation.typical_path(status.group_sizes(m)),
+    lambda m: isolation.typical_path(scaling.GROUP_SIZE.values(m)),
     needs=("group_size",),
-    style="score",
 )
 STORED_ISOLATION: MatrixStep = given(
-    "stored_isolation", "Isolation Forest, as written", Shape.POINT, lambda m: m.stored_isolation
-)
-ISOLATION = MatrixStep(
-    "isolation",
-    "Isolation Forest",
+    "stored_isolation",
+    "Isolation Forest, as written",
     Shape.POINT,
-    'IF({measured_count}=1,2^(-{path}/{typical_path}),IF(OR({data_edited}=1,{stored_isolation}=""),"",{stored_isolation}))',
-    isolation_scores,
-    needs=("lof",),
-    style="score",
+    lambda m: padded(m.stored_isolation, m.length),
 )
+_UNLESS_STALE = 'IF(OR({data_edited}=1,{stored_isolation}=""),"",{stored_isolation})'
+ISOLATION = MatrixStep(
+    "isolation", "Isolation Forest", Shape.POINT, None, isolation_scores, style="score"
+).written(f"IF({{measured_count}}=1,2^(-{{path}}/{{typical_path}}),{_UNLESS_STALE})", "lof")
 ISOLATION_NOTE = MatrixStep(
-    "isolation_note",
-    "Isolation Forest",
-    Shape.ONE,
-    f'IF({{measured_count}}=1,"{EXACT}",IF({{data_edited}}=1,"{STALE}","{STORED}"))',
-    isolation_note,
-    needs=("headline",),
-    style="caption",
+    "isolation_note", ISOLATION.title, Shape.ONE, None, isolation_note, style="caption"
+).written(f'IF({{measured_count}}=1,"{EXACT}",IF({{data_edited}}=1,"{STALE}","{STORED}"))', "headline")
+COMPARED_K_DISTANCE = MatrixStep(
+    "compared_k_distance",
+    "k-distance",
+    Shape.POINT,
+    lambda m: "IFERROR({k_distance}/AVERAGE({k_distance:group}),0)" if m.grouped else "{k_distance}",
+    lambda m: gather(m.result.groups, m.length, comparable_k_distances),
+    needs=("lof",),
+    style="distance",
+    slack=lambda m: m.noise * (not m.grouped),
 )
+K_DISTANCE_KEY, K_DISTANCE_RANK = key_and_rank(COMPARED_K_DISTANCE)
+ISOLATION_KEY, ISOLATION_RANK = key_and_rank(ISOLATION)
+RANKS: tuple[MatrixStep, ...] = (K_DISTANCE_RANK, ranking.RANK, ISOLATION_RANK)
 
-K_DISTANCE_KEY, K_DISTANCE_RANK = key_and_rank(COMPARED_K_DISTANCE, k_distances)
-ISOLATION_KEY, ISOLATION_RANK = key_and_rank(ISOLATION, isolation_scores)
-RANKS: tuple[MatrixStep, ...] = (K_DISTANCE_RANK, ranked.RANK, ISOLATION_RANK)
+
+def first_by(m: MatrixModel, *ranks: MatrixStep) -> float:
+    """The number of the earliest point that is first in all of these rankings, or NaN."""
+    is_first = np.all([rank.values(m) == 1 for rank in ranks], axis=0)
+    return float(np.argmax(is_first) + 1) if is_first.any() else np.nan
 
 
-def top_pick(index: int) -> tuple[MatrixStep, ...]:
+def top_pick(method: Method, rank: MatrixStep) -> tuple[MatrixStep, ...]:
     """The number, label and charted value of the point that a method ranks first."""
-    top = f"{METHODS[index].key}_top"
+    top, match = f"{method.key}_top", f'IFERROR(MATCH(1,{{{rank.name}:all}},0),"")'
+
+    def its(name: str, title: str, formula: str, values: Callable[[MatrixModel], Array]) -> MatrixStep:
+        step = MatrixStep(
+            f"{top}_{name}", title, Shape.ONE, None, lambda m: pick(values(m), first_by(m, rank))
+        )
+        return step.written(formula % f"{{{top}}}", top)
+
     return (
-        MatrixStep(
-            top,
-            f"No. first by {METHODS[index].name}",
-            Shape.ONE,
-            f'IFERROR(MATCH(1,{{{RANKS[index].name}:all}},0),"")',
-            lambda m: tops(m)[index],
-        ),
-        MatrixStep(
-            f"{top}_label",
-            "Puts first",
-            Shape.ONE,
-            f"INDEX({{label:all}},{{{top}}})",
-            lambda m: pick(m.labels, tops(m)[index]),
-            needs=(top,),
-        ),
-        MatrixStep(
-            f"{top}_value",
+        MatrixStep(top, f"No. first by {method.name}", Shape.ONE, match, lambda m: first_by(m, rank)),
+        its("label", "Puts first", "INDEX({label:all},%s)", lambda m: m.labels),
+        its(
+            "value",
             "Value",
-            Shape.ONE,
-            f"INDEX({{value:all}},{{{top}}},{{across_column}})",
-            lambda m: pick(pick(m.points.T, ranked.chart_column(m, 0)), tops(m)[index]),
-            needs=(top,),
+            "INDEX({value:all},%s,{across_column})",
+            lambda m: ranked_list.charted_values(m, 0),
         ),
     )
 
 
-TOP_PICKS = tuple(top_pick(index) for index in range(len(METHODS)))
-AGREED = MatrixStep(
-    "agreed",
-    "No. first by every method",
-    Shape.ONE,
-    "IFERROR(MATCH(1," + "*".join(f"({{{rank.name}:all}}=1)" for rank in RANKS) + ',0),"")',
-    agreed,
-    array=True,
-)
-_AGREE = AGREE % '"&INDEX({label:all},{agreed})&"'
-_PICKS = tuple(f'"&{{{method.key}_top_label}}&"' for method in METHODS)
-VERDICT = MatrixStep(
-    "verdict",
-    "Verdict",
-    Shape.ONE,
-    first_of(
-        {'{isolation_top}=""': f'"{TWO_PICKS % _PICKS[:2]}"', '{agreed}=""': f'"{DISAGREE % _PICKS}"'},
-        f'"{_AGREE}"',
-    ),
-    verdict,
-    needs=("lof_top",),
-    style="conclusion",
-)
+def verdict(m: MatrixModel) -> str:
+    if not np.isnan(agreed := first_by(m, *RANKS)):
+        return AGREE % label(m.labels[int(agreed) - 1])
+    tops = [first_by(m, rank) for rank in RANKS]
+    names = tuple(label(m.labels[int(top) - 1]) for top in tops if not np.isnan(top))
+    return {0: "", 2: TWO_PICKS, 3: DISAGREE}[len(names)] % names
 
 
-def plotted_rank(index: int, rank: MatrixStep) -> MatrixStep:
+def plotted(rank: MatrixStep) -> MatrixStep:
     formula = f'IF({{{rank.name}}}="",NA(),{{{rank.name}}})'
     return MatrixStep(
-        f"plotted_{rank.name}",
-        rank.name,
-        Shape.POINT,
-        formula,
-        lambda m: method_ranks(m)[index],
-        blank=NOT_AVAILABLE,
+        f"plotted_{rank.name}", rank.name, Shape.POINT, formula, rank.values, blank=NOT_AVAILABLE
     )
 
 
-PLOTTED_RANKS = tuple(plotted_rank(*each) for each in enumerate(RANKS))
+TOP_PICKS, PLOTTED_RANKS = tuple(map(top_pick, METHODS, RANKS)), tuple(map(plotted, RANKS))
+AGREED = MatrixStep(
+    "agreed", "No. first by every method", Shape.ONE, None, lambda m: first_by(m, *RANKS)
+).written("IFERROR(MATCH(1," + "*".join(f"({{{rank.name}:all}}=1)" for rank in RANKS) + ',0),"")', array=True)
+_AGREE = AGREE % '"&INDEX({label:all},{agreed})&"'
+_PICKS = tuple(f'"&{{{method.key}_top_label}}&"' for method in METHODS)
+_UNLESS_AGREED = {
+    '{isolation_top}=""': f'"{TWO_PICKS % _PICKS[:2]}"',
+    '{agreed}=""': f'"{DISAGREE % _PICKS}"',
+}
+VERDICT = MatrixStep("verdict", "Verdict", Shape.ONE, None, verdict, style="conclusion").written(
+    first_of(_UNLESS_AGREED, f'"{_AGREE}"'), "lof_top"
+)
+
+
+def compare_sheet(m: MatrixModel) -> Sheet:
+    sheet, top = Sheet("Compare", grid=False), FIRST_ROW + len(METHODS) + 4
+    k_title = "k-distance / its group's mean" if m.grouped else "k-distance"
+    scores: list[MatrixStep] = [replace(COMPARED_K_DISTANCE, title=k_title, width=15), lof.LOF, ISOLATION]
+    steps = [step for pair in zip(scores, RANKS, strict=True) for step in pair]
+    last = data.point_table(sheet, m, top, steps, [lof.LOF, ranking.RANK])
+    sheet.widen(last, 26)  # room for what each method asks
+    sheet.frozen = (0, 0)
+    sheet.widen(1, 10)
+    sheet.widen(PICK_COLUMN, compose.label_width(m))
+    for score, rank in zip(scores, RANKS, strict=True):
+        sheet.highlight(sheet.block(score), f"{{{rank.name}}}=1", "outlier", sheet.block(rank))
+
+    sheet.write_rows(FIRST_ROW + 1, 0, [["Method", ""]], "header_left")
+    sheet.write(FIRST_ROW + 1, PICK_COLUMN, "Puts first", "header")
+    compose.fit_features(sheet, m, FIRST_ROW + 1, PICK_COLUMN + 1, 1)
+    sheet.place(VERDICT, FIRST_ROW, 0)
+    longest = len(DISAGREE) + 3 * int(compose.label_width(m))
+    sheet.heights[FIRST_ROW] = compose.text_height(longest, compose.width_of(sheet, 0, last))
+    sheet.place(ranked_list.ACROSS_TITLE, FIRST_ROW + 1, PICK_COLUMN + 1, linked=True)
+    for row, (method, (_, name, value)) in enumerate(zip(METHODS, TOP_PICKS, strict=True), FIRST_ROW + 2):
+        sheet.write(row, 0, method.name, "label")
+        sheet.place(name, row, PICK_COLUMN)
+        sheet.place(value, row, PICK_COLUMN + 1)
+        sheet.write(row, PICK_COLUMN + 2, f"It asks: {method.asks}", "note")
+    sheet.highlight(sheet.place(ISOLATION_NOTE, top - 1, 0), 'LEFT({isolation_note},5)="STALE"', "outlier")
+    sheet.merged |= {(FIRST_ROW, 0): last, (FIRST_ROW + 1, 0): 1, (top - 1, 0): last}
+
+    by_k_distance, by_lof, by_isolation = PLOTTED_RANKS
+    series = (
+        Series("k-distance", by_lof, by_k_distance, "k_distance"),
+        Series("Isolation Forest", by_lof, by_isolation, "isolation"),
+        Series("Same rank as LOF", by_lof, by_lof, "threshold"),
+    )
+    sheet.widths[last + 1], axis = 2, summary.rank_axis(m)
+    title, axes = "Off the line, the methods disagree", ("Rank by LOF", "Rank by the other method")
+    sheet.charts.append(Chart(0, last + 2, title, series, *axes, 340, 10, axis, axis))
+    last_row = max(top + data.printed_lines(m), CHART_ROWS)
+    return compose.finish(sheet, "Three definitions of an outlier", COMPARISON, last_row, last + 9)

@@ -1,13 +1,16 @@
 """The model of a workbook in which everything follows edits."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from lofsheet.arrays import Bools, Floats, Ints
-from lofsheet.workbook.ranked import RankedModel
-from lofsheet.workbook.steps import status
+from lofsheet.tables.table import Column
+from lofsheet.workbook.layouts.full.model import FullModel
+from lofsheet.workbook.model import OK, no_numbers
+from lofsheet.workbook.step import Step
 
 NO_DATA = "There is nothing to score yet. Type or paste your numbers into the yellow cells of the Data sheet."
 SMALL_GROUPS = "OK, but some groups are too small for k and are not scored. The Groups sheet shows which."
@@ -16,10 +19,12 @@ OLD_CONSTANTS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class MatrixModel(RankedModel):
-    stored_isolation: Floats
-    """scikit-learn's scores, for several columns."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MatrixModel(FullModel):
+    naming: Sequence[Column] = ()
+    """The user's columns that the ranked list shows beside each id, with a value for each line."""
+    stored_isolation: Floats = field(default_factory=no_numbers)
+    """The sampled forest's scores, for several columns."""
 
     @cached_property
     def used(self) -> Bools:
@@ -36,4 +41,7 @@ class MatrixModel(RankedModel):
             return NO_DATA
         if (self.used & ~self.scored).any():
             return SMALL_GROUPS
-        return OLD_CONSTANTS if self.inputs.scale == "auto" and self.data_edited else status.OK
+        return OLD_CONSTANTS if self.inputs.scale == "auto" and self.data_edited else OK
+
+
+MatrixStep = Step[MatrixModel]

@@ -3,37 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from lofsheet.analysis.groups import Group, Recipe, gather, outside
+from lofsheet.analysis.groups import Recipe
+from lofsheet.analysis.lookup import locate
+from lofsheet.analysis.result import Result
 from lofsheet.arrays import Array, Bools, Floats, Ints
-from lofsheet.core.fit import NeighborLists
-from lofsheet.core.metrics import METRICS
 from lofsheet.tables.table import Column
-from lofsheet.workbook.layout import LARGEST
-from lofsheet.workbook.model import Model
+from lofsheet.workbook.model import Inputs, Model, no_numbers, no_texts
+from lofsheet.workbook.pairs import saved_order
 from lofsheet.workbook.shapes import Span
 from lofsheet.workbook.sheets.compose import FIRST_ROW
+from lofsheet.workbook.step import Step
 
 Role = Literal["measured", "watched", "column"]
 """Measured; an id or a group, which the results depend on too; or only carried."""
-
-
-@dataclass(frozen=True, eq=False)
-class UnorderedModel(Model):
-    k_range: range | None = field(default=None, kw_only=True)
-    """If there is one, each row has its highest score over it, and the cell of k holds its start."""
-
-    def recipe(self, group: int, points: Floats) -> Recipe:
-        recipe = super().recipe(group, points)
-        return replace(recipe, k=self.k_range or recipe.k)
-
-    @cached_property
-    def in_place(self) -> Bools:
-        """No formula looks for a group's rows, so they may stand anywhere."""
-        return np.ones(self.length, dtype=bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,54 +43,49 @@ class UserColumn:
         return f"around_{self.name}"
 
 
-@dataclass(frozen=True, eq=False)
-class Lists:
-    """Some records' neighbors, laid end to end. Identical neighbors share a line."""
+class EvidenceLines(NamedTuple):
+    """A line for each neighbor of some findings. Identical neighbors share one."""
 
-    starts: Ints
-    numbers: Ints
-    """Their 0-based places among the rows that neighbors come from."""
+    owner: Ints
+    """The finding's place among them."""
+    neighbor: Ints
+    """Its place among the rows that neighbors come from."""
     copies: Ints
-    distances: Floats
     least_reach: Floats
     lrd: Floats
-    """The neighbors' own, at the k that gave the record its score."""
-
-    @property
-    def owner(self) -> Ints:
-        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+    """The neighbor's own, at the k that gave the finding its score."""
 
 
-@dataclass(frozen=True, eq=False)
-class ReportModel(UnorderedModel):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ReportModel(Model):
     """Its arrays follow the records in the order in which they were written, however Data has been sorted since."""
 
-    columns: Sequence[UserColumn]
-    on_sheet: Ints
+    reference: "ReportModel | None" = None
+    """The table that the records were scored against."""
+    columns: Sequence[UserColumn] = ()
+    id_column: int = 0
+    on_sheet: Ints = field(default_factory=no_numbers)
     """The record on each line of Data."""
-    findings: Ints
-    proved: Ints
-    """The findings whose calculation Evidence shows."""
-    levels: Floats
-    """Other thresholds to count the rows above."""
-    counted_groups: Array
-    reference: tuple[Floats, Array] | None = None
-    """The points and group labels that the records were scored against."""
-    saved_neighbors: Floats | None = None
-    """The neighbors' numbers, as a saved workbook lists them."""
     first_row: int = FIRST_ROW + 1
     """Where Data's first record is, counting from 0."""
+    findings: Ints = field(default_factory=no_numbers)
+    proved: Ints = field(default_factory=no_numbers)
+    """The findings whose calculation Evidence shows."""
+    saved_neighbors: Floats = field(default_factory=no_numbers)
+    """Their neighbors' numbers, as a saved workbook lists them."""
+    levels: Floats = field(default_factory=no_numbers)
+    """Other thresholds to count the rows above."""
+    counted_groups: Array = field(default_factory=no_texts)
+    naming: Sequence[Column] = ()
+    """The columns that tell a reader which record a row is."""
+    reasons: Array = field(default_factory=no_texts)
+    odd_columns: Floats = field(default_factory=no_numbers)
+    """The number of the user's column that makes each record odd, or NaN."""
 
-    @cached_property
-    def among(self) -> Model:
+    @property
+    def pool(self) -> "ReportModel":
         """The rows that neighbors come from."""
-        if self.reference is None:
-            return self
-        points, labels = self.reference
-        grouping = self.inputs.grouping and replace(self.inputs.grouping, labels=labels)
-        return UnorderedModel(
-            replace(self.inputs, points=points, grouping=grouping), None, k_range=self.k_range
-        )
+        return self.reference or self
 
     @cached_property
     def features(self) -> Bools:
@@ -112,90 +93,67 @@ class ReportModel(UnorderedModel):
 
     @cached_property
     def recipes(self) -> dict[str | None, Recipe]:
-        return super().recipes if self.among is self else self.among.recipes
+        return self.reference.recipes if self.reference else super().recipes
 
-    @cached_property
-    def groups(self) -> Sequence[Group]:
-        if self.among is self or self.fitted is not None:
-            return super().groups
-        return [
+    def score(self) -> Result:
+        if self.reference is None:
+            return super().score()
+        groups = [
             replace(group, members=rows, fit=group.reference.place_new(self.points[rows]))
-            for group in self.among.groups
+            for group in self.reference.result.groups
             if len(rows := self.members[group.name])
         ]
-
-    @cached_property
-    def unmatched(self) -> Bools:
-        """The records in a group that the reference lacks."""
-        return outside(self.grouping.labels, self.grouping.names.tolist()) & (self.reference is not None)
-
-    @cached_property
-    def best_k(self) -> Floats:
-        return gather(self.groups, self.length, lambda group: group.fit.best_k)
-
-    def neighbors_of(self, record: int) -> tuple[Group, NeighborLists]:
-        """A scored record's group, and its neighbors there at the k that gave it its score."""
-        group = next(each for each in self.groups if each.name == self.grouping.labels[record])
-        return group, group.fit.at(int(self.best_k[record])).lists(np.searchsorted(group.members, [record]))
-
-    def can_prove(self, record: int) -> bool:
-        """Whether plain formulas can hold its calculation."""
-        own = np.abs(self.scaled[record]).max()
-        return bool(
-            np.isfinite(self.scores[record] * self.lrd[record])
-            and own < LARGEST
-            and self.lrd[record] < LARGEST
-        )
-
-    @cached_property
-    def lists(self) -> Lists:
-        parts, starts = [], [0]
-        for record in self.proved.tolist():
-            group, found = self.neighbors_of(record)
-            theirs, rows = group.reference.at(int(self.best_k[record])), found.rows
-            numbers = self.among.members[group.name][rows]
-            parts.append((numbers, found.weights, theirs.least_reach[rows], theirs.lrd[rows]))
-            starts.append(starts[-1] + len(rows))
-        ours, weights, least_reach, lrd = map(np.concatenate, zip(*parts, strict=True))
-        owner = np.repeat(np.arange(len(self.proved)), np.diff(starts))
-        if self.saved_neighbors is not None and len(self.saved_neighbors) == len(ours):
-            # Rounding decides the order of tied neighbors, and may decide otherwise on another machine.
-            our_order, their_order = np.lexsort((ours, owner)), np.lexsort((self.saved_neighbors, owner))
-            if np.array_equal(ours[our_order] + 1, self.saved_neighbors[their_order]):
-                for values in (ours, weights, least_reach, lrd):
-                    values[their_order] = values[our_order]
-        distances = METRICS[self.inputs.metric].between(
-            self.scaled[self.proved[owner]], self.among.scaled[ours]
-        )
-        return Lists(np.array(starts), ours, weights, distances, least_reach, lrd)
+        return replace(self.inputs.as_result(groups), reference=self.reference.result)
 
     @property
+    def judged(self) -> Bools:
+        """The records that have a flag, of yes or no."""
+        return self.scored | self.result.unmatched
+
+    @cached_property
+    def lines(self) -> EvidenceLines:
+        each_finding = []
+        for owner, record in enumerate(self.proved.tolist()):
+            group, member = locate(self.result, record)
+            own = group.steps_of(member)
+            (_, rows, copies, _), theirs = own.lists([member]), group.reference.at(own.k)
+            neighbors = self.pool.members[self.grouping.labels[record]][rows]
+            each_finding.append(
+                (np.full(len(rows), owner), neighbors, copies, theirs.least_reach[rows], theirs.lrd[rows])
+            )
+        found = EvidenceLines(*map(np.concatenate, zip(*each_finding, strict=True)))
+        order = saved_order(found.owner, found.neighbor, self.saved_neighbors)
+        return EvidenceLines._make(values[order] for values in found)
+
+    @cached_property
     def added_error(self) -> float:
-        """Under `first`, a list may hold a tied neighbor in place of the k-th, which differs from it by rounding."""
-        radius = self.k_distance[self.proved]
-        return float(np.max(self.tie_tolerance[self.proved][radius > 0] / radius[radius > 0], initial=0))
+        """Evidence takes the farthest neighbor for the k-th."""
+        return self.tie_error(self.proved)
 
     def row_count(self, rows: str) -> int:
-        counts = {
-            "finding": self.findings,
-            "proof": self.proved,
-            "level": self.levels,
-            "counted_group": self.counted_groups,
-        }
         if rows == "neighbor":
-            return len(self.lists.numbers)
-        if rows == "reference":
-            return self.among.length
-        return len(counts[rows]) if rows in counts else super().row_count(rows)
+            return len(self.lines.owner)
+        lists = {"finding": self.findings, "proof": self.proved, "level": self.levels}
+        lists |= {"counted_group": self.counted_groups, "reference": self.pool.points}
+        return len(lists[rows]) if rows in lists else super().row_count(rows)
 
     def rows_for(self, mode: str) -> Span:
+        def first_line(finding: Ints) -> Ints:
+            return np.searchsorted(self.lines.owner, finding)
+
         spans: dict[str, Span] = {
-            "own_lines": [
-                ("", lambda at: self.lists.starts[at.row]),
-                ("", lambda at: self.lists.starts[at.row + 1] - 1),
-            ],
+            "own_lines": [("", lambda at: first_line(at.row)), ("", lambda at: first_line(at.row + 1) - 1)],
+            "own_first": [("", lambda at: first_line(at.row))],
             "own_top": [("$", 0)],
-            "own_first": [("", lambda at: self.lists.starts[at.row])],
-            "own_finding_row": [("$", lambda at: self.lists.owner[at.row])],
+            "own_finding_row": [("$", lambda at: self.lines.owner[at.row])],
         }
         return spans[mode]
+
+
+ReportStep = Step[ReportModel]
+
+
+def reference_inputs(inputs: Inputs, points: Floats, labels: Array | None) -> Inputs:
+    """A report's settings, for the rows of its reference."""
+    grouping = None if labels is None else inputs.grouping and replace(inputs.grouping, labels=labels)
+    return replace(inputs, points=points, ids=np.full(len(points), None), grouping=grouping)

@@ -9,58 +9,51 @@ import numpy as np
 from lofsheet.arrays import Ints, is_blank
 from lofsheet.tables.table import Column
 from lofsheet.wording import label
-from lofsheet.workbook.layouts.values import appendices, data, edits, evidence, findings
-from lofsheet.workbook.layouts.values.model import ReportModel, UserColumn
-from lofsheet.workbook.ranked import setting_cells
-from lofsheet.workbook.reading import BadInput, DeletedCells, InputCells, read_inputs
+from lofsheet.workbook.layouts.values import appendices, data, evidence, findings
+from lofsheet.workbook.layouts.values.model import ReportModel, UserColumn, reference_inputs
+from lofsheet.workbook.reading import BadInput, DeletedCells, InputCells, read_inputs, settings_edited
 from lofsheet.workbook.step import AnyStep
+from lofsheet.workbook.steps import inputs
 from lofsheet.xlsx.values import as_numbers
 
 USER_COLUMN = re.compile(r"all_(?:copy_of_)?(measured|watched|column)_(\d+)")
 
 
 def read_model(cells: InputCells) -> ReportModel:
-    numbers = as_numbers(cells.column(data.RECORD_NUMBER))
-    if not np.array_equal(np.sort(numbers), np.arange(1, len(numbers) + 1)):
-        raise BadInput("rows were added to Data or deleted from it")
-    on_sheet = numbers.astype(np.intp) - 1
-    by_record = np.argsort(on_sheet)
-    columns = read_columns(cells, by_record)
-
-    scored = cells.area(data.SCORED)
-    shown = read_inputs(cells.renamed({"points": scored}), (len(numbers), scored.width))
-    if setting_cells(shown) != tuple(map(cells.one, edits.ORIGINAL_SETTINGS)):
+    on_sheet = cells.record_order(data.RECORD_NUMBER, "rows were added to Data or deleted from it")
+    by_record, length = np.argsort(on_sheet), len(on_sheet)
+    columns, scored = read_columns(cells, by_record), cells.area(data.SCORED)
+    shown = read_inputs(cells.renamed({inputs.POINTS: scored}), (length, scored.width), is_banded=False)
+    if settings_edited(cells, shown):
         raise BadInput("a setting was changed")
     grouping = shown.grouping and replace(shown.grouping, labels=shown.grouping.labels[by_record])
-    current = replace(shown, points=shown.points[by_record], ids=shown.ids[by_record], grouping=grouping)
-    reference = None
-    if cells.has(appendices.REFERENCE_POINTS):
-        labels = cells.texts(appendices.REFERENCE_GROUP) if grouping else np.zeros(0)
-        reference = cells.points(appendices.REFERENCE_POINTS), labels
-    has_proofs = cells.has(evidence.PROOF_NUMBER)
-    model = ReportModel(
-        current,
-        None,
-        columns,
-        on_sheet,
-        read_records(cells, findings.NUMBER, len(numbers)),
-        read_records(cells, evidence.PROOF_NUMBER, len(numbers)) if has_proofs else np.zeros(0, np.intp),
-        np.nan_to_num(as_numbers(cells.column(findings.LEVELS))),
-        cells.texts(findings.GROUP_NAME) if cells.has(findings.GROUP_NAME) else np.zeros(0),
-        reference,
-        as_numbers(cells.column(evidence.NEIGHBOR_NUMBER)) if has_proofs else None,
-        scored.top,
-        k_range=read_k_range(cells, current.k),
+    now = replace(shown, points=shown.points[by_record], ids=shown.ids[by_record], grouping=grouping)
+    m = ReportModel(
+        replace(now, k_range=read_k_range(cells, now.k)),
+        columns=columns,
+        on_sheet=on_sheet,
+        first_row=scored.top,
+        findings=read_records(cells, findings.NUMBER, length),
+        levels=np.nan_to_num(as_numbers(cells.column(findings.LEVELS))),
     )
-    if not model.scored[model.proved].all():
+    if cells.has(findings.GROUP_NAME):
+        m = replace(m, counted_groups=cells.texts(findings.GROUP_NAME))
+    if cells.has(appendices.REFERENCE_POINTS):
+        labels = cells.texts(appendices.REFERENCE_GROUP) if grouping else None
+        theirs = reference_inputs(m.inputs, cells.points(appendices.REFERENCE_POINTS), labels)
+        m = replace(m, reference=ReportModel(theirs))
+    if cells.has(evidence.PROOF_NUMBER):
+        neighbors = as_numbers(cells.column(evidence.NEIGHBOR_NUMBER))
+        m = replace(m, proved=read_records(cells, evidence.PROOF_NUMBER, length), saved_neighbors=neighbors)
+    if not m.scored[m.proved].all():
         raise BadInput("Evidence is for a row that has no score")
-    return model
+    return m
 
 
 def read_k_range(cells: InputCells, first: int | None) -> range | None:
-    if not cells.has(edits.K_RANGE[0]):
+    if not cells.has(data.K_RANGE[0]):
         return None
-    last, step = (as_numbers(cells.column(each))[0] for each in edits.K_RANGE)
+    last, step = (as_numbers(cells.column(each))[0] for each in data.K_RANGE)
     if not (first and first < last < np.inf and 1 <= step < last):
         raise BadInput("a setting was changed")
     return range(first, int(last) + 1, int(step))
@@ -80,10 +73,8 @@ def read_columns(cells: InputCells, by_record: Ints) -> list[UserColumn]:
         if area is None or (role != "column" and copy is None):
             raise DeletedCells(f"all_{name}")
         size = len(by_record), 1
-        values, heading = (
-            cells.read(area, size)[:, 0],
-            label(cells.read(replace(area, top=area.top - 1, height=1))[0, 0]),
-        )
+        values = cells.read(area, size)[:, 0]
+        heading = label(cells.values.cell(area.sheet, area.top - 1, area.left))
         if copy and len(changed := np.flatnonzero(values != cells.read(copy, size)[:, 0])):
             raise BadInput(f"{area.cell(int(changed[0]))} is no longer as it was written")
         columns.append(user := UserColumn(number, Column(heading, values[by_record]), role, on_findings))
