@@ -7,7 +7,7 @@ from collections import defaultdict
 import numpy as np
 
 from lofsheet.analysis.result import Result
-from lofsheet.arrays import Array, Ints
+from lofsheet.arrays import Ints
 from lofsheet.tables.table import REVIEWED, SOURCE_ROW, Column, Table
 from lofsheet.wording import label
 
@@ -39,14 +39,6 @@ def naming_columns(table: Table) -> list[Column]:
     dates, texts = ([name for name in telling if merits[name][0] is wanted] for wanted in (True, False))
     chosen = [*dates[:1], *texts][:MOST_NAMING_COLUMNS]
     return [column for column in own if column.name in chosen]
-
-
-def record_names(table: Table, rows: Ints) -> Array:
-    """Each row's id and naming columns, on one line."""
-    columns = [column.values[rows].tolist() for column in (table.ids, *naming_columns(table))]
-    return np.array(
-        [", ".join(filter(None, map(label, cells))) for cells in zip(*columns, strict=True)], dtype=object
-    )
 
 
 def duplicate_sets(result: Result) -> list[Ints]:
