@@ -12,7 +12,7 @@ from lofsheet.verification.compare import TOLERANCE, Mismatch, as_text, shown
 from lofsheet.wording import INFINITE, label
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.reading import InputCells
-from lofsheet.workbook.sheets.compose import FIRST_ROW
+from lofsheet.workbook.sheet import FIRST_ROW
 from lofsheet.workbook.sheets.source import K_RANGE
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.values import CellReader, FormulaCells, as_numbers, is_number

@@ -24,7 +24,7 @@ from lofsheet.settings import Metric, Rule, Scale, Settings, TableScale
 from lofsheet.tables.table import Column, Source, Table
 from lofsheet.wording import label
 from lofsheet.workbook.constants import Constants
-from lofsheet.workbook.pairs import AllPairs, Pairs
+from lofsheet.workbook.pairs import Pairs, all_pairs
 from lofsheet.workbook.shapes import Positions, Span
 
 T = TypeVar("T")
@@ -213,14 +213,6 @@ class Model:
             return Recipe(k, constants.preparation(group), float(constants.floor[group]))
         return Recipe(k, Preparation(self.scaling(points)))
 
-    def by_group(self, values: Callable[[Floats], Array]) -> Floats:
-        """A statistic of each group's used rows: (groups, columns)."""
-        found = np.full((len(self.members), self.width), np.nan)
-        for index, rows in enumerate(self.members.values()):
-            if self.used[rows].any():
-                found[index, self.features] = values(self.points[rows][:, self.features])
-        return found
-
     def by_member(self, values: Callable[[Preparation, Floats], Array], *, wide: bool = False) -> Floats:
         """Something worked out from each group's used rows, for each of them. A spare column holds 0."""
         found = np.full((self.length, self.width if wide else 1), np.nan)
@@ -260,9 +252,8 @@ class Model:
 
     @cached_property
     def pairs(self) -> Pairs:
-        return AllPairs(
-            self.group_start[self.group_of], self.grouping.lines[self.group_of], self.result.groups
-        )
+        first, count = self.group_start[self.group_of], self.grouping.lines[self.group_of]
+        return all_pairs(first, count, self.result.groups)
 
     def distances(self, at: Positions) -> Floats:
         return METRICS[self.inputs.metric].between(self.scaled[at.row], self.scaled[at.other])

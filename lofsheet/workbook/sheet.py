@@ -8,6 +8,9 @@ from lofsheet.workbook.step import AnyStep, Step
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.book import Page
 
+FIRST_ROW = 3
+"""Under the title, its sentence and the status."""
+
 
 @dataclass(frozen=True)
 class Placed:

@@ -42,6 +42,7 @@ class Step(Generic[M]):
     where that would be huge. NaN, None and "" are blank."""
     _: KW_ONLY
     caption: str = ""
+    """A sentence to stand beside it."""
     needs: tuple[str, ...] = ()
     """Steps that are blank where there is nothing to compute, such as on a spare row. This one then is too."""
     array: bool = False

@@ -1,1 +1,1 @@
-"""Where each step sits on its sheet, and how the sheet is dressed."""
+"""Composing a sheet, and the sheets that several layouts have."""

@@ -14,7 +14,7 @@ from lofsheet.workbook.sheet import Placed, Sheet
 from lofsheet.workbook.step import AnyStep
 from lofsheet.workbook.steps import status
 
-BANNER_ROW, FIRST_ROW = 2, 3
+BANNER_ROW = 2
 LINE_HEIGHT, MOST_LINES = 15, 8
 DEFAULT_WIDTH, CAPTION_WIDTH = 9, 100
 SAMPLED_CELLS = 300

@@ -4,7 +4,7 @@ import numpy as np
 
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.sheet import Sheet
+from lofsheet.workbook.sheet import FIRST_ROW, Sheet
 from lofsheet.workbook.sheets import compose
 from lofsheet.workbook.step import Step, given
 
@@ -43,7 +43,7 @@ def preparation_sheets(m: Model) -> list[Sheet]:
     if m.inputs.constants is None:
         return []
     sheet = Sheet("Preparation", grid=False)
-    last_row, columns = add_constants(sheet, m, compose.FIRST_ROW), int(m.features.sum())
+    last_row, columns = add_constants(sheet, m, FIRST_ROW), int(m.features.sum())
     return [compose.finish(sheet, "Preparation", CAPTION, last_row, columns, banner=False)]
 
 
@@ -54,7 +54,7 @@ def append_preparation(sheet: Sheet, m: Model) -> None:
         sheet.write(row, 0, "Preparation", "title")
         sheet.heights[row] = 24
         compose.say(sheet, row + 1, CAPTION, "caption")
-        sheet.print_to = add_constants(sheet, m, row + compose.FIRST_ROW), max(sheet.widths)
+        sheet.print_to = add_constants(sheet, m, row + FIRST_ROW), max(sheet.widths)
 
 
 def add_constants(sheet: Sheet, m: Model, row: int) -> int:

@@ -9,9 +9,8 @@ from lofsheet.analysis.reasons import reasons
 from lofsheet.analysis.result import Result
 from lofsheet.version import __version__
 from lofsheet.wording import k_text, label
-from lofsheet.workbook.sheet import Sheet
+from lofsheet.workbook.sheet import FIRST_ROW, Sheet
 from lofsheet.workbook.sheets import compose
-from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.xlsx.addresses import MOST_ROWS
 
 Rows = Sequence[Sequence[object]]

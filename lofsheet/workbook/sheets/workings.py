@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from lofsheet.workbook.plan import Plan
-from lofsheet.workbook.sheet import Sheet
-from lofsheet.workbook.sheets.compose import FIRST_ROW
+from lofsheet.workbook.sheet import FIRST_ROW, Sheet
 from lofsheet.workbook.step import AnyStep
 
 CAPTION = "Input checks, ties, sorting and chart data. The #N/A cells keep spare rows off the charts."

@@ -1,1 +1,1 @@
-"""Every step of a workbook, defined once. `lesson` is LOF itself; the rest feed it or present it."""
+"""The steps that every layout draws on. `lof` is LOF itself; the rest feed it or present it."""

@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from lofsheet import captions
 from lofsheet.arrays import Floats
 from lofsheet.core.sites import first_copies
 from lofsheet.workbook.model import Model
@@ -52,6 +51,11 @@ def new_places(m: Model) -> Floats:
     )
 
 
+def differing(x: Floats) -> int:
+    """How many values differ from their median."""
+    return int(np.count_nonzero(x != np.median(x)))
+
+
 def radius_name(m: Model) -> str:
     """The step that a reachability cannot fall below."""
     return "least_reach" if m.inputs.constants else "k_distance"
@@ -68,7 +72,6 @@ DISTANCE = Step(
     Shape.PAIR,
     lambda m: BETWEEN_ROWS[m.inputs.metric],
     lambda m: m.distances,
-    caption=captions.DISTANCE.meaning,
     style="distance",
     slack=pair_noise,
 )
@@ -79,7 +82,6 @@ K_DISTANCE = Step(
     # The point's distance to itself is the smallest, so the k-th neighbor is one further on.
     "SMALL({distance:row},{k}+1)",
     lambda m: m.result.k_distance,
-    caption=captions.K_DISTANCE.meaning,
     style="distance_result",
     slack=noise,
 )
@@ -94,7 +96,6 @@ NEIGHBOR = Step(
     Shape.PAIR,
     "IF(AND({label}<>{label_across},{distance}<={k_distance}),1,0)",
     lambda m: lambda at: np.where(m.scored[at.row] & m.scored[at.other], m.pairs.weight(at), np.nan),
-    caption=captions.NEIGHBORS.meaning,
 )
 NEIGHBOR_COUNT = Step(
     "neighbor_count", "Neighbors", Shape.POINT, "SUM({neighbor:row})", lambda m: m.result.neighbor_count
@@ -105,7 +106,6 @@ REACH = Step(
     Shape.PAIR,
     "MAX({distance},{k_distance_across})",
     lambda m: m.reaches,
-    caption=captions.REACHABILITY.meaning,
     style="distance",
     slack=pair_noise,
 )
@@ -115,19 +115,10 @@ MEAN_REACH = Step(
     Shape.POINT,
     mean_over_neighbors("reach"),
     lambda m: m.result.mean_reach,
-    caption="The average of a point's reachabilities to its own neighbors.",
     style="distance",
     slack=noise,
 )
-LRD = Step(
-    "lrd",
-    "LRD",
-    Shape.POINT,
-    "1/{mean_reach}",
-    lambda m: m.result.lrd,
-    caption=captions.LRD.meaning,
-    style="density_result",
-)
+LRD = Step("lrd", "LRD", Shape.POINT, "1/{mean_reach}", lambda m: m.result.lrd, style="density_result")
 LRD_ACROSS = across(LRD, "LRD of o", "density")
 NEIGHBOR_LRD = Step(
     "neighbor_lrd",
@@ -135,15 +126,6 @@ NEIGHBOR_LRD = Step(
     Shape.POINT,
     mean_over_neighbors("lrd_across"),
     lambda m: m.result.neighbor_lrd,
-    caption="The average of the LRDs of a point's neighbors.",
     style="density",
 )
-LOF = Step(
-    "lof",
-    "LOF",
-    Shape.POINT,
-    "{neighbor_lrd}/{lrd}",
-    lambda m: m.result.scores,
-    caption=captions.LOF.meaning,
-    style="score_result",
-)
+LOF = Step("lof", "LOF", Shape.POINT, "{neighbor_lrd}/{lrd}", lambda m: m.result.scores, style="score_result")

@@ -4,14 +4,14 @@ More than k identical rows may make a density infinite, which is shown as a word
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lofsheet import captions
 from lofsheet.workbook.layouts.full import data
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.sheet import Sheet
+from lofsheet.workbook.sheet import FIRST_ROW, Sheet
 from lofsheet.workbook.sheets import compose
-from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.step import AnyStep, Step
 from lofsheet.workbook.steps import labels, lof, ranking
 
@@ -37,40 +37,36 @@ LEAST_REACH = Step(
     "least_reach",
     "The same, or the floor",
     Shape.POINT,
-    None,
+    'MAX({k_distance},IF({scaling}="auto",{floor},0))',
     lambda m: m.least_reach,
+    needs=("k_distance",),
     style="distance",
     slack=lof.noise,
-).written('MAX({k_distance},IF({scaling}="auto",{floor},0))', "k_distance")
+)
 LRD = lof.LRD.written(density("{mean_reach}", "{noise}"), "mean_reach")
 LOF = lof.LOF.written(density_ratio("{neighbor_lrd}", "{lrd}"), "lrd")
 
 
 def column_sheet(
-    m: Model,
-    name: str,
-    about: captions.Caption,
-    steps: Sequence[AnyStep],
-    links: Sequence[AnyStep] = (),
-    more: str = "",
+    m: Model, name: str, about: captions.Caption, *steps: AnyStep, links: Sequence[AnyStep] = ()
 ) -> Sheet:
     sheet = Sheet(name)
     data.point_table(sheet, m, FIRST_ROW, steps, links)
-    return compose.finish(sheet, about.title, about.meaning + more, FIRST_ROW + data.printed_lines(m))
+    return compose.finish(sheet, about.title, about.meaning, FIRST_ROW + data.printed_lines(m))
 
 
 def k_distance_sheet(m: Model, *beside: AnyStep) -> Sheet:
     has_floor = bool(m.inputs.constants)
-    steps = [lof.K_DISTANCE, *[LEAST_REACH] * has_floor, *beside]
-    return column_sheet(m, "k-Distance", captions.K_DISTANCE, steps, more=DISTINCT + FLOORED * has_floor)
+    about = replace(captions.K_DISTANCE, meaning=captions.K_DISTANCE.meaning + DISTINCT + FLOORED * has_floor)
+    return column_sheet(m, "k-Distance", about, lof.K_DISTANCE, *[LEAST_REACH] * has_floor, *beside)
 
 
 def lrd_sheet(m: Model) -> Sheet:
-    return column_sheet(m, "LRD", captions.LRD, [lof.NEIGHBOR_COUNT, lof.MEAN_REACH, lof.LRD])
+    return column_sheet(m, "LRD", captions.LRD, lof.NEIGHBOR_COUNT, lof.MEAN_REACH, lof.LRD)
 
 
 def lof_sheet(m: Model) -> Sheet:
     steps = [lof.LRD, lof.NEIGHBOR_LRD, lof.LOF, ranking.RANK, ranking.FLAG]
-    sheet = column_sheet(m, "LOF", captions.LOF, steps, [lof.LRD])
+    sheet = column_sheet(m, "LOF", captions.LOF, *steps, links=[lof.LRD])
     compose.highlight_outliers(sheet, ranking.FLAG, labels.LABEL, ranking.FLAG)
     return sheet

@@ -9,9 +9,8 @@ from lofsheet.arrays import Array
 from lofsheet.workbook.layouts.full.model import NOTE, FullModel, FullStep
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.sheet import Sheet
+from lofsheet.workbook.sheet import FIRST_ROW, Sheet
 from lofsheet.workbook.sheets import compose
-from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.step import AnyStep, M, Step, selected
 from lofsheet.workbook.steps import inputs, labels, lof, ranking
 from lofsheet.xlsx.addresses import MOST_ROWS, Area

@@ -14,9 +14,8 @@ from lofsheet.workbook.layouts.full.calculation import density, density_ratio, u
 from lofsheet.workbook.layouts.full.model import PICK, FullModel, FullStep, entry
 from lofsheet.workbook.model import padded, pick, remembered
 from lofsheet.workbook.shapes import Positions, Shape
-from lofsheet.workbook.sheet import Sheet
+from lofsheet.workbook.sheet import FIRST_ROW, Sheet
 from lofsheet.workbook.sheets import compose
-from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.step import Step, Template, selected
 from lofsheet.workbook.steps import lof
 
@@ -27,6 +26,7 @@ VALUE_COLUMN, PRINTED_LINES = 2, 30
 DIGITS = 9
 BY_K_DISTANCE, BY_DISTANCE = "o's k-distance", "the distance"
 NOT_FOUND = "That is not a scored point, so this is the highest one: "
+OfPairs = Callable[[FullModel, Positions], Array]
 
 
 def entries(m: FullModel) -> Array:
@@ -65,13 +65,9 @@ def nearness(m: FullModel, at: Positions) -> Floats:
     return np.round(m.distances(at) / np.where(radius > 0, radius, np.inf), DIGITS)
 
 
-def line(
-    name: str,
-    title: str,
-    formula: Template[FullModel],
-    values: Callable[[FullModel, Positions], Array],
-    style: str,
-) -> FullStep:
+def line(name: str, title: str, formula: Template[FullModel], values: OfPairs, style: str) -> FullStep:
+    """A column of the lines, from the chosen point's pairs with its neighbors."""
+
     def on_every_line(m: FullModel) -> Array:
         return padded(values(m, neighbors(m)), m.row_count("line"))
 
@@ -123,13 +119,8 @@ _PAIR = "INDEX({%s:all},{chosen},{line_slot})"
 _NEIGHBOR = "INDEX({%s:all},{line_point})"
 LINE_COPIES = line("copies", "Identical rows", _PAIR % "neighbor", lambda m, at: m.pairs.weight(at), "number")
 LINE_LABEL = line("label", "Neighbor o", _NEIGHBOR % "label", lambda m, at: m.labels[at.other], "label")
-LINE_REACH = line(
-    "reach",
-    "Reachability (the larger)",
-    "MAX({line_distance},{line_k_distance})",
-    FullModel.reaches,
-    "distance_result",
-)
+_REACH = "MAX({line_distance},{line_k_distance})"
+LINE_REACH = line("reach", "Reachability (the larger)", _REACH, FullModel.reaches, "distance_result")
 _DECIDER = f'IF(IFERROR({{line_distance}}/{{line_reach}},1)<1-1E-{DIGITS},"{BY_K_DISTANCE}","{BY_DISTANCE}")'
 LINE_DECIDER = line("decider", "Set by", _DECIDER, deciders, "label")
 LINES = (

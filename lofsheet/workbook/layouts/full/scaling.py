@@ -11,9 +11,8 @@ from lofsheet.core.scaling import QUARTER_IN_DEVIATIONS, robust_deviation
 from lofsheet.workbook.layouts.full import data
 from lofsheet.workbook.model import Model
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.sheet import Sheet
+from lofsheet.workbook.sheet import FIRST_ROW, Sheet
 from lofsheet.workbook.sheets import compose
-from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.step import AnyStep, Step, first_of
 from lofsheet.workbook.steps import inputs, lof
 
@@ -30,10 +29,8 @@ _USED, _ROWS = "IF({used:group}=1,{value:group})", "SUM({used:group})"
 
 def per_group(m: Model, values: Array) -> Floats:
     """The sum over each group's lines, or NaN if none of them is used."""
-    sums, sizes = (
-        np.bincount(m.group_of, each, len(m.grouping.lines)) for each in (np.nan_to_num(values), m.used)
-    )
-    return np.where(sizes > 0, sums, np.nan)
+    sums = np.bincount(m.group_of, np.nan_to_num(values), len(m.grouping.lines))
+    return np.where(np.bincount(m.group_of, m.used, len(sums)) > 0, sums, np.nan)
 
 
 def group_ks(m: Model) -> Floats:
@@ -44,33 +41,38 @@ GROUP_SIZE = Step("group_size", "Rows used", Shape.GROUP, None, lambda m: per_gr
 GROUP_K = Step("group_k", "k", Shape.GROUP, None, group_ks)
 
 
-def statistic(name: str, title: str, formula: str, of_column: Callable[[Floats], object]) -> Step:
-    """Something about each group's used values in each column."""
+def by_group(m: Model, values: Callable[[Floats], object]) -> Floats:
+    """A value for each column, from each group's used rows: (groups, columns)."""
+    found = np.full((len(m.members), m.width), np.nan)
+    for index, rows in enumerate(m.members.values()):
+        if m.used[rows].any():
+            found[index, m.features] = values(m.points[rows][:, m.features])
+    return found
+
+
+def column_noise(m: Model) -> Floats:
+    return 10 * ties.OF_SIZE * by_group(m, lambda points: np.abs(points).max(axis=0))
+
+
+def statistic(
+    name: str, title: str, formula: str, of: Callable[[Floats], object], exact: bool = False
+) -> Step:
+    """Something about each group's used values in each column. Unless `exact`, it may be noise around zero."""
 
     def values(m: Model) -> Floats:
-        return m.by_group(lambda points: np.array([*map(of_column, points.T)]))
+        return by_group(m, lambda points: [*map(of, points.T)])
 
-    return Step(name, title, Shape.GROUP_FEATURE, formula, values, needs=IN_USE, array=True)
-
-
-def rounded(step: Step) -> Step:
-    """A statistic that takes arithmetic, and so may be noise around zero."""
-    return replace(
-        step, slack=lambda m: 10 * ties.OF_SIZE * m.by_group(lambda points: np.abs(points).max(axis=0))
-    )
+    slack = None if exact else column_noise
+    return Step(name, title, Shape.GROUP_FEATURE, formula, values, needs=IN_USE, array=True, slack=slack)
 
 
 def fitted(name: str, title: str, formula: str) -> Step:
     """The field of each group's `Scaling` that has this name."""
 
     def values(m: Model) -> Floats:
-        return m.by_group(lambda points: getattr(m.scaling(points), name))
+        return by_group(m, lambda points: getattr(m.scaling(points), name))
 
     return Step(name, title, Shape.GROUP_FEATURE, formula, values, needs=IN_USE)
-
-
-def differing(x: Floats) -> int:
-    return int(np.count_nonzero(x != np.median(x)))
 
 
 _MIDDLE = f"{_USED},INT(({_ROWS}+1)/2)"
@@ -83,15 +85,17 @@ _SPREADS = {
     '{scaling}="z-score"': "{deviation}",
     '{scaling}="min-max"': "{highest}-{lowest}",
 }
-MEDIAN = rounded(statistic("median", "Median", f"(SMALL({_MIDDLE})+LARGE({_MIDDLE}))/2", np.median))
-DIFFERING = statistic("differing", "Values that differ from the median", _DIFFERING, differing)
+MEDIAN = statistic("median", "Median", f"(SMALL({_MIDDLE})+LARGE({_MIDDLE}))/2", np.median)
+DIFFERING = statistic(
+    "differing", "Values that differ from the median", _DIFFERING, lof.differing, exact=True
+)
 VARIES = fitted("varies", "Varies? (1 = yes)", "IF({highest}>{lowest},1,0)")
 STATISTICS = (
-    statistic("lowest", "Lowest", f"MIN({_USED})", np.min),
-    statistic("highest", "Highest", f"MAX({_USED})", np.max),
-    rounded(statistic("mean", "Mean", f"SUM(IF({{used:group}}=1,{{value:group}},0))/{_ROWS}", np.mean)),
-    rounded(statistic("deviation", "Standard deviation", _DEVIATION, np.std)),
-    rounded(statistic("robust", "Robust deviation", _ROBUST, robust_deviation)),
+    statistic("lowest", "Lowest", f"MIN({_USED})", np.min, exact=True),
+    statistic("highest", "Highest", f"MAX({_USED})", np.max, exact=True),
+    statistic("mean", "Mean", f"SUM(IF({{used:group}}=1,{{value:group}},0))/{_ROWS}", np.mean),
+    statistic("deviation", "Standard deviation", _DEVIATION, np.std),
+    statistic("robust", "Robust deviation", _ROBUST, robust_deviation),
     # Subtracting a mean that one huge value has dragged off would round away the small values' digits.
     fitted("origin", "Subtract", 'IF({scaling}="none",0,MEDIAN({lowest},0,{highest}))'),
     fitted("spread", "Divide by", first_of(_SPREADS, "{robust}")),

@@ -39,12 +39,8 @@ def statistic(name: str, title: str, formula: str, of: Callable[[Floats], object
     return replace(step, slack=lambda m: 1e-14 * np.abs(m.points).max(axis=0))
 
 
-def differing(x: Floats) -> int:
-    return int(np.count_nonzero(x != np.median(x)))
-
-
 def usual_gap(x: Floats) -> float:
-    return float(np.sort(np.abs(x - np.median(x)))[-1 - (differing(x) + 2) // 4])
+    return float(np.sort(np.abs(x - np.median(x)))[-1 - (lof.differing(x) + 2) // 4])
 
 
 MEAN = statistic("mean", "Mean", "AVERAGE(#)", np.mean)
@@ -53,7 +49,7 @@ DEVIATION = statistic("deviation", "Std deviation", "SQRT(SUMPRODUCT((#-{mean})^
 LOWEST = statistic("lowest", "Lowest", "MIN(#)", np.min)
 HIGHEST = statistic("highest", "Highest", "MAX(#)", np.max)
 MEDIAN = statistic("median", "Median", "MEDIAN(#)", np.median)
-DIFFERING = statistic("differing", "Others", "SUMPRODUCT(--(#<>{median}))", differing)
+DIFFERING = statistic("differing", "Others", "SUMPRODUCT(--(#<>{median}))", lof.differing)
 _GAP = "SQRT(SUMPRODUCT(LARGE((#-{median})^2,1+INT(({differing}+2)/4))))"
 USUAL_GAP = statistic("usual_gap", "Usual gap", _GAP, usual_gap)
 _ROBUST = f"{{usual_gap}}/{QUARTER_IN_DEVIATIONS}*MIN(1,{{differing}}/SQRT(ROWS(#)))"

@@ -20,7 +20,7 @@ from lofsheet.workbook.steps.isolation import copies, typical_path
 GAP = Shape("one", "gap")
 
 
-def xs(m: Model) -> Floats:
+def values_of(m: Model) -> Floats:
     return m.points[:, 0]
 
 
@@ -34,16 +34,20 @@ def score_step(name: str, title: str, shape: Shape, formula: str, values: Callab
 
 
 GAP_NUMBER = Step("gap_number", "Gap", GAP, None, lambda m: np.arange(1, m.length), style="index")
-GAP_FROM = Step("gap_from", "From", GAP, "SMALL({points:all},{gap_number})", lambda m: np.sort(xs(m))[:-1])
-GAP_TO = Step("gap_to", "To", GAP, "SMALL({points:all},{gap_number}+1)", lambda m: np.sort(xs(m))[1:])
+GAP_FROM = Step(
+    "gap_from", "From", GAP, "SMALL({points:all},{gap_number})", lambda m: np.sort(values_of(m))[:-1]
+)
+GAP_TO = Step("gap_to", "To", GAP, "SMALL({points:all},{gap_number}+1)", lambda m: np.sort(values_of(m))[1:])
 _CHANCE = (
     "IF({gap_to}={gap_from},0,({gap_to}-{gap_from})/MAX({gap_to}-{coordinate_0},{coordinate_0}-{gap_from}))"
 )
 CHANCE = score_step("chance", "Chance of a cut", Shape("point", "gap"), _CHANCE, chances)
 _COPIES = "SUMPRODUCT(--({points:all}={coordinate_0}))"
-COPIES = Step("copies", "Copies", Shape.POINT, _COPIES, lambda m: copies(xs(m)))
+COPIES = Step("copies", "Copies", Shape.POINT, _COPIES, lambda m: copies(values_of(m)))
 _PATH = f"SUM({{chance:row}})+{typical_path('{copies}')}"
-PATH = score_step("path", "Expected cuts", Shape.POINT, _PATH, lambda m: isolation.expected_path(xs(m)))
+PATH = score_step(
+    "path", "Expected cuts", Shape.POINT, _PATH, lambda m: isolation.expected_path(values_of(m))
+)
 ROWS = Step("rows", "Points", Shape.ONE, "COUNT({points:all})", lambda m: m.length)
 TYPICAL = score_step(
     "typical_path",

@@ -41,6 +41,8 @@ def of_neighbors(name: str, title: str, formula: str, values: Callable[[LessonMo
     return LessonStep(name, title, Shape.POINT, formula, where_neighbor, blank=NO_VALUE)
 
 
+DISTANCE = from_row(lof.DISTANCE, "line_distance", "Distance from p")
+IS_NEIGHBOR = from_row(lof.NEIGHBOR, "is_neighbor", "Neighbor of p?")
 TOTALS = (
     (lof.K_DISTANCE, "INDEX({k_distance:group},{chosen})", "Step 1. The radius that takes in p's neighbors."),
     (lof.MEAN_REACH, "AVERAGE({line_reach:all})", "Step 2. The mean of the Reachability column."),
@@ -62,12 +64,8 @@ def explain(page: LessonPage) -> None:
     compose.heading(sheet, page.top, 0, "No.", 12, "number")
     page.put(inputs.NUMBER, page.top + 1, 0)
     page.labels_down("o", 1)
-    first = page.column(
-        from_row(lof.DISTANCE, "line_distance", "Distance from p"), left, "From p's row of Distances."
-    )
-    page.column(
-        from_row(lof.NEIGHBOR, "is_neighbor", "Neighbor of p?"), left + 1, "From p's row of Neighbors."
-    )
+    first = page.column(DISTANCE, left, "From p's row of Distances.")
+    page.column(IS_NEIGHBOR, left + 1, "From p's row of Neighbors.")
     page.column(replace(lof.K_DISTANCE, title="k-distance of o"), left + 2, linked=True)
     larger = "MAX({line_distance},{k_distance}" + (",{floor})" if page.m.floor else ")")
     reach = of_neighbors("line_reach", "Reachability", larger, lambda m: m.reaches(own_pairs(m)))
@@ -77,6 +75,5 @@ def explain(page: LessonPage) -> None:
     last = page.column(replace(lrd, style="density"), left + 4, "A neighbor's LRD.")
     sheet.highlight(first, "{is_neighbor}=1", "neighbor", last)
     for row, (step, formula, words) in enumerate(TOTALS, page.section("The totals for p")):
-        page.line(
-            selected("chosen", step, Shape.ONE, CHOSEN.values).written(formula), row, words, left, "label"
-        )
+        total = selected("chosen", step, Shape.ONE, CHOSEN.values).written(formula)
+        page.line(total, row, words, left, "label")

@@ -41,8 +41,13 @@ MAGNITUDE = Step("rounding_size", "Size before the shift", Shape.POINT_FEATURE, 
     lambda m: f"ABS({'{unmixed}' if m.is_decorrelated else '{scaled}'})+{_SHIFT}", "label"
 )
 DECORRELATED_MAGNITUDE = Step(
-    "mixed_size", "Size after the decorrelation", Shape.POINT_FEATURE, None, decorrelated_magnitudes
-).written("SUMPRODUCT({rounding_size:row},({weights:own_row}^2)^0.5)", "label")
+    "mixed_size",
+    "Size after the decorrelation",
+    Shape.POINT_FEATURE,
+    "SUMPRODUCT({rounding_size:row},({weights:own_row}^2)^0.5)",
+    decorrelated_magnitudes,
+    needs=("label",),
+)
 NOISE = scaling.NOISE.written(noise_formula, "label", array=True)
 
 *_METRICS, (_, _LAST_METRIC) = lof.BETWEEN_ROWS.items()
@@ -57,9 +62,8 @@ def counted_rows(m: Model) -> Array:
 FIRST_COPY = Step("new_place", "First copy? (0 = a repeat)", Shape.POINT, None, lof.new_places).written(
     "IF(MIN(IF({distance:row}<={noise},{number_across:row}))={number},1,0)", "label", array=True
 )
-COUNTS = Step("counts", "Counts toward k?", Shape.POINT, None, counted_rows).written(
-    'IF({rule}="distinct",{new_place},1)', "label"
-)
+_COUNTS = 'IF({rule}="distinct",{new_place},1)'
+COUNTS = Step("counts", "Counts toward k?", Shape.POINT, _COUNTS, counted_rows, needs=("label",))
 COUNTS_ACROSS = across(COUNTS, COUNTS.title)
 K_DISTANCE = lof.K_DISTANCE.written(
     "SMALL(IF({counts_across:row}=1,{distance:row}),{group_k}+1)", "label", "ready", array=True

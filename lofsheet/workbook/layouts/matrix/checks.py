@@ -48,9 +48,8 @@ MEASURED_COUNT = Step("measured_count", "Columns used", Shape.ONE, _COUNT, lambd
 
 
 def first_column(name: str, title: str, condition: str, values: Callable[[Model], object]) -> Step:
-    return Step(
-        name, f"First column {title}", Shape.POINT, f'IFERROR(MATCH(1,{condition},0),"")', values, array=True
-    )
+    formula = f'IFERROR(MATCH(1,{condition},0),"")'
+    return Step(name, f"First column {title}", Shape.POINT, formula, values, array=True)
 
 
 # A spreadsheet sorts text above every number, so one comparison finds both text and overflow.
@@ -59,8 +58,12 @@ NOT_A_NUMBER = first_column("not_a_number", "that is not a number", _UNUSABLE, l
 GAP = first_column("gap", "with a gap", '({value:row}="")*({column_name:row}<>"")', first_gaps)
 _NO_GAP = "COUNT({value:row})>0,COUNT({value:row})={measured_count}"
 _OWN_GROUP = f",IFERROR(EXACT({_line_of('group')},{{group_name}}),FALSE)"
-COMPLETE = Step("complete", "Complete?", Shape.POINT, None, lambda m: m.used).written(
-    lambda m: f"IF(AND({_NO_GAP}{_OWN_GROUP * m.grouped}),1,0)"
+COMPLETE = Step(
+    "complete",
+    "Complete?",
+    Shape.POINT,
+    lambda m: f"IF(AND({_NO_GAP}{_OWN_GROUP * m.grouped}),1,0)",
+    lambda m: m.used,
 )
 
 
@@ -69,17 +72,14 @@ def about_cell(column: str, message: str) -> str:
     return f'"Cell "&ADDRESS(ROW({{id_heading}})+{{number}},COLUMN({{id_heading}})+{column},4)&" on Data {message}"'
 
 
-_FAULTS = {
-    '{not_a_number}<>""': about_cell(
-        "{not_a_number}", "is not a usable number. Retype it, or clear the row."
-    ),
-    f'OR({{complete}}=1,COUNT({{value:row}})=0,IFERROR({_line_of("excuse")}<>"",FALSE))': '""',
-    '{gap}<>""': about_cell("{gap}", "is empty, so its row is incomplete. Fill it in, or clear the row."),
-}
+_NOT_USABLE = about_cell("{not_a_number}", "is not a usable number. Retype it, or clear the row.")
+_EMPTY = about_cell("{gap}", "is empty, so its row is incomplete. Fill it in, or clear the row.")
 _REGROUPED = about_cell(
     "(-1)",
     "is not this line's group. Undo the last sort, deletion or edit: to drop a row, clear its numbers.",
 )
+_IS_FINE = f'OR({{complete}}=1,COUNT({{value:row}})=0,IFERROR({_line_of("excuse")}<>"",FALSE))'
+_FAULTS = {'{not_a_number}<>""': _NOT_USABLE, _IS_FINE: '""', '{gap}<>""': _EMPTY}
 FAULT = Step("fault", "What is wrong", Shape.POINT, first_of(_FAULTS, _REGROUPED), lambda _: np.nan)
 
 
@@ -104,9 +104,12 @@ def problem_formula(m: Model) -> str:
     return first_of(problems, '""')
 
 
-PROBLEM = Step(
-    "problem", "What stops the calculation", Shape.ONE, None, lambda m: "" if m.features.any() else NO_DATA
-).written(problem_formula, array=True)
+def problem(m: Model) -> str:
+    """With any other problem, there are no scores to compare."""
+    return "" if m.features.any() else NO_DATA
+
+
+PROBLEM = Step("problem", "What stops the calculation", Shape.ONE, problem_formula, problem, array=True)
 
 # LibreOffice ignores the stored value of an array formula, or of one that gives a blank. Until it has worked
 # such a cell out, no edit gets past it, and the cells beyond silently keep their old values. So every formula
@@ -124,16 +127,21 @@ LABEL = labels.LABEL.written(f'IF({{used}}=0,"",IF({_ID}="","#"&{{number}},{_ID}
 GROUP_SIZE = scaling.GROUP_SIZE.written('IF(SUM({used:group})=0,"",SUM({used:group}))')
 GROUP_K = scaling.GROUP_K.written(f'IF({{k}}&""="{AUTO_K}",{{own_k}},{{k}})', "group_size")
 LARGEST_K = Step(
-    "largest_k", "Largest possible k", Shape.GROUP, None, lambda m: scaling.per_group(m, counted_rows(m)) - 1
-).written("SUM({counts:group})-1", "group_size")
-_IS_POSSIBLE = "AND({group_k}>=1,{group_k}<={largest_k},{group_k}=INT({group_k}))"
+    "largest_k",
+    "Largest possible k",
+    Shape.GROUP,
+    "SUM({counts:group})-1",
+    lambda m: scaling.per_group(m, counted_rows(m)) - 1,
+    needs=("group_size",),
+)
 READY = Step(
     "ready",
     "Can be scored?",
     Shape.GROUP,
-    None,
+    'IF(ISNUMBER({group_k}),IF(AND({group_k}>=1,{group_k}<={largest_k},{group_k}=INT({group_k})),"yes",""),"")',
     lambda m: np.where(scaling.per_group(m, m.scored) > 0, "yes", ""),
-).written(f'IF(ISNUMBER({{group_k}}),IF({_IS_POSSIBLE},"yes",""),"")', "group_size")
+    needs=("group_size",),
+)
 _BAD_K = (
     'IF(MAX({largest_k:all})<1,"LOF needs at least two different rows. Add more on the Data sheet.",'
     '"k must be a whole number from 1 to "&MAX({largest_k:all})&" for this data.")'

@@ -10,14 +10,14 @@ from lofsheet.analysis.comparison import AGREE, EXACT, METHODS, Method, comparab
 from lofsheet.analysis.groups import gather
 from lofsheet.arrays import Array, Floats
 from lofsheet.wording import label
-from lofsheet.workbook.layouts.full import data, ranked_list, scaling, summary
+from lofsheet.workbook.layouts.full import data, scaling, summary
+from lofsheet.workbook.layouts.full.ranked_list import ACROSS_TITLE, charted_values
 from lofsheet.workbook.layouts.matrix.model import MatrixModel, MatrixStep
 from lofsheet.workbook.layouts.matrix.sorting import key_and_rank
 from lofsheet.workbook.model import padded, pick
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.sheet import Chart, Series, Sheet
+from lofsheet.workbook.sheet import FIRST_ROW, Chart, Series, Sheet
 from lofsheet.workbook.sheets import compose
-from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.step import first_of, given
 from lofsheet.workbook.steps import lof, ranking
 from lofsheet.workbook.steps.isolation import COMPARISON, copies, typical_path
@@ -56,10 +56,14 @@ def gaps_below(values: Floats) -> Floats:
     return np.asarray(np.diff(distinct, prepend=distinct[0])[position] / copies(values))
 
 
+def stored_scores(m: MatrixModel) -> Floats:
+    return padded(m.stored_isolation, m.length)
+
+
 def isolation_scores(m: MatrixModel) -> Floats:
     if one_column(m):
         return on_the_line(m, lambda x: isolation.isolation_scores(x[:, None]) if len(x) > 1 else x)
-    return m.if_scored(np.array(np.nan) if m.data_edited else STORED_ISOLATION.values(m))
+    return m.if_scored(np.array(np.nan) if m.data_edited else stored_scores(m))
 
 
 def isolation_note(m: MatrixModel) -> str:
@@ -76,8 +80,9 @@ _PATH = (
     f"SUM(IF({_ABOVE},{{gap_below:group}}/({_ALL}-{_X}),0))"
     f"+SUM(IF({_BELOW},{{gap_above:group}}/({_X}-{_ALL}),0))+{typical_path('{copies}')}"
 )
-POSITION = MatrixStep("position", "Value x", Shape.POINT, None, lambda m: on_the_line(m, np.copy)).written(
-    'IF({measured_count}=1,SUM({value:row}),"")', "lof"
+_POSITION = 'IF({measured_count}=1,SUM({value:row}),"")'
+POSITION = MatrixStep(
+    "position", "Value x", Shape.POINT, _POSITION, lambda m: on_the_line(m, np.copy), needs=("lof",)
 )
 COPIES = of_position("copies", "Rows at x", f"SUM(IF({_ALL}={_X},1,0))", copies)
 GAP_BELOW = of_position("gap_below", "Gap below, per row", _GAP_BELOW, gaps_below)
@@ -91,19 +96,16 @@ TYPICAL_PATH = MatrixStep(
     lambda m: isolation.typical_path(scaling.GROUP_SIZE.values(m)),
     needs=("group_size",),
 )
-STORED_ISOLATION: MatrixStep = given(
-    "stored_isolation",
-    "Isolation Forest, as written",
-    Shape.POINT,
-    lambda m: padded(m.stored_isolation, m.length),
-)
+STORED_ISOLATION = given("stored_isolation", "Isolation Forest, as written", Shape.POINT, stored_scores)
 _UNLESS_STALE = 'IF(OR({data_edited}=1,{stored_isolation}=""),"",{stored_isolation})'
+_SCORE = f"IF({{measured_count}}=1,2^(-{{path}}/{{typical_path}}),{_UNLESS_STALE})"
 ISOLATION = MatrixStep(
-    "isolation", "Isolation Forest", Shape.POINT, None, isolation_scores, style="score"
-).written(f"IF({{measured_count}}=1,2^(-{{path}}/{{typical_path}}),{_UNLESS_STALE})", "lof")
+    "isolation", "Isolation Forest", Shape.POINT, _SCORE, isolation_scores, needs=("lof",), style="score"
+)
+_NOTE = f'IF({{measured_count}}=1,"{EXACT}",IF({{data_edited}}=1,"{STALE}","{STORED}"))'
 ISOLATION_NOTE = MatrixStep(
-    "isolation_note", ISOLATION.title, Shape.ONE, None, isolation_note, style="caption"
-).written(f'IF({{measured_count}}=1,"{EXACT}",IF({{data_edited}}=1,"{STALE}","{STORED}"))', "headline")
+    "isolation_note", ISOLATION.title, Shape.ONE, _NOTE, isolation_note, needs=("headline",), style="caption"
+)
 COMPARED_K_DISTANCE = MatrixStep(
     "compared_k_distance",
     "k-distance",
@@ -129,21 +131,16 @@ def top_pick(method: Method, rank: MatrixStep) -> tuple[MatrixStep, ...]:
     """The number, label and charted value of the point that a method ranks first."""
     top, match = f"{method.key}_top", f'IFERROR(MATCH(1,{{{rank.name}:all}},0),"")'
 
-    def its(name: str, title: str, formula: str, values: Callable[[MatrixModel], Array]) -> MatrixStep:
-        step = MatrixStep(
-            f"{top}_{name}", title, Shape.ONE, None, lambda m: pick(values(m), first_by(m, rank))
-        )
-        return step.written(formula % f"{{{top}}}", top)
+    def its(name: str, title: str, lookup: str, values: Callable[[MatrixModel], Array]) -> MatrixStep:
+        def of_top(m: MatrixModel) -> Array:
+            return pick(values(m), first_by(m, rank))
+
+        return MatrixStep(f"{top}_{name}", title, Shape.ONE, lookup % f"{{{top}}}", of_top, needs=(top,))
 
     return (
         MatrixStep(top, f"No. first by {method.name}", Shape.ONE, match, lambda m: first_by(m, rank)),
         its("label", "Puts first", "INDEX({label:all},%s)", lambda m: m.labels),
-        its(
-            "value",
-            "Value",
-            "INDEX({value:all},%s,{across_column})",
-            lambda m: ranked_list.charted_values(m, 0),
-        ),
+        its("value", "Value", "INDEX({value:all},%s,{across_column})", lambda m: charted_values(m, 0)),
     )
 
 
@@ -163,17 +160,16 @@ def plotted(rank: MatrixStep) -> MatrixStep:
 
 
 TOP_PICKS, PLOTTED_RANKS = tuple(map(top_pick, METHODS, RANKS)), tuple(map(plotted, RANKS))
+_AGREED = "IFERROR(MATCH(1," + "*".join(f"({{{rank.name}:all}}=1)" for rank in RANKS) + ',0),"")'
 AGREED = MatrixStep(
-    "agreed", "No. first by every method", Shape.ONE, None, lambda m: first_by(m, *RANKS)
-).written("IFERROR(MATCH(1," + "*".join(f"({{{rank.name}:all}}=1)" for rank in RANKS) + ',0),"")', array=True)
+    "agreed", "No. first by every method", Shape.ONE, _AGREED, lambda m: first_by(m, *RANKS), array=True
+)
 _AGREE = AGREE % '"&INDEX({label:all},{agreed})&"'
 _PICKS = tuple(f'"&{{{method.key}_top_label}}&"' for method in METHODS)
-_UNLESS_AGREED = {
-    '{isolation_top}=""': f'"{TWO_PICKS % _PICKS[:2]}"',
-    '{agreed}=""': f'"{DISAGREE % _PICKS}"',
-}
-VERDICT = MatrixStep("verdict", "Verdict", Shape.ONE, None, verdict, style="conclusion").written(
-    first_of(_UNLESS_AGREED, f'"{_AGREE}"'), "lof_top"
+_TWO_PICKS, _DISAGREE = TWO_PICKS % _PICKS[:2], DISAGREE % _PICKS
+_VERDICT = first_of({'{isolation_top}=""': f'"{_TWO_PICKS}"', '{agreed}=""': f'"{_DISAGREE}"'}, f'"{_AGREE}"')
+VERDICT = MatrixStep(
+    "verdict", "Verdict", Shape.ONE, _VERDICT, verdict, needs=("lof_top",), style="conclusion"
 )
 
 
@@ -196,7 +192,7 @@ def compare_sheet(m: MatrixModel) -> Sheet:
     sheet.place(VERDICT, FIRST_ROW, 0)
     longest = len(DISAGREE) + 3 * int(compose.label_width(m))
     sheet.heights[FIRST_ROW] = compose.text_height(longest, compose.width_of(sheet, 0, last))
-    sheet.place(ranked_list.ACROSS_TITLE, FIRST_ROW + 1, PICK_COLUMN + 1, linked=True)
+    sheet.place(ACROSS_TITLE, FIRST_ROW + 1, PICK_COLUMN + 1, linked=True)
     for row, (method, (_, name, value)) in enumerate(zip(METHODS, TOP_PICKS, strict=True), FIRST_ROW + 2):
         sheet.write(row, 0, method.name, "label")
         sheet.place(name, row, PICK_COLUMN)

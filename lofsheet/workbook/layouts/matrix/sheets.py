@@ -8,9 +8,8 @@ from lofsheet.workbook.layouts.full.summary import summary_sheet
 from lofsheet.workbook.layouts.matrix import checks, sorting
 from lofsheet.workbook.layouts.matrix.model import MatrixModel
 from lofsheet.workbook.model import AUTO_K, Model
-from lofsheet.workbook.sheet import Sheet
+from lofsheet.workbook.sheet import FIRST_ROW, Sheet
 from lofsheet.workbook.sheets import compose
-from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.step import Step
 from lofsheet.workbook.steps import inputs, labels, lof
 

@@ -18,9 +18,8 @@ from lofsheet.workbook.layouts.neighbors import steps
 from lofsheet.workbook.layouts.neighbors.steps import NeighborsModel
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.reading import BadInput, InputCells
-from lofsheet.workbook.sheet import Sheet
+from lofsheet.workbook.sheet import FIRST_ROW, Sheet
 from lofsheet.workbook.sheets import compose
-from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.sheets.preparation import preparation_sheets
 from lofsheet.workbook.sheets.workings import with_workings
 from lofsheet.workbook.step import Step, catalog

@@ -12,7 +12,7 @@ from lofsheet.workbook.layouts.full import data, explain, ranked_list
 from lofsheet.workbook.layouts.full.calculation import unless_infinite
 from lofsheet.workbook.layouts.full.model import FullModel
 from lofsheet.workbook.model import Model, no_numbers
-from lofsheet.workbook.pairs import ListedPairs, Pairs
+from lofsheet.workbook.pairs import Pairs, listed_pairs
 from lofsheet.workbook.shapes import Positions, Shape
 from lofsheet.workbook.step import Step, given, selected
 from lofsheet.workbook.steps import inputs, lof, status
@@ -31,7 +31,7 @@ class NeighborsModel(FullModel):
 
     @cached_property
     def pairs(self) -> Pairs:
-        return ListedPairs(self.length, self.result.groups, self.saved_lists)
+        return listed_pairs(self.length, self.result.groups, self.saved_lists)
 
     @cached_property
     def added_error(self) -> float:

@@ -13,9 +13,8 @@ from lofsheet.wording import count
 from lofsheet.workbook import theme
 from lofsheet.workbook.layouts.values.model import ReportModel, ReportStep
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.sheet import Chart, Sheet, StoredSeries
+from lofsheet.workbook.sheet import FIRST_ROW, Chart, Sheet, StoredSeries
 from lofsheet.workbook.sheets import compose
-from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.step import given
 from lofsheet.xlsx.addresses import Area
 

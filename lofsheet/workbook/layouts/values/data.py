@@ -7,9 +7,8 @@ from lofsheet.tables.table import AS_WRITTEN, WHY
 from lofsheet.workbook.layouts.values.model import ReportModel, ReportStep, UserColumn
 from lofsheet.workbook.model import Model, padded
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.sheet import Sheet
+from lofsheet.workbook.sheet import FIRST_ROW, Sheet
 from lofsheet.workbook.sheets import compose
-from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.step import given
 from lofsheet.workbook.steps import inputs, lof, ranking, status
 from lofsheet.xlsx.addresses import MOST_ROWS, Area

@@ -11,9 +11,8 @@ from lofsheet.core.steps import reachability
 from lofsheet.wording import count, label
 from lofsheet.workbook.layouts.values.model import ReportModel, ReportStep
 from lofsheet.workbook.shapes import Shape
-from lofsheet.workbook.sheet import Sheet
+from lofsheet.workbook.sheet import FIRST_ROW, Sheet
 from lofsheet.workbook.sheets import compose
-from lofsheet.workbook.sheets.compose import FIRST_ROW
 from lofsheet.workbook.step import Template, given, selected
 from lofsheet.workbook.steps import lof
 

@@ -63,17 +63,12 @@ def inputs_of(result: Result) -> Inputs:
         return inputs
     if inputs.grouping and table.groups:
         known = {fold(group.name or ""): group.name for group in earlier.groups}
-        labels = np.array(
-            [name and known.get(fold(name), name) for name in table.groups.values], dtype=object
-        )
+        labels = [name and known.get(fold(name), name) for name in table.groups.values]
         # A group that the reference could not score is as good as missing. Its place only needs a name of its own.
         places = enumerate(inputs.grouping.names.tolist(), 1)
-        names = np.array(
-            [name if name in known.values() else f"\N{EN DASH} {at}" for at, name in places], object
-        )
-        inputs = replace(
-            inputs, grouping=replace(inputs.grouping, labels=labels, names=names, heading=table.groups.name)
-        )
+        names = [name if name in known.values() else f"\N{EN DASH} {at}" for at, name in places]
+        grouping = replace(inputs.grouping, labels=np.array(labels, object), names=np.array(names, object))
+        inputs = replace(inputs, grouping=replace(grouping, heading=table.groups.name))
     return replace(inputs, points=table.points, ids=table.ids.values)
 
 

@@ -15,7 +15,7 @@ from lofsheet.tables.table import Column
 from lofsheet.workbook.model import Inputs, Model, no_numbers, no_texts
 from lofsheet.workbook.pairs import saved_order
 from lofsheet.workbook.shapes import Span
-from lofsheet.workbook.sheets.compose import FIRST_ROW
+from lofsheet.workbook.sheet import FIRST_ROW
 from lofsheet.workbook.step import Step
 
 Role = Literal["measured", "watched", "column"]
