@@ -27,8 +27,10 @@ def save_workbook(
     """`Result.to_excel`."""
     check_workbook_path(path)
     with replacing(path, force=force, inputs=result.files) as draft:
-        # A spreadsheet takes 0.1 + 0.2 for 0.3, so the stored values must too.
-        if (points := merge_rounding_noise(result.table.points)) is not result.table.points:
+        # A spreadsheet takes 0.1 + 0.2 for 0.3, so the stored values must too. Against a reference, the rows are
+        # not compared with each other.
+        points = merge_rounding_noise(result.table.points)
+        if points is not result.table.points and result.reference is None:
             result = analyze_table(replace(result.table, points=points), result.settings)
         write_workbook(result, draft, wanted, spare_rows)
     return Path(path)

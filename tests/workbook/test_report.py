@@ -330,3 +330,12 @@ def test_a_range_of_k_keeps_each_rows_highest_score(tmp_path, engine, options):
 def test_what_a_range_of_k_stores_is_verified(tmp_path, name):
     path = lofsheet.analyze(clumped(0), k=range(5, 31)).to_excel(tmp_path / "a.xlsx")
     assert not lofsheet.verify(Editor(path).put(0, 0, 17, name).save()).ok
+
+
+def test_a_filled_value_that_nearly_repeats_another_keeps_the_reference(tmp_path):
+    old = pd.DataFrame({"x": [0.1, 0.2, 0.1, 0.2, 0.05, 0.3], "y": [1, 2, 3, 4, 5, 6]})
+    new = pd.DataFrame({"x": [0.15, np.nan, 0.1, 0.2, 9], "y": [1, 2, 3, 4, 5.5]})
+    result = lofsheet.analyze(new, reference=old, k=2, columns=["x", "y"], missing="median")
+    assert result.table.points[1, 0] == (0.1 + 0.2) / 2 != 0.15
+    outcome = lofsheet.verify(result.to_excel(tmp_path / "a.xlsx"))
+    assert outcome.values["lof"] == pytest.approx(result.scores)
