@@ -1,8 +1,10 @@
 """Spreadsheet engines. Each recalculates every formula, whatever values the file has stored."""
 
+import math
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -16,13 +18,14 @@ from lofsheet.arrays import Array
 from lofsheet.core.checks import check_option
 from lofsheet.errors import InputError, is_panic
 from lofsheet.settings import EngineName
+from lofsheet.workbook.layout import MOST_FILLED_CELLS
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.extents import whole_rows
 from lofsheet.xlsx.parts import with_true_blanks
 from lofsheet.xlsx.values import CellReader, SavedValues
 
-MOST_CELLS = 10_000_000
-"""An engine holds every cell, at about 300 bytes each."""
+BYTES_PER_CELL = 300
+"""An engine holds every cell."""
 LIBREOFFICE_SECONDS = 1800
 # LibreOffice trusts a file's stored values unless its profile says otherwise.
 ALWAYS_RECALCULATE = """<?xml version="1.0" encoding="UTF-8"?>
@@ -101,17 +104,27 @@ def resave_with_libreoffice(paths: Sequence[Path], folder: Path, kind: str = "xl
     return saved
 
 
+def installed_memory() -> float:
+    """In bytes. Windows does not say."""
+    if sys.platform == "win32":
+        return math.inf
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+
+
 def check_cell_count(path: Path) -> None:
-    cells = 0
     with zipfile.ZipFile(path) as archive:
-        for part in filter(lambda name: name.startswith("xl/worksheets/"), archive.namelist()):
-            with archive.open(part) as stream:
-                for rows in whole_rows(stream):
-                    if (cells := cells + rows.count(b"</c>")) > MOST_CELLS:
-                        raise InputError(
-                            f"{path.name} is too large to recalculate: the limit is {MOST_CELLS:,} filled cells. "
-                            "Build and verify a workbook of fewer rows or columns."
-                        )
+        sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
+        cells = sum(rows.count(b"</c>") for name in sheets for rows in whole_rows(archive.open(name)))
+    if cells > MOST_FILLED_CELLS:
+        raise InputError(
+            f"{path.name} is too large to recalculate: the limit is {MOST_FILLED_CELLS:,} filled cells. "
+            "Build and verify a workbook of fewer rows or columns."
+        )
+    if cells * BYTES_PER_CELL > installed_memory():
+        raise InputError(
+            f"Recalculating {path.name} takes about {cells * BYTES_PER_CELL / 1e9:.0f} GB of memory, which is more "
+            "than this computer has. Verify it on a larger one."
+        )
 
 
 @contextmanager

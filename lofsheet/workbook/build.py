@@ -14,7 +14,7 @@ from lofsheet.tables.table import ASKED
 from lofsheet.wording import amount, count, k_text, label
 from lofsheet.workbook.arrangement import is_prepared
 from lofsheet.workbook.layout import Extras, Layout
-from lofsheet.workbook.layouts import check_scores, layout_for
+from lofsheet.workbook.layouts import check_scores, layout_for, refuse
 from lofsheet.workbook.model import AUTO_K, Inputs
 from lofsheet.workbook.plan import Plan
 from lofsheet.workbook.sheets.source import k_range_sheet, source_sheet
@@ -57,6 +57,7 @@ def plan_workbook(
     against = f", against {result.reference.table.source.name}" if result.reference else ""
     title = f"Outliers in {result.table.source.name}{against}"
     plan = layout.plan(shown, Extras(title, remarks(result, shown), appendices), spare_rows)
+    refuse(layout, layout.plan_refusal(plan))
     kept = wanted if wanted != "auto" else result.table.saved.layout
     return layout, replace(plan, properties=asked_for(result, plan.model.inputs) | {f"{ASKED}layout": kept})
 

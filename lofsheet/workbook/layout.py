@@ -15,6 +15,8 @@ from lofsheet.workbook.sheet import Sheet
 MOST_COLUMNS, MOST_FORMULA_COLUMNS = 16_000, 1_000
 MOST_CELLS = 15_000_000
 """Of the user's data, or of neighbor lists. It keeps each sheet's XML well under the 2 GB that a plain zip holds."""
+MOST_FILLED_CELLS = 40_000_000
+"""In a whole workbook. `build` writes no more, and `verify` takes that many."""
 LARGEST = 1e100
 """Squares of larger numbers come close to overflowing."""
 
@@ -72,6 +74,12 @@ class Layout(ABC):
     def scores_refusal(self, result: Result) -> str | None:
         """Why a scored table does not fit."""
         return None
+
+    def plan_refusal(self, plan: Plan) -> str | None:
+        """Why the whole workbook, with its copies and steps, is too large."""
+        cells = plan.cell_count()
+        too_many = f"would have {cells:,} cells for this table, and the limit is {MOST_FILLED_CELLS:,}"
+        return too_many if cells > MOST_FILLED_CELLS else None
 
     def most_spare_rows(self, rows: int, groups: int = 1) -> int:
         """How many empty lines each group can have."""

@@ -1,5 +1,6 @@
 """A whole workbook as a description: its sheets, and where each step can be found."""
 
+import math
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -103,6 +104,15 @@ class Plan:
 
     def area(self, placed: Placed) -> Area:
         return Area(placed.sheet, placed.top, placed.left, *self.size(placed))
+
+    def cell_count(self) -> int:
+        """The most cells that writing it can fill."""
+        cells = sum(each.values.size for sheet in self.sheets for each in sheet.constants)
+        for placed in self.placed:
+            if placed.worked != 0:
+                is_pairs = placed.step.shape is Shape.PAIR
+                cells += int(self.model.pairs.count.sum()) if is_pairs else math.prod(self.size(placed))
+        return cells
 
     def is_named(self, placed: Placed) -> bool:
         return self.named is None or (placed.step.name in self.named and not placed.linked)

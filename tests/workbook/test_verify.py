@@ -12,11 +12,13 @@ import lofsheet
 from lofsheet.core.fit import Steps
 from lofsheet.verification import engines
 from lofsheet.verification.engines import resave_with_libreoffice
+from lofsheet.workbook import layout
+from lofsheet.workbook.build import plan_workbook
 from lofsheet.workbook.examples import write_example
 from lofsheet.workbook.layouts import matrix
 from lofsheet.workbook.versions import FORMAT_VERSION
 from tests.spreadsheets import Editor, Shown, poison, rewrite_sheets
-from tests.workbook.conftest import KINDS, POINTS
+from tests.workbook.conftest import CLAIMS, KINDS, POINTS
 
 
 def test_both_engines_really_recalculate(book, engine):
@@ -231,9 +233,29 @@ def test_a_workbook_of_too_many_cells_is_refused_before_an_engine_loads_it(book,
     cells = sum(
         cell.value is not None for sheet in openpyxl.load_workbook(path) for row in sheet for cell in row
     )
-    monkeypatch.setattr(engines, "MOST_CELLS", cells * 2)
+    monkeypatch.setattr(engines, "MOST_FILLED_CELLS", cells * 2)
     assert lofsheet.verify(path).ok
-    monkeypatch.setattr(engines, "MOST_CELLS", cells // 2)
+    monkeypatch.setattr(engines, "MOST_FILLED_CELLS", cells // 2)
     monkeypatch.delattr(engines, "IronCalc")
     with pytest.raises(lofsheet.InputError, match=f"the limit is {cells // 2:,} filled cells"):
         lofsheet.verify(path)
+
+
+@pytest.mark.parametrize("kind", ["lesson", "matrix", "neighbors", "values"])
+def test_build_writes_no_more_cells_than_verify_takes(tmp_path, monkeypatch, kind):
+    assert engines.MOST_FILLED_CELLS == layout.MOST_FILLED_CELLS
+    result = lofsheet.analyze(CLAIMS)
+    cells = plan_workbook(result, kind)[1].cell_count()
+    for module in (layout, engines):
+        monkeypatch.setattr(module, "MOST_FILLED_CELLS", cells)
+    assert lofsheet.verify(result.to_excel(tmp_path / "a.xlsx", layout=kind)).ok
+    monkeypatch.setattr(layout, "MOST_FILLED_CELLS", cells - 1)
+    with pytest.raises(lofsheet.InputError, match=f"would have {cells:,} cells"):
+        result.to_excel(tmp_path / "b.xlsx", layout=kind)
+
+
+def test_a_workbook_that_would_not_fit_in_memory_is_refused(book, monkeypatch):
+    monkeypatch.setattr(engines, "installed_memory", lambda: 100 * engines.BYTES_PER_CELL)
+    monkeypatch.delattr(engines, "IronCalc")
+    with pytest.raises(lofsheet.InputError, match="more than this computer has"):
+        lofsheet.verify(book())
