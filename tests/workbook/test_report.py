@@ -7,6 +7,7 @@ from openxml_audit import OpenXmlValidator
 import lofsheet
 from lofsheet.analysis.notes import headline
 from lofsheet.cli.listings import top_scores
+from lofsheet.workbook.layouts.values import ReportLayout
 from tests.spreadsheets import Editor, Shown
 from tests.workbook.lint import workbook_faults
 from tests.workbook.payments import DATE, HEADINGS, MONEY, ODD, payments, save_payments, table_on
@@ -339,3 +340,13 @@ def test_a_filled_value_that_nearly_repeats_another_keeps_the_reference(tmp_path
     assert result.table.points[1, 0] == (0.1 + 0.2) / 2 != 0.15
     outcome = lofsheet.verify(result.to_excel(tmp_path / "a.xlsx"))
     assert outcome.values["lof"] == pytest.approx(result.scores)
+
+
+def test_a_reference_that_no_sheet_can_hold_is_refused(tmp_path, monkeypatch):
+    old = pd.DataFrame({"x": np.random.default_rng(0).random(30)})
+    result = lofsheet.analyze(old[:5], reference=old)
+    with pytest.raises(lofsheet.InputError, match="Try --layout values"):
+        result.to_excel(tmp_path / "a.xlsx", layout="lesson")
+    monkeypatch.setattr(ReportLayout, "most_rows", 29)
+    with pytest.raises(lofsheet.InputError, match="at most 29 rows, and the reference has 30"):
+        result.to_excel(tmp_path / "a.xlsx")

@@ -35,14 +35,11 @@ def layout_for(
     by_size = [layout for layout, rows in AUTO_ROWS.items() if len(table.rows) <= rows]
     earlier = [LAYOUTS[name] for name in get_args(LayoutName)[1:] if name == table.saved.layout]
     *better, last = [*earlier, *by_size] if wanted == "auto" else [LAYOUTS[wanted]]
-
-    def refusal(layout: Layout) -> str | None:
-        if has_reference and not layout.takes_reference:
-            return "cannot score against a reference"
-        return layout.table_refusal(table)
-
-    layout = next((each for each in better if not refusal(each)), last)
-    refuse(layout, refusal(layout))
+    if has_reference and not last.takes_reference:
+        raise InputError(f"The {last.name} layout cannot score against a reference. Try --layout values.")
+    suitable = (each for each in better if each.takes_reference or not has_reference)
+    layout = next((each for each in suitable if not each.table_refusal(table)), last)
+    refuse(layout, layout.table_refusal(table))
     check_spare_rows(layout, spare_rows, len(table.rows))
     return layout
 

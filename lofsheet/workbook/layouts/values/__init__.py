@@ -29,6 +29,10 @@ class ReportLayout(Layout):
     takes_reference = takes_k_range = True
     remedy = "Use lofsheet score to write a CSV file."
 
+    def scores_refusal(self, result: Result) -> str | None:
+        why = self.table_refusal(result.reference.table) if result.reference else None
+        return why and f"keeps the reference too. It {why.replace('this table', 'the reference')}"
+
     def plan(self, result: Result, extras: Extras, spare_rows: int | None) -> Plan:
         m, sets = model_of(result), duplicate_sets(result)
         sheets = [appendices.duplicates_sheet(m, sets)] if sets else []
