@@ -12,7 +12,7 @@ from lofsheet.wording import INFINITE, label
 from lofsheet.workbook.formulas import formula_of
 from lofsheet.workbook.plan import Plan, defined_name, lookup
 from lofsheet.workbook.sheet import Placed
-from lofsheet.workbook.versions import NEW_IN_FORMAT_2, format_1_layout
+from lofsheet.workbook.versions import NEW_IN_FORMAT_2, REWORDED, format_1_layout
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.names import Names
 from lofsheet.xlsx.values import CellReader, FormulaCells, as_numbers
@@ -132,8 +132,13 @@ def agreement(found: Array, expected: Array, slack: Floats, tolerance: float) ->
 
 
 def as_text(value: object) -> str:
-    """Text, less what engines and readers disagree on: TRUE, a number's last digits, an escaped underscore."""
+    """Text, less what engines and readers disagree on: TRUE, a number's last digits, an escaped underscore.
+
+    An earlier wording counts as today's.
+    """
     text = label(value).replace("x005F_", "").replace("True", "TRUE").replace("False", "FALSE")
+    for old, new in REWORDED.items():
+        text = text.replace(old, new)
     return LAST_DIGITS.sub(r"\1", text)
 
 

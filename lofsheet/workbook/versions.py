@@ -12,6 +12,8 @@ LAYOUT_CELL = "layout"
 """A cell, since a spreadsheet program may drop the document's properties. Format 1 has none."""
 NEW_IN_FORMAT_2 = ("median", "differing", "robust", "record_ids", "record_group", "record_values")
 """The steps that format 1 does without."""
+REWORDED = {"scikit-learn (100 trees, seed 0)": "100 random trees"}
+"""Words in the formulas of stored workbooks, and what today's formulas say in their place."""
 
 
 def read_names(path: Path) -> Names:
