@@ -102,6 +102,5 @@ def at_one_k(result: Result) -> Result:
     if not result.k_range:
         return result
     k = int(result.best_k[result.order[0]])
-    return replace(
-        result, settings=replace(result.settings, k=k), groups=[group.at(k) for group in result.groups]
-    )
+    groups = [group.at(k) for group in result.groups]
+    return replace(result, settings=replace(result.settings, k=k), groups=groups)

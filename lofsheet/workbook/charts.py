@@ -37,11 +37,8 @@ def scatter(plan: Plan, chart: Chart) -> Scatter:
 
     def series(each: Series | StoredSeries | LabelledPoint) -> Options:
         if isinstance(each, LabelledPoint):
-            name, x, y = (
-                source(each.label, row=each.row),
-                source(*each.x, each.row),
-                source(*each.y, each.row),
-            )
+            name = source(each.label, row=each.row)
+            x, y = source(*each.x, each.row), source(*each.y, each.row)
             return {"name": name, "categories": x, "values": y, **theme.LABELLED_POINT}
         if isinstance(each, Series):
             x, y = source(each.x), source(each.y)

@@ -82,9 +82,8 @@ def plan_example(name: str, wanted: LayoutName = "auto") -> Plan:
     if name in EXAMPLES:
         example, result = EXAMPLES[name], EXAMPLES[name].result(name)
         extras = Extras(f"Local Outlier Factor: {name}", {"": example.about, **example.remarks})
-        return layout_for(result.table, "lesson" if wanted == "auto" else wanted, None).plan(
-            result, extras, None
-        )
+        layout = layout_for(result.table, "lesson" if wanted == "auto" else wanted, None)
+        return layout.plan(result, extras, None)
     if wanted not in ("auto", MatrixLayout.name if name == BLANK else None):
         raise InputError(f"The example {name} has only one layout. Leave out --layout.")
     if name == BLANK:

@@ -14,7 +14,7 @@ from lofsheet.workbook.sheet import Sheet
 
 MOST_COLUMNS, MOST_FORMULA_COLUMNS = 16_000, 1_000
 MOST_CELLS = 15_000_000
-"""Of the user's data, or of neighbor lists. It keeps each sheet's XML well under the 2 GB that a plain zip holds."""
+"""Of the user's data. It keeps each sheet's XML well under the 2 GB that a plain zip holds."""
 MOST_FILLED_CELLS = 40_000_000
 """In a whole workbook. `build` writes no more, and `verify` takes that many."""
 LARGEST = 1e100

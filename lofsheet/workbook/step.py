@@ -1,4 +1,4 @@
-"""The description of one step: its name, caption, formula and values, with no address in it.
+"""The description of one step: its name, title, formula and values, with no address in it.
 
 A formula names other steps in braces, and the plan turns each name into an address:
 

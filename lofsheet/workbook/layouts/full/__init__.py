@@ -4,11 +4,12 @@ Each module holds the steps of some sheets, and then the sheets. A step without 
 the layout gives it one.
 """
 
-from lofsheet.workbook.layouts.full import calculation, data, explain, model, ranked_list, scaling, summary
+from lofsheet.workbook.layouts.full import calculation, data, explain, model, ranked_list, scaling
 from lofsheet.workbook.sheets import preparation
 from lofsheet.workbook.steps import inputs, labels, lof, ranking, status
 
 SHARED_STEPS = (
     *(inputs, labels, lof, ranking, status, preparation),
-    *(model, data, scaling, calculation, ranked_list, summary, explain),
+    *(model, data, scaling, calculation, ranked_list, explain),
 )
+"""The modules whose steps make up a layout's `catalog`, before its own."""

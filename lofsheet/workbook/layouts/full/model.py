@@ -45,13 +45,13 @@ class FullModel(Model):
     def of(cls, rows: Arrangement, most_reasons: int | None = None) -> Self:
         result, table, on_lines = rows.result, rows.result.table, rows.result_on_lines()
         top, explained = on_lines.order[0], rows.lines[on_lines.order[:most_reasons]].astype(np.intp) - 1
-        charted = [table.measured[each] for each in telling_columns(result)] if table.measured[2:] else None
+        charted = telling_columns(result) if len(table.measured) > 2 else ()
         return cls(
             rows.inputs,
             on_lines,
             notes=rows.on_lines(by_row({**table.filled, **table.gaps}, len(result))),
             reasons=reasons(result, explained)[explained],
-            chart_columns=charted or (None, None),
+            chart_columns=[table.measured[each] for each in charted] or (None, None),
             pick=entry(top + 1, label(rows.inputs.ids[top]) or f"#{top + 1}"),
             fills=[replace(each, values=rows.on_lines(each.values)) for each in fill_columns(table)],
         )

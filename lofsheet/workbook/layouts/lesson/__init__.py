@@ -1,7 +1,7 @@
 """The `lesson` layout: a small table in the formulas that a teacher would type, with nothing hidden."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -96,47 +96,47 @@ class LessonLayout(Layout):
             raise BadInput("there are too few different points for k")
         if len(names - {""}) < worked or model.picked is None:
             raise BadInput("the points' names are missing or repeated")
-        return self.lay_out(model, Extras(), [], [])
+        return self.lay_out(model, Extras())
 
     def lay_out(
-        self, m: LessonModel, extras: Extras, beside: Sequence[Column], charted: Sequence[int]
+        self, m: LessonModel, extras: Extras, beside: Sequence[Column] = (), charted: Sequence[int] = ()
     ) -> Plan:
-        first = LessonPage(m, Sheet("Data", grid=False))
+        first = LessonPage(
+            m, Sheet("Data", grid=False), extras.title, data.CAPTION, extras.remarks.get("", "")
+        )
         data.data_page(first, extras.remarks, beside)
-        pages = [(first, extras.title, data.CAPTION)]
-        for name, title, caption, fill in later_pages(m):
-            page = LessonPage(m, Sheet(name, grid=False), remarks=[*filter(None, [extras.remarks.get(name)])])
-            fill(page)
-            pages.append((page, title, caption))
+        pages = [first, *later_pages(m, extras.remarks)]
         # A print area is a defined name, and the lesson keeps those few.
-        appendices = [replace(sheet, print_to=None) for sheet in extras.appendices]
-        sheets = [*(page.sheet for page, _, _ in pages), *appendices]
+        sheets = [page.sheet for page in pages] + [replace(each, print_to=None) for each in extras.appendices]
         aliases = {} if m.is_scaled else {"scaled": "points"}
         plan = Plan(m, sheets, aliases=aliases, areas=data.watched_area(first), named=NAMED)
-        for page, title, caption in pages:
-            page.finish(plan, title, caption)
+        for page in pages:
+            page.finish(plan)
         data.add_fixed_settings(first, inputs.layout_cell(self.name), extras.remarks)
         if charted:
             data.add_charts(first, charted)
-        return replace(plan)
+        return replace(plan)  # a new one, which also knows the blocks that were just added
 
 
-def later_pages(m: LessonModel) -> list[tuple[str, str, str, Callable[[LessonPage], None]]]:
-    """Each one's name, title, caption and contents."""
-    steps = [
+def later_pages(m: LessonModel, remarks: Mapping[str, str]) -> Iterator[LessonPage]:
+    def page(name: str, title: str, caption: str, fill: Callable[[LessonPage], None]) -> LessonPage:
+        fill(made := LessonPage(m, Sheet(name, grid=False), title, caption, remarks.get(name, "")))
+        return made
+
+    if m.is_scaled:
+        yield page("Scaled", "Scaled data", SCALED, calculation.scaled)
+    for name, step, key, fill in (
         ("Distances", captions.DISTANCE, "", calculation.distances),
         ("k-Distance", captions.K_DISTANCE, "", calculation.k_distance),
         ("Neighbors", captions.NEIGHBORS, WHO_IS_A_NEIGHBOR[m.inputs.rule], calculation.neighbors),
         ("Reachability", captions.REACHABILITY, SHADING, calculation.reachability),
         ("LRD", captions.LRD, "", calculation.lrd),
         ("LOF", captions.LOF, "", calculation.outlier_factor),
-    ]
-    return [
-        *[("Scaled", "Scaled data", SCALED, calculation.scaled)] * m.is_scaled,
-        *((name, step.title, f"{step.meaning} {key}".strip(), fill) for name, step, key, fill in steps),
-        ("Explain", "One point, spelled out", explain.CAPTION, explain.explain),
-        *[("Compare", "Three definitions of an outlier", COMPARISON, compare.compare)] * (m.width == 1),
-    ]
+    ):
+        yield page(name, step.title, f"{step.meaning} {key}".strip(), fill)
+    yield page("Explain", "One point, spelled out", explain.CAPTION, explain.explain)
+    if m.width == 1:
+        yield page("Compare", "Three definitions of an outlier", COMPARISON, compare.compare)
 
 
 def with_labels_around_points(cells: InputCells) -> InputCells:
@@ -144,10 +144,8 @@ def with_labels_around_points(cells: InputCells) -> InputCells:
     points = cells.area(inputs.POINTS)
     if not points.top or not points.left:
         raise DeletedCells(defined_name(inputs.ID_HEADING))
-    ids, headers = (
-        replace(points, left=points.left - 1, width=1),
-        replace(points, top=points.top - 1, height=1),
-    )
+    ids = replace(points, left=points.left - 1, width=1)
+    headers = replace(points, top=points.top - 1, height=1)
     return cells.renamed({inputs.IDS: ids, inputs.HEADERS: headers})
 
 
@@ -170,9 +168,8 @@ def model_of(result: Result) -> LessonModel:
     named = has_plain_names(table.ids.values[rows])
     ids = table.ids.values[rows] if named else np.array([*map(letter, range(len(rows)))], dtype=object)
     points, headers = table.points[rows][:, columns], np.array(table.measured, dtype=object)[columns]
-    rule = (
-        "ties" if result.choices.rule == "distinct" and np.nanmax(result.copies) == 1 else result.choices.rule
-    )
+    rule = result.choices.rule
+    rule = "ties" if rule == "distinct" and np.nanmax(result.copies) == 1 else rule
     settings = group.fit.ks[0], result.settings.metric, result.scale, rule, result.threshold
     chosen = Inputs(points, headers, ids, table.ids.name if named else "Point", *settings)
     return LessonModel(chosen, pick=ids[np.searchsorted(rows, result.order[0])], floor=group.floor)

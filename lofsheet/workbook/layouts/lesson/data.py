@@ -95,14 +95,11 @@ def data_page(page: LessonPage, remarks: Mapping[str, str], beside: Sequence[Col
         page.column(TAG, left + 3, "The point's label on the chart.")
     compose.add_columns(sheet, top, beside)
     page.bottom += WATCHED_ROWS - 1  # whatever comes next leaves one more
-    page.remarks += filter(None, [remarks.get("")])
 
     row = STRIP_ROW - 1
     sheet.highlight(page.line(STATUS, row, style="heading"), status.IS_OK, "fine")
-    sheet.merged[row, 1], sheet.heights[row] = (
-        compose.caption_end(sheet, PROSE_WIDTH),
-        3 * compose.LINE_HEIGHT,
-    )
+    sheet.merged[row, 1] = compose.caption_end(sheet, PROSE_WIDTH)
+    sheet.heights[row] = 3 * compose.LINE_HEIGHT
     add_setting(page, inputs.K, STRIP_ROW, "How many neighbors to compare with.", remarks)
     add_setting(page, inputs.THRESHOLD, STRIP_ROW + 1, "A higher LOF marks an outlier.", remarks)
     sheet.validate(inputs.K, compose.whole_k_rule(m))

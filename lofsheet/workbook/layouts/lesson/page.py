@@ -23,7 +23,7 @@ NO_VALUE = "\N{EN DASH}"
 NAME = labels.LABEL.written("{ids}")
 
 
-def coordinate(column: int, *, scaled: bool = False) -> LessonStep:
+def coordinate(column: int, scaled: bool) -> LessonStep:
     """One column of the points, to label them with and to measure between."""
     return LessonStep(
         f"coordinate_{column}",
@@ -42,11 +42,14 @@ class LessonPage:
 
     m: LessonModel
     sheet: Sheet
+    title: str
+    caption: str
+    remark: str = ""
+    """A paragraph for under the tables."""
     scaled_labels: bool = False
     prose_width: int = PROSE_WIDTH
     words: dict[Placed, str] = field(default_factory=dict)
     """What each formula does. One that has no words only copies cells."""
-    remarks: list[str] = field(default_factory=list)
     bottom: int = 0
     """The last row in use."""
 
@@ -63,10 +66,7 @@ class LessonPage:
     @property
     def label_steps(self) -> list[tuple[str, AnyStep]]:
         names, after = labels.column_names(self.m), ", scaled" * self.scaled_labels
-        values = [
-            (names[each] + after, coordinate(each, scaled=self.scaled_labels))
-            for each in self.m.shown_columns
-        ]
+        values = [(names[at] + after, coordinate(at, self.scaled_labels)) for at in self.m.shown_columns]
         return [("Point", NAME), *values]
 
     @property
@@ -132,13 +132,7 @@ class LessonPage:
         self.strip(across(self.brief_label, "Point o"), row, style="header_soft")
 
     def second_table(
-        self,
-        heading: str,
-        step: AnyStep,
-        words: str = "",
-        strip: AnyStep | None = None,
-        *,
-        linked: bool = False,
+        self, heading: str, step: AnyStep, words: str = "", strip: AnyStep | None = None, **look: Any
     ) -> Placed:
         """Another block of pairs, in the same columns as the first."""
         row = self.section(heading)
@@ -147,14 +141,14 @@ class LessonPage:
             row += 1
         self.second_header(row)
         self.put(self.brief_label, row + 1, self.left - 1, style="header_soft")
-        return self.put(step, row + 1, self.left, words, linked=linked)
+        return self.put(step, row + 1, self.left, words, **look)
 
-    def finish(self, plan: Plan, title: str, caption: str) -> None:
+    def finish(self, plan: Plan) -> None:
         """Add the prose. The formulas are printed from the plan, so they cannot differ from the cells'."""
-        compose.entitle(self.sheet, title, caption, self.prose_width)
-        for remark in self.remarks:
+        compose.entitle(self.sheet, self.title, self.caption, self.prose_width)
+        if self.remark:
             self.bottom += 2
-            compose.say(self.sheet, self.bottom, remark, "conclusion", self.prose_width)
+            compose.say(self.sheet, self.bottom, self.remark, "conclusion", self.prose_width)
         self.section(FORMULAS)
         for placed, words in self.words.items():
             self.print_line(plan, placed, "label_bold")

@@ -99,15 +99,12 @@ TOLERANCE = Step(
     Shape.POINT,
     f"{{tie_of_distance}}*{{k_distance}}+MIN({{noise}},{ties.AT_MOST}*{{k_distance}})",
     lambda m: m.tie_tolerance,
-    slack=lambda m: (
-        1.01 * m.noise * (m.noise > ties.AT_MOST * m.result.k_distance)
-    ),  # format 1 has no such bound
+    # Format 1 has no such bound.
+    slack=lambda m: 1.01 * m.noise * (m.noise > ties.AT_MOST * m.result.k_distance),
     needs=("label", "k_distance"),
 )
-LOWER, RADIUS = (
-    edge_of_tie("lower", "A tie starts at", "-"),
-    edge_of_tie("radius", "Neighbors lie within", "+"),
-)
+LOWER = edge_of_tie("lower", "A tie starts at", "-")
+RADIUS = edge_of_tie("radius", "Neighbors lie within", "+")
 LAST_TIED = Step("last_tied", "Ties count up to No.", Shape.POINT, None, last_tied_neighbors).written(
     'IF({rule}="first",SMALL(IF(({distance:row}<={radius})*({number_across:row}<>{number}),'
     "IF({distance:row}<{lower},0,{number_across:row})),{group_k}),MAX({number_across:row}))",

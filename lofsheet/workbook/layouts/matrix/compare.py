@@ -23,7 +23,10 @@ from lofsheet.workbook.steps import lof, ranking
 from lofsheet.workbook.steps.isolation import COMPARISON, copies, typical_path
 from lofsheet.xlsx.cells import NOT_AVAILABLE
 
-STORED = f"With several columns, Isolation Forest is stored from {isolation.TREES} random trees. It does not follow edits."
+STORED = (
+    f"With several columns, Isolation Forest is stored from {isolation.TREES} random trees. "
+    "It does not follow edits."
+)
 STALE = (
     "STALE: with several columns, Isolation Forest cannot follow edits. Run lofsheet compare on this file."
 )

@@ -58,9 +58,8 @@ def distance_formula(m: ReportModel) -> str:
 
 
 def distances(m: ReportModel) -> Floats:
-    return METRICS[m.inputs.metric].between(
-        m.scaled[m.proved[m.lines.owner]], m.pool.scaled[m.lines.neighbor]
-    )
+    own, theirs = m.scaled[m.proved[m.lines.owner]], m.pool.scaled[m.lines.neighbor]
+    return METRICS[m.inputs.metric].between(own, theirs)
 
 
 def distance_step(
@@ -117,16 +116,13 @@ def evidence_sheet(m: ReportModel) -> Sheet:
     is_scaled = m.inputs.scale != "none"
     for prepared in (False, True) if is_scaled else (False,):
         titles = [f"{name}{', prepared' * prepared}" for name in m.inputs.headers]
+        height = compose.header_height(titles, compose.feature_width(m))
         sheet.widen(left, compose.feature_width(m), m.width)
-        for row, rows, of, records in (
-            (FIRST_ROW, "proof", m, m.proved),
-            (top, "neighbor", m.pool, lines.neighbor),
-        ):
+        sheet.place(coordinates("proof", m, m.proved, prepared=prepared), FIRST_ROW + 1, left)
+        sheet.place(coordinates("neighbor", m.pool, lines.neighbor, prepared=prepared), top + 1, left)
+        for row in (FIRST_ROW, top):
             sheet.write_rows(row, left, [titles], "header")
-            sheet.heights[row] = max(
-                sheet.heights[row], compose.header_height(titles, compose.feature_width(m))
-            )
-            sheet.place(coordinates(rows, of, records, prepared=prepared), row + 1, left)
+            sheet.heights[row] = max(sheet.heights[row], height)
         left += m.width
     compose.table(sheet, FIRST_ROW, left, [PROOF_NUMBER])
     compose.table(sheet, top, left, [NEIGHBOR_NUMBER])

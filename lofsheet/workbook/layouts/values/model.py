@@ -112,16 +112,15 @@ class ReportModel(Model):
 
     @cached_property
     def lines(self) -> EvidenceLines:
-        each_finding = []
+        by_finding = []
         for owner, record in enumerate(self.proved.tolist()):
             group, member = locate(self.result, record)
             own = group.steps_of(member)
-            (_, rows, copies, _), theirs = own.lists([member]), group.reference.at(own.k)
+            lists, theirs = own.lists([member]), group.reference.at(own.k)
+            rows, owners = lists.rows, np.full(len(lists.rows), owner)
             neighbors = self.pool.members[self.grouping.labels[record]][rows]
-            each_finding.append(
-                (np.full(len(rows), owner), neighbors, copies, theirs.least_reach[rows], theirs.lrd[rows])
-            )
-        found = EvidenceLines(*map(np.concatenate, zip(*each_finding, strict=True)))
+            by_finding.append((owners, neighbors, lists.weights, theirs.least_reach[rows], theirs.lrd[rows]))
+        found = EvidenceLines(*map(np.concatenate, zip(*by_finding, strict=True)))
         order = saved_order(found.owner, found.neighbor, self.saved_neighbors)
         return EvidenceLines._make(values[order] for values in found)
 
