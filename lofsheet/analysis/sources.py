@@ -12,12 +12,12 @@ from lofsheet.analysis.scoring import analyze_against, analyze_table, empty_colu
 from lofsheet.arrays import Floats
 from lofsheet.errors import InputError
 from lofsheet.settings import ReadOptions, settings_from
-from lofsheet.tables.columns.encoded import BLANK
 from lofsheet.tables.columns.grouping import group_parts
-from lofsheet.tables.columns.written import is_money
+from lofsheet.tables.columns.measures import BLANK
 from lofsheet.tables.names import find_name, fold
 from lofsheet.tables.own import is_own_workbook
 from lofsheet.tables.read import read_table
+from lofsheet.tables.spelling import is_money
 from lofsheet.tables.table import Column, Table
 from lofsheet.xlsx.number_formats import unit_of
 

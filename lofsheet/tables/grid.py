@@ -10,7 +10,7 @@ import numpy as np
 from lofsheet.arrays import Array, Ints
 from lofsheet.errors import InputError
 from lofsheet.tables.table import RowNote
-from lofsheet.xlsx.addresses import column_position, letter
+from lofsheet.xlsx.addresses import column_position
 
 Row = list[Any]
 """Cells as text without surrounding spaces, numbers, dates or booleans. A blank is ""."""
@@ -60,20 +60,14 @@ class Body:
     formats: Mapping[int, str] = field(default_factory=dict)
     """A sheet's number formats, by the column's position on it."""
 
-    def place(self, row: int, column: int) -> str:
-        """Where a user will find a cell, such as "B4"."""
-        line = self.lines[row]
-        return f"row {line}" if self.left is None else f"{letter(self.left + column)}{line}"
+    @property
+    def is_file(self) -> bool:
+        return self.left is not None
 
     def row(self, row: int) -> Row:
         """One row's cells."""
         cells = [column[row] for column in self.columns]
         return ["" if cell != cell else cell for cell in cells]
-
-    def heading(self, column: int) -> str:
-        """A column's name if the user gave it one, and otherwise ""."""
-        named = any(row[column] != "" for row in self.header)
-        return self.names[column] if named else ""
 
 
 def cell_text(cell: object) -> str:
@@ -92,6 +86,12 @@ def shorten(text: str) -> str:
 def row_text(row: Row) -> str:
     """A row as it is quoted in a note."""
     return shorten(" | ".join(cell_text(cell) for cell in row if cell != ""))
+
+
+def row_note(lines: Sequence[int] | Ints, at: int, reason: str, row: Row) -> RowNote:
+    """A note on one row, which in a text file takes up every line until the next begins."""
+    last = lines[at + 1] - 1 if at + 1 < len(lines) else lines[at]
+    return RowNote(int(lines[at]), int(last), reason, row_text(row))
 
 
 def objects(cells: Sequence[object]) -> Array:

@@ -41,11 +41,6 @@ def split_lists(typed: Iterable[str], names: Sequence[str]) -> list[str]:
     return items
 
 
-def find_columns(typed: Iterable[str], names: Sequence[str]) -> list[int]:
-    """The columns meant by what a user typed."""
-    return list(dict.fromkeys(find_name(item, names, "column") for item in split_lists(typed, names)))
-
-
 def unique_names(names: list[str]) -> list[str]:
     """Names with "(2)", "(3)" and so on after those that repeat."""
     taken, seen, unique = set(map(fold, names)), Counter[str](), []

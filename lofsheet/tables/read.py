@@ -14,14 +14,11 @@ from lofsheet.core.checks import check_option
 from lofsheet.errors import InputError
 from lofsheet.settings import Missing, ReadOptions
 from lofsheet.tables import limits
-from lofsheet.tables.columns.carried import carried_values
-from lofsheet.tables.columns.encoded import Values, encode_category, encode_dates, spread_levels
-from lofsheet.tables.columns.gaps import measure
+from lofsheet.tables.columns.carried import cell_values, user_columns
 from lofsheet.tables.columns.grouping import group_column
-from lofsheet.tables.columns.profile import Profile, profile_columns
-from lofsheet.tables.columns.roles import EMPTY, Roles, assign_roles, find_choices
-from lofsheet.tables.columns.sides import join_sides, joined_name
-from lofsheet.tables.columns.written import written_columns
+from lofsheet.tables.columns.measures import gather_points, spread_levels
+from lofsheet.tables.columns.parsed import ParsedColumn, parse_columns
+from lofsheet.tables.columns.roles import assign_roles, column_options
 from lofsheet.tables.formats.encoding import to_utf8
 from lofsheet.tables.formats.text import text_grid
 from lofsheet.tables.grid import Body, Grid, cell_text, crop
@@ -29,8 +26,8 @@ from lofsheet.tables.noise import merge_rounding_noise
 from lofsheet.tables.own import find_own_data
 from lofsheet.tables.structure.beside import longest_table
 from lofsheet.tables.structure.body import grid_body
-from lofsheet.tables.structure.rows import find_data_rows, merge_notes
-from lofsheet.tables.table import Column, ColumnNote, Saved, Source, Table
+from lofsheet.tables.structure.rows import DataRows
+from lofsheet.tables.table import Column, Saved, Source, Table
 from lofsheet.xlsx.number_formats import column_formats
 
 _NO_OPTIONS = ReadOptions()
@@ -108,31 +105,25 @@ def _file_table(path: str | os.PathLike[str], options: ReadOptions) -> Table:
 
 @np.errstate(over="ignore", invalid="ignore")  # A sum that overflows simply matches no total.
 def _table(source: Source, body: Body, options: ReadOptions) -> Table:
-    choices = find_choices(body.names, options)
-    profiles = profile_columns(body, options.decimal, choices.columns)
-    is_data, notes, warnings, balance = find_data_rows(body, profiles)
-    if not is_data.any() or not body.columns:
+    asked, missing = column_options(body.names, options), options.missing or "auto"
+    columns = parse_columns(body, options.decimal, asked.columns)
+    data_rows = DataRows(body, columns)
+    rows = np.flatnonzero(data_rows.is_data)
+    if not len(rows) or not columns:
         raise InputError(f"{source.name} has no rows of data. Check that the export is complete.")
-    roles = assign_roles(body, profiles, is_data, balance, choices, source.name)
-    rows = np.flatnonzero(is_data)
-    measured = {j: values for j in roles.measured if (values := _values(body, profiles, roles, j, rows))}
-    points, gaps, filled = measure(body, profiles, measured, rows, options.missing or "auto")
-    joined = {a: joined_name(body.names, a, b) for a, b in roles.sides.items()}
-    headings = [joined.get(j, name) for j, name in enumerate(body.names)]
-    names, points, levels = spread_levels(headings, measured, points)
-    groups, ungrouped = group_column(body, choices.groups, rows)
+    columns = [column.take(rows) for column in columns]
+    roles = assign_roles(body, columns, asked, data_rows.balance, source.name)
+    points, gaps, filled = gather_points(body, columns, roles.measures, missing)
+    names, points, levels = spread_levels(roles.measures, points)
+    points = merge_rounding_noise(points)
+    groups, ungrouped = group_column(columns, asked.groups)
     for i, cause in ungrouped.items():
         gaps[i] = "; ".join(filter(None, [gaps.get(i), filled.pop(i, None), cause]))
-    shown = {*roles.measured, roles.id, choices.group} - {*roles.dates, *roles.categories, *roles.sides}
-    points, ids = merge_rounding_noise(points), _ids(body, profiles, roles.id, rows)
-    others = _others(body, profiles, rows, shown)
-    carried = [
-        *([ids] if roles.id is not None else []),
-        *([groups] if groups and choices.group is not None else []),
-        *others,
-    ]
-    written = written_columns(body, profiles, rows, dict(zip(names, points.T, strict=True)), carried, joined)
-    by_name = {column.name: column for column in written}
+    ids = _ids(body, roles.id, rows)
+    labels = {roles.id: ids.values} if roles.id else {}
+    if groups and [key.part for key in asked.groups] == [None]:
+        labels[columns[asked.groups[0].column]] = groups.values
+    written, others = user_columns(columns, roles.measures, dict(zip(names, points.T, strict=True)), labels)
     return Table(
         source=source,
         rows=body.lines[rows],
@@ -140,50 +131,20 @@ def _table(source: Source, body: Body, options: ReadOptions) -> Table:
         measured=names,
         points=points,
         groups=groups,
-        others=tuple(by_name[column.name] for column in others),
+        others=others,
         gaps=dict(sorted(gaps.items())),
         filled=filled,
-        column_notes=_column_notes(body, headings, roles),
-        row_notes=merge_notes(body.notes + notes),
-        remarks=(*body.remarks, *roles.remarks, *warnings),
-        missing=options.missing or "auto",
+        column_notes=roles.notes,
+        row_notes=data_rows.notes(),
+        remarks=(*body.remarks, *roles.remarks, *data_rows.warnings),
+        missing=missing,
         written=written,
-        dates=frozenset(body.names[j] for j in roles.dates),
+        dates=frozenset(each.name for each in roles.measures if each.holds == "dates"),
         levels=levels,
     )
 
 
-def _values(body: Body, profiles: list[Profile], roles: Roles, column: int, rows: Ints) -> Values | None:
-    if column in roles.sides:
-        return join_sides(profiles[column].numbers, profiles[roles.sides[column]].numbers)
-    if column in roles.dates:
-        return encode_dates(body, column, rows)
-    return encode_category(body, column, rows) if column in roles.categories else profiles[column].numbers
-
-
-def _ids(body: Body, profiles: list[Profile], column: int | None, rows: Ints) -> Column:
-    if column is not None and column == body.index:
-        return Column(body.names[column], body.columns[column][rows])
-    if column is not None:
-        return Column(body.names[column], carried_values(body.columns[column], profiles[column], rows))
-    return Column("index", rows) if body.left is None else Column("row", body.lines[rows])
-
-
-def _others(body: Body, profiles: list[Profile], rows: Ints, shown: set[int | None]) -> tuple[Column, ...]:
-    return tuple(
-        Column(body.names[j], carried_values(body.columns[j], profile, rows))
-        for j, profile in enumerate(profiles)
-        if j not in shown and profile.filled[rows].any()
-    )
-
-
-def _column_notes(body: Body, headings: list[str], roles: Roles) -> tuple[ColumnNote, ...]:
-    """A note for each column, apart from those with neither a name nor a value."""
-    reasons = (
-        roles.reasons | dict.fromkeys(roles.dates, "dates") | dict.fromkeys(roles.categories, "a category")
-    )
-    return tuple(
-        ColumnNote(name, j not in roles.reasons, reasons.get(j, "numbers"))
-        for j, name in enumerate(headings)
-        if body.heading(j) or roles.reasons.get(j) != EMPTY
-    )
+def _ids(body: Body, column: ParsedColumn | None, rows: Ints) -> Column:
+    if column is None:
+        return Column("row", body.lines[rows]) if body.is_file else Column("index", rows)
+    return Column(column.name, column.cells.copy() if column.position == body.index else cell_values(column))

@@ -98,6 +98,17 @@ def spelling_of(shape: str) -> Spelling | None:
     )
 
 
+def spelling_in(text: str) -> Spelling | None:
+    """How the number in one cell is spelled, or None if it is no number."""
+    return spelling_of(shape_of(plain_characters(text)))
+
+
+def is_money(unit: str) -> bool:
+    """Whether a unit is a currency."""
+    spelling = spelling_of(f"9 {unit}")
+    return spelling is not None and spelling.is_money
+
+
 def _take_sign(before: str, after: str) -> tuple[bool, str, str] | None:
     """Whether the text around the digits makes them negative, and what is left of it on each side."""
     before, after = before.lstrip("'"), after.strip()

@@ -1,4 +1,4 @@
-"""Dates as a spreadsheet's day numbers, and their weekdays, months and years."""
+"""Dates as a spreadsheet's day numbers, with their weekdays, months and years, and elapsed times as seconds."""
 
 import datetime
 import re
@@ -25,6 +25,8 @@ PARTS: dict[str, Callable[[datetime.datetime], str]] = {
 
 _TIME = re.compile(r"[t ,]+(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?")
 _MONTH_NAME = re.compile("|".join(rf"(?<![a-z])({month[:3].lower()})" for month in _MONTHS))
+_CLOCK = re.compile(r"(?:(\d{1,6}) days?,? )?(?:(\d{1,9}):)?(\d{1,9}):([0-5]\d(?:[.,]\d+)?)")
+_DAY, _EARLY_MORNING = 24 * 3600, 5 * 3600
 
 
 def day_numbers(name: str, cells: Array) -> Floats:
@@ -62,7 +64,7 @@ def _day_number(cell: object, *, day_first: bool) -> float:
         if isinstance(cell, str):
             cell = _parse(cell.lower(), day_first)
         if isinstance(cell, datetime.datetime):
-            return (cell.replace(tzinfo=None) - DAY_ZERO).total_seconds() / 86400
+            return (cell.replace(tzinfo=None) - DAY_ZERO).total_seconds() / _DAY
     except (ValueError, OverflowError):
         return np.nan
     return cell.toordinal() - DAY_ZERO.toordinal() if isinstance(cell, datetime.date) else np.nan
@@ -91,3 +93,34 @@ def _parse(text: str, day_first: bool) -> datetime.datetime:
         return midnight
     hour = int(time[1]) % 12 + 12 * (time[4] == "pm") if time[4] else int(time[1])
     return midnight + datetime.timedelta(hours=hour, minutes=int(time[2]), seconds=float(time[3] or 0))
+
+
+def seconds(cells: Array) -> Floats:
+    """NaN where a cell is not written as a clock shows it. With two parts, it is minutes and seconds."""
+    written = cells.tolist()
+    known = {cell: _seconds(cell) for cell in set(written)}
+    return np.fromiter(map(known.__getitem__, written), dtype=np.float64, count=len(written))
+
+
+def _seconds(cell: object) -> float:
+    if isinstance(cell, datetime.timedelta):
+        return cell.total_seconds()
+    if not (match := _CLOCK.fullmatch(str(cell))):
+        return np.nan
+    days, hours, minutes, rest = (float(part.replace(",", ".")) for part in match.groups("0"))
+    return days * _DAY + hours * 3600 + minutes * 60 + rest
+
+
+def are_durations(cells: list[object], *, is_named_so: bool) -> bool:
+    """Times of day stay within a day, and either follow each other or fall mostly after five in the morning."""
+    values = np.array(list(map(_seconds, cells)))
+    values = values[np.isfinite(values)]
+    if 2 * len(values) <= len(cells):
+        return False
+    if is_named_so or any(isinstance(cell, datetime.timedelta) for cell in cells):
+        return True
+    if all(str(cell).count(":") < 2 for cell in cells):  # As a time of day, it would be hours and minutes.
+        values = values * 60
+    steps = np.sign(np.diff(values))
+    is_in_order = abs(steps.sum()) >= 0.8 * np.abs(steps).sum()
+    return bool(values.max() > _DAY or (np.median(values) < _EARLY_MORNING and not is_in_order))

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lofsheet.arrays import Array, Ints
+from lofsheet.arrays import Array
 from lofsheet.errors import InputError
-from lofsheet.tables.columns.carried import group_labels
 from lofsheet.tables.columns.dates import PARTS, date_parts, day_numbers
-from lofsheet.tables.grid import Body, cell_text, objects, shorten
+from lofsheet.tables.columns.parsed import ParsedColumn
+from lofsheet.tables.grid import cell_text, is_filled, objects, shorten
 from lofsheet.tables.names import find_name, fold, split_lists
 from lofsheet.tables.table import Column
 from lofsheet.wording import listing
@@ -48,32 +48,44 @@ def group_parts(name: str, columns: Sequence[str]) -> tuple[str, ...]:
     return (name,) if name in columns else tuple(name.split(JOINER))
 
 
-def group_column(body: Body, keys: Sequence[GroupKey], rows: Ints) -> tuple[Column | None, dict[int, str]]:
-    """The labels of the given rows, and why any of them has none."""
+def group_column(columns: list[ParsedColumn], keys: list[GroupKey]) -> tuple[Column | None, dict[int, str]]:
+    """Each row's group, and why any row has none."""
     if not keys:
         return None, {}
-    columns = [_labels(body, key, rows) for key in keys]
+    names, labels = [], []
     causes: dict[int, str] = {}
-    for key, labels in zip(keys, columns, strict=True):
-        for i in np.flatnonzero(~labels.astype(bool)).tolist():
-            cell = body.columns[key.column][rows[i]]
-            fault = "blank" if cell == "" or cell != cell else f'"{shorten(cell_text(cell))}", not a date'
-            causes.setdefault(i, f"{body.names[key.column]} is {fault} ({body.place(rows[i], key.column)})")
-    name = JOINER.join(body.names[key.column] + (f":{key.part}" if key.part else "") for key in keys)
+    for position, part in keys:
+        column = columns[position]
+        names.append(f"{column.name}:{part}" if part else column.name)
+        labels.append(_date_labels(column, part) if part else group_labels(column.cells))
+        for i in np.flatnonzero(~labels[-1].astype(bool)).tolist():
+            fault = f'"{shorten(cell_text(column.cells[i]))}", not a date' if column.filled[i] else "blank"
+            causes.setdefault(i, f"{column.name} is {fault} ({column.address(i)})")
     if len(keys) == 1:
-        return Column(name, columns[0]), causes
-    joined = [None if None in parts else JOINER.join(parts) for parts in zip(*columns, strict=True)]
-    return Column(name, objects(joined)), causes
+        return Column(names[0], labels[0]), causes
+    joined = [None if None in parts else JOINER.join(parts) for parts in zip(*labels, strict=True)]
+    return Column(JOINER.join(names), objects(joined)), causes
 
 
-def _labels(body: Body, key: GroupKey, rows: Ints) -> Array:
-    name, cells = body.names[key.column], body.columns[key.column][rows]
-    if key.part is None:
-        return group_labels(cells)
-    days = day_numbers(name, cells)
+def group_labels(cells: Array) -> Array:
+    """Each row's group as text, or None. Labels that differ in case or spaces take the first spelling."""
+    filled = is_filled(cells)
+    written = cells[filled].tolist()
+    spellings: dict[str, str] = {}
+    label = {}
+    for cell in dict.fromkeys(written):
+        text = " ".join(cell_text(cell).split())
+        label[cell] = spellings.setdefault(fold(text), text)
+    labels = np.full(len(cells), None)
+    labels[filled] = objects(list(map(label.__getitem__, written)))
+    return labels
+
+
+def _date_labels(column: ParsedColumn, part: str) -> Array:
+    days = day_numbers(column.name, column.cells)
     if np.isnan(days).all():
         raise InputError(
-            f'The column "{name}" has no dates to take the {key.part} of. Write them as 2024-03-31, or group '
-            f"by {name} itself."
+            f'The column "{column.name}" has no dates to take the {part} of. Write them as 2024-03-31, or group '
+            f"by {column.name} itself."
         )
-    return date_parts(days, key.part)
+    return date_parts(days, part)

@@ -1,15 +1,22 @@
 """Turn a column of cells into numbers, under one decimal mark and one unit for the whole column."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lofsheet.arrays import Array, Bools, Floats, Ints
 from lofsheet.tables.cells import is_number_type
-from lofsheet.tables.spelling import Mark, Spelling, plain_characters, shape_of, spelling_of
+from lofsheet.tables.spelling import (
+    Mark,
+    Spelling,
+    is_money,
+    plain_characters,
+    shape_of,
+    spelling_in,
+    spelling_of,
+)
 
 LARGEST_EXACT = 1e15
 """Whole numbers below this keep every digit, as floats and in a spreadsheet."""
@@ -38,33 +45,38 @@ class Numbers:
     """The cells that are a number in any convention."""
     padded: Bools
     """The cells that are numbers written with leading zeros."""
-    doubtful: Ints
+    doubtful: Bools
     """The cells, such as 1.234, whose value hangs on a decimal mark that nothing settles."""
-    mark: Mark
-    unit: str
-    has_plus: bool
-    """Whether every number is written with a plus sign, as phone numbers are."""
-    has_cents: bool
-    """Whether most numbers are written with two decimals, as no code is."""
-    misfits: Sequence[int] = ()
+    misfits: Bools
     """The cells that spell a number in another unit than the column's, or with the other decimal mark."""
+    unit: str = ""
+    mark: Mark = "point"
+    has_plus: bool = False
+    """Whether every number is written with a plus sign, as phone numbers are."""
+    has_cents: bool = False
+    """Whether most numbers are written with two decimals, as no code is."""
 
     @classmethod
-    def of(cls, values: Floats, unit: str) -> "Numbers":
+    def of(cls, values: Floats, unit: str = "") -> "Numbers":
         """Numbers that were worked out, not spelled."""
-        found = ~np.isnan(values)
-        return cls(values, found, np.zeros_like(found), np.empty(0, np.intp), "point", unit, False, False)
+        nowhere = np.zeros(len(values), dtype=bool)
+        return cls(values, ~np.isnan(values), nowhere, nowhere, nowhere, unit)
+
+    def take(self, rows: Ints | slice) -> "Numbers":
+        arrays: dict[str, Any] = {name: each[rows] for name, each in vars(self).items() if np.ndim(each)}
+        return replace(self, **arrays)
 
 
 class ColumnScan:
     """The spellings in one column, gathered before its decimal mark is chosen."""
 
     def __init__(self, cells: Array, shown_unit: str = "") -> None:
-        shown = spelling_of(shape_of(plain_characters(f"9 {shown_unit}")))
+        shown = spelling_in(f"9 {shown_unit}")
         self.shown_unit = shown.unit if shown else ""
         self.stored, texts = _split_stored(cells)
         self.batches = _batches(cells, texts)
         self.votes: Counter[Mark] = Counter()
+        """How many cells can be read with only the one mark, or only the other."""
         self.undecided: list[_Batch] = []
         for batch in self.batches:
             if mark := _proven_mark(batch):
@@ -77,16 +89,20 @@ class ColumnScan:
         """Whether the column's numbers have no unit, brackets or grouped digits to take off."""
         return all(batch.spelling.is_bare for batch in self.batches)
 
+    @property
+    def own_mark(self) -> Mark | None:
+        """The decimal mark that the most cells prove."""
+        return max(self.votes, key=self.votes.__getitem__, default=None)
+
     def numbers(self, chosen: Mark | None, elsewhere: Mark | None, separator: str | None) -> Numbers:
         """The numbers, given the user's choice of mark and the mark that the other columns show."""
-        own = self.votes.most_common(1)[0][0] if self.votes else None
         # The user's choice settles doubt. It does not overrule a column that can be read only one way.
-        certain = own if len(self.votes) == 1 and not self.undecided else None
-        settled = certain or chosen or own or elsewhere or self._customary_mark(separator)
+        certain = self.own_mark if len(self.votes) == 1 and not self.undecided else None
+        settled = certain or chosen or self.own_mark or elsewhere or self._customary_mark(separator)
         mark, unit = settled or "point", self._usual_unit()
         values = self.stored.copy() if self.batches else self.stored
-        found, padded = ~np.isnan(values), np.zeros(len(values), dtype=bool)
-        misfits = []
+        found = ~np.isnan(values)
+        padded, doubtful, misfits = np.zeros((3, len(values)), dtype=bool)
         for spelling, rows, digits in self.batches:
             found[rows] = True
             if len(digits[0]) > 1 and digits[0][:2].isdigit():
@@ -94,16 +110,15 @@ class ColumnScan:
             if mark in spelling.marks and self._has_unit(spelling, unit):
                 values[rows] = _convert(digits, spelling, mark)
             else:
-                misfits += rows
+                misfits[rows] = True
         if np.isinf(values).any():
             values = np.where(np.isinf(values), np.nan, values)
-        doubtful = [] if settled else sorted(row for batch in self.undecided for row in batch.rows)
+        if not settled:
+            doubtful[[row for batch in self.undecided for row in batch.rows]] = True
         has_plus = {batch.spelling.has_plus for batch in self.batches} == {True}
         cents = sum(len(batch.rows) for batch in self.batches if batch.spelling.has_cents)
         has_cents = 2 * cents > int(found.sum())
-        return Numbers(
-            values, found, padded, np.array(doubtful, np.intp), mark, unit, has_plus, has_cents, misfits
-        )
+        return Numbers(values, found, padded, doubtful, misfits, unit, mark, has_plus, has_cents)
 
     def _customary_mark(self, separator: str | None) -> Mark | None:
         """The mark that this kind of file has by custom, if the cells such as 1.234 fit it."""
@@ -136,14 +151,7 @@ class ColumnScan:
         """A currency may be left off. Any other unit may not: 950 beside 1.2M is not 950M."""
         if spelling.unit or spelling.has_footnote or not unit:  # 50 p among pounds is not £50.
             return spelling.unit == unit
-        usual = spelling_of(f"9 {unit}")
-        return usual is not None and usual.is_money
-
-
-def shared_mark(scans: list[ColumnScan]) -> Mark | None:
-    """The decimal mark of the columns that prove theirs, if they agree."""
-    marks = {scan.votes.most_common(1)[0][0] for scan in scans if scan.votes}
-    return marks.pop() if len(marks) == 1 else None
+        return is_money(unit)
 
 
 def _split_stored(cells: Array) -> tuple[Floats, Ints]:

@@ -64,7 +64,7 @@ def _bare_columns(
         if not any(batch.spelling.has_mark for batch in scan.batches):
             if np.nanmax(np.abs(numbers.values)) < LARGEST_EXACT:
                 whole[j] = numbers.values
-        elif numbers.mark == mark and set(scan.votes) <= {mark} and not len(numbers.doubtful):
+        elif numbers.mark == mark and set(scan.votes) <= {mark} and not numbers.doubtful.any():
             fractional[j] = numbers.values
     if whole and _may_mislead(data, separator, mark if fractional else None):
         whole = {}

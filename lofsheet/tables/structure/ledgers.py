@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, product
 import numpy as np
 
 from lofsheet.arrays import Floats, Ints
-from lofsheet.tables.columns.sides import share_in_both, signed_amount
+from lofsheet.tables.columns.debit_credit import share_in_both, signed_amount
 from lofsheet.tables.structure.sums import BEYOND_CHANCE, EXACT, LONGEST_REPORT, agreement
 
 _MOST_COLUMNS, _TOP_ROWS = 12, 200

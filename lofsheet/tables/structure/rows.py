@@ -2,16 +2,14 @@
 
 from dataclasses import replace
 from difflib import SequenceMatcher
-from typing import NamedTuple
 
 import numpy as np
 
-from lofsheet.arrays import Bools
 from lofsheet.errors import InputError
 from lofsheet.tables import vocabulary
 from lofsheet.tables.cells import kind_of
-from lofsheet.tables.columns.profile import Profile
-from lofsheet.tables.grid import Body, Row, cell_text, row_text
+from lofsheet.tables.columns.parsed import ParsedColumn
+from lofsheet.tables.grid import Body, Row, cell_text, row_note, row_text
 from lofsheet.tables.names import fold
 from lofsheet.tables.structure import ledgers
 from lofsheet.tables.structure.summaries import summary_in
@@ -22,74 +20,41 @@ from lofsheet.tables.table import RowNote
 _LONGEST_MARGIN = 12
 
 
-class DataRows(NamedTuple):
-    """Which rows are data, with a note for each of the others."""
+class DataRows:
+    """Strikes out the rows of a body that are not data. Whatever is in a frame is data, apart from its totals."""
 
-    is_data: Bools
-    notes: list[RowNote]
-    warnings: list[str]
-    balance: int | None
-    """The column that holds a running balance."""
-
-
-def find_data_rows(body: Body, profiles: list[Profile]) -> DataRows:
-    """Strike out the rows that are not data. Whatever is in a frame is data, apart from its totals."""
-    rows, is_file = _Rows(body, profiles), body.left is not None
-    if is_file:
-        rows.drop_repeated_headers()
-        rows.drop_second_table()
-        rows.drop_margins()
-        rows.drop_balances()
-    doubted = rows.drop_totals() if rows.amounts else []
-    if is_file:
-        rows.drop_rows_of_words()
-    warnings = [
-        f"Warning: row {body.lines[row]} ({row_text(body.row(row))}) was scored, but may be a summary of the "
-        f"others. If it is, use --range 1:{body.lines[row] - 1}."
-        for row in doubted[:1]
-    ]
-    return DataRows(rows.is_data, rows.notes(), warnings, rows.balance)
-
-
-def merge_notes(notes: list[RowNote]) -> tuple[RowNote, ...]:
-    """Notes in order, with neighbors that say the same thing joined."""
-    merged: list[RowNote] = []
-    for note in sorted(notes, key=lambda note: note.first):
-        if merged and replace(merged[-1], first=merged[-1].last + 1, last=note.last) == note:
-            merged[-1] = replace(merged[-1], last=note.last)
-        else:
-            merged.append(note)
-    return tuple(merged)
-
-
-class _Rows:
-    """The rows of a body while those that are not data are struck out."""
-
-    def __init__(self, body: Body, profiles: list[Profile]) -> None:
-        self.body, self.profiles = body, profiles
-        numeric = {
-            j: each.numbers for j, each in enumerate(profiles) if each.kind == "number" and each.numbers
-        }
-        measures = {j: numbers for j, numbers in numeric.items() if not self._is_label(j)} or numeric
-        self.amounts = {j: numbers.values for j, numbers in measures.items()}
-        self.balance: int | None = None
-        self.filled = np.zeros(len(body.lines), dtype=np.int16)
+    def __init__(self, body: Body, columns: list[ParsedColumn]) -> None:
+        self.body, self.columns = body, columns
+        numeric = [column for column in columns if column.kind == "number"]
+        measures = [column for column in numeric if not self._is_label(column)] or numeric
+        self.amounts = {column.position: column.numbers.values for column in measures}
+        self.filled = sum((column.filled for column in columns), np.zeros(len(body.lines), dtype=np.int16))
+        """How many cells each row fills."""
         self.has_amount = np.zeros(len(body.lines), dtype=bool)
-        for j, profile in enumerate(profiles):
-            self.filled += profile.filled
-            if j in measures:
-                self.has_amount |= measures[j].found
-        self.is_data = (self.filled > 0) | (body.left is None)
-        self.is_blank = ~self.is_data
-        self.reasons: dict[int, str] = {}
+        for column in measures:
+            self.has_amount |= column.numbers.found
         self.usual_width = (
             float(np.median(self.filled[self.has_amount][:1000])) if self.has_amount.any() else 0
         )
+        self.is_data = (self.filled > 0) | (not body.is_file)
+        self.is_blank = ~self.is_data
+        self.reasons: dict[int, str] = {}
+        self.warnings: list[str] = []
+        self.balance: int | None = None
+        """The column that holds a running balance."""
+        if body.is_file:
+            self.drop_repeated_headers()
+            self.drop_second_table()
+            self.drop_margins()
+            self.drop_balances()
+        if self.amounts:
+            self.drop_totals()
+        if body.is_file:
+            self.drop_rows_of_words()
 
-    def _is_label(self, column: int) -> bool:
-        name = self.body.heading(column)
+    def _is_label(self, column: ParsedColumn) -> bool:
         tests = (vocabulary.names_identifier, vocabulary.names_date, vocabulary.names_period)
-        return column == self.body.index or any(test(name) for test in tests)
+        return column.position == self.body.index or any(test(column.heading) for test in tests)
 
     def drop(self, reasons: dict[int, str]) -> None:
         self.reasons |= reasons
@@ -112,7 +77,7 @@ class _Rows:
         matches = [
             numbers.values == float(name)
             for j, name in names.items()
-            if name.isdecimal() and (numbers := self.profiles[j].numbers)
+            if name.isdecimal() and (numbers := self.columns[j].numbers).found.any()
         ]
         # Data can be 0, 1, 2 by chance, but hardly 2019, 2020.
         if len(matches) > 1 and all(len(name) > 2 for name in names.values() if name.isdecimal()):
@@ -170,7 +135,7 @@ class _Rows:
         ):
             return True
         labels = [j for j, cell in enumerate(usual) if cell != "" and j not in self.amounts]
-        keys = [j for j in labels if self.profiles[j].kind in ("date", "number")]
+        keys = [j for j in labels if self.columns[j].kind in ("date", "number")]
         worded = [j for j in keys if kind_of(cells[j]) == "text" and not any(map(str.isdigit, str(cells[j])))]
         others = [cells[j] != "" for j in labels if j not in worded]
         return bool(worded) and 2 * sum(others) < max(1, len(others))
@@ -178,12 +143,12 @@ class _Rows:
     def drop_balances(self) -> None:
         """Strike out an account's opening and closing balances, and the turnover that stands with them."""
         at = np.flatnonzero(self.is_data & self.has_amount)
-        if any(profile.kind == "text" for profile in self.profiles):  # A level and its change have no payees.
+        if any(column.kind == "text" for column in self.columns):  # A level and its change have no payees.
             self.balance = ledgers.running_balance(self.amounts, at)
         amounts = {j: values for j, values in self.amounts.items() if j != self.balance}
         if self.balance is not None:
             balances, ends = self.amounts[self.balance][at], np.isin(at, at[[0, -1]])
-            has_none = np.all([~self.profiles[j].filled[at] for j in amounts], axis=0)
+            has_none = np.all([~self.columns[j].filled[at] for j in amounts], axis=0)
             is_copy = np.any([values[at] == balances for values in amounts.values()], axis=0)
             is_copy &= np.abs(balances) >= 100  # Small numbers are equal by chance.
             is_unmoved = (balances == np.roll(balances, 1)) | (balances == np.roll(balances, -1))
@@ -205,11 +170,16 @@ class _Rows:
         shared = [first[start : start + size].strip() for start, _, size in matches]
         return any(len(word.encode()) > 4 and not any(word in label for label in rest) for word in shared)
 
-    def drop_totals(self) -> list[int]:
-        """Strike out the totals, and return the rows that may be totals too."""
-        totals = Totals(self.body, self.profiles, self.amounts, self.has_amount & self.is_data)
+    def drop_totals(self) -> None:
+        """Strike out the totals, and warn of a row that may be one too."""
+        totals = Totals(self.body, self.columns, self.amounts, self.has_amount & self.is_data)
         self.drop(totals.find())
-        return [row for row in totals.doubted if self.is_data[row]]
+        for row in [row for row in totals.doubted if self.is_data[row]][:1]:
+            line = self.body.lines[row]
+            self.warnings.append(
+                f"Warning: row {line} ({row_text(self.body.row(row))}) was scored, but may be a summary of the "
+                f"others. If it is, use --range 1:{line - 1}."
+            )
 
     def drop_rows_of_words(self) -> None:
         """Judge each row without a measurement. If it could be a record, it stays as a row with gaps."""
@@ -221,7 +191,7 @@ class _Rows:
         ends = [*np.flatnonzero(self.is_blank[last:])[:1] + last, *totals[-1:]]
         end = min((row for row in ends if row > last), default=len(self.is_data))
         judge = WordRows(
-            kinds=[profile.kind for profile in self.profiles],
+            kinds=[column.kind for column in self.columns],
             amounts=list(self.amounts),
             example=self.body.row(last),
             width=self.usual_width,
@@ -232,18 +202,19 @@ class _Rows:
             if reason := judge.reason(self.body.row(row), is_below=row > last, is_apart=row > end):
                 self.drop({row: reason})
 
-    def notes(self) -> list[RowNote]:
+    def notes(self) -> tuple[RowNote, ...]:
+        """A note on every row of the source that is not data, with neighbors that say the same thing joined."""
         lines = self.body.lines
-        notes = [
-            RowNote(int(lines[row]), self._last_line(row), reason, row_text(self.body.row(row)))
-            for row, reason in self.reasons.items()
-        ]
+        notes = [row_note(lines, row, why, self.body.row(row)) for row, why in self.reasons.items()]
         edges = np.flatnonzero(np.diff(self.is_blank, prepend=False, append=False)).reshape(-1, 2)
-        return notes + [RowNote(int(lines[first]), int(lines[after - 1]), "blank") for first, after in edges]
-
-    def _last_line(self, row: int) -> int:
-        lines = self.body.lines
-        return int(lines[row + 1] - 1 if row + 1 < len(lines) else lines[row])
+        notes += [RowNote(int(lines[first]), int(lines[after - 1]), "blank") for first, after in edges]
+        merged: list[RowNote] = []
+        for note in sorted([*self.body.notes, *notes], key=lambda note: note.first):
+            if merged and replace(merged[-1], first=merged[-1].last + 1, last=note.last) == note:
+                merged[-1] = replace(merged[-1], last=note.last)
+            else:
+                merged.append(note)
+        return tuple(merged)
 
 
 def _folded(row: Row) -> list[str]:

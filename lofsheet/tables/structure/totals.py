@@ -10,7 +10,7 @@ import numpy as np
 
 from lofsheet.arrays import Bools, Floats
 from lofsheet.tables.cells import kind_of
-from lofsheet.tables.columns.profile import Profile
+from lofsheet.tables.columns.parsed import ParsedColumn
 from lofsheet.tables.grid import Body, row_text
 from lofsheet.tables.structure.summaries import Summary, find_summary_words, summary_in
 from lofsheet.tables.structure.sums import BEYOND_CHANCE, EXACT, LONGEST_REPORT, ROUNDED, agreement, subtotals
@@ -24,19 +24,21 @@ _WORD_POINTS = {"full marks": 4, "subtotal": 3, "total": 2, "mean": 2, "with tot
 class Totals:
     """Judges the rows that hold numbers from top to bottom, keeping the sums of those that are data."""
 
-    def __init__(self, body: Body, profiles: list[Profile], amounts: dict[int, Floats], rows: Bools) -> None:
-        self.body, self.profiles, self.rows, self.amounts = body, profiles, rows, list(amounts.values())
+    def __init__(
+        self, body: Body, columns: list[ParsedColumn], amounts: dict[int, Floats], rows: Bools
+    ) -> None:
+        self.body, self.columns, self.rows, self.amounts = body, columns, rows, list(amounts.values())
         self.at = np.flatnonzero(rows)
         self.first, self.last_rows = self.at[:1].tolist(), self.at[-_LAST_ROWS:].tolist()
         self.ends = {*self.at[:2].tolist(), *self.last_rows}
         self.words: dict[int, tuple[int, Summary]] = {}
-        for j, (cells, profile) in enumerate(zip(body.columns, profiles, strict=True)):
+        for j, cells in enumerate(body.columns):
             if cells.dtype == object:
-                texts = np.flatnonzero(rows & ~profile.numbers.found if profile.numbers else rows)
+                texts = np.flatnonzero(rows & ~columns[j].numbers.found)
                 for row in {*texts[find_summary_words(cells[texts])].tolist(), *self.ends}:
                     if row not in self.words and (word := summary_in(str(cells[row]))):
                         self.words[row] = j, word
-        filled = {j: profile.filled[rows] for j, profile in enumerate(profiles) if j not in amounts}
+        filled = {j: column.filled[rows] for j, column in enumerate(columns) if j not in amounts}
         self.labels = [j for j, given in filled.items() if given.sum() > 0.6 * len(given)]
         plain = ~np.isin(self.at, list(self.words))
         self.always = {j for j in self.labels if filled[j][plain].all()}
@@ -67,7 +69,7 @@ class Totals:
                     grand_total = None  # It was only the first section's.
             elif row in self.last_rows and self._is_percentage(row):
                 self.found[row] = _CHARGE
-            elif points == _ENOUGH - 1 and self._closes(row) and self.body.left is not None:
+            elif points == _ENOUGH - 1 and self._closes(row) and self.body.is_file:
                 self.doubted.append(row)
         if grand_total:
             self._drop_charges(grand_total)
@@ -95,7 +97,7 @@ class Totals:
         """If the rest add up to a total twice or more over, some of them are its subtotals."""
         totals = [row for row, reason in self.found.items() if reason == "total"]
         for total in dict.fromkeys(totals[:1] + totals[-1:] + self.first + self.last_rows[-1:]):
-            if total in totals or self.body.left is not None:
+            if total in totals or self.body.is_file:
                 rows = self.at[~np.isin(self.at, [total, *self.found])]
                 found = subtotals(self.amounts, rows, total).tolist()
                 digits = agreement(self._values(total), self._values(total))
@@ -110,7 +112,7 @@ class Totals:
             for j in self.labels
             if j != column
         }
-        is_misplaced = column is not None and self.profiles[column].kind != "text"
+        is_misplaced = column is not None and self.columns[column].kind != "text"
         if word == "statistic":  # Max is also a name, so it needs the company of another summary.
             is_complete = bool(has) and all(has.values())
             is_next = self._word(row + 1) in ("mean", "statistic") and not is_complete
@@ -143,7 +145,7 @@ class Totals:
             elif is_exact and most > 1:  # 3 follows 1 and 2 by chance.
                 is_likely = not is_labelled and (most > 2 or len(self.labels) > 1)
                 points.append(2 * (bool(self.labels) and (is_likely or agreement(values, sums) > 2)))
-            if row in self.ends and self.body.left is not None:
+            if row in self.ends and self.body.is_file:
                 points.append(_ENOUGH * self._is_beyond_chance(row, sums, counts))
         return max(points)
 
