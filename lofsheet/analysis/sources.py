@@ -15,8 +15,8 @@ from lofsheet.settings import ReadOptions, settings_from
 from lofsheet.tables.columns.grouping import group_parts
 from lofsheet.tables.columns.measures import BLANK
 from lofsheet.tables.names import find_name, fold
-from lofsheet.tables.own import is_own_workbook
 from lofsheet.tables.read import read_table
+from lofsheet.tables.readback.workbook import is_own_workbook
 from lofsheet.tables.spelling import is_money
 from lofsheet.tables.table import Column, Table
 from lofsheet.xlsx.number_formats import unit_of

@@ -86,7 +86,7 @@ class Document:
 
     def _rows(self, sheet: str) -> list[Row]:
         if sheet not in self._sheets:
-            self._sheets[sheet] = read_sheet(self._data, self.path.name, self._format, sheet).grid.rows
+            self._sheets[sheet] = read_sheet(self._data, self.path.name, self._format, sheet).rows
         return self._sheets[sheet]
 
     def _recalculation(self) -> IronCalc:

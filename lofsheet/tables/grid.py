@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,11 @@ class Grid:
     read_rest: Callable[[list[Array]], "tuple[list[Array], Ints] | Grid"] | None = None
     """Set if `rows` is only the top of a large file. Given the columns so far it returns them in full,
     with the lines of the rows that it added, or else the grid of the whole file."""
+    sheet: str | None = None
+    notes: Sequence[RowNote] = ()
+    """On the rows of the source that it leaves out."""
+    remarks: Sequence[str] = ()
+    """On what was guessed or chosen in reading it."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +50,9 @@ class Body:
     header: list[Row] = field(default_factory=list)
     """The header's rows as they were written, the one with the names first."""
     left: int | None = None
-    """As in `Grid`; None for a frame, whose cells have no addresses."""
+    """None for a frame, whose cells have no addresses. This and the next four are as in `Grid`."""
     separator: str | None = None
+    sheet: str | None = None
     notes: list[RowNote] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     first_cells: list[Array] = field(default_factory=list)
@@ -104,7 +110,7 @@ def is_filled(column: Array) -> Array:
     return np.asarray(column != "" if column.dtype == object else ~np.isnan(column))
 
 
-def crop(grid: Grid, area: str) -> tuple[Grid, list[RowNote], str]:
+def crop(grid: Grid, area: str) -> Grid:
     """The part of a grid inside an area such as "B3:F40", with notes and a remark on what is outside."""
     top, left, bottom, right = _corners(area)
     kept = [i for i, line in enumerate(grid.lines) if top <= line and (bottom is None or line <= bottom)]
@@ -115,8 +121,10 @@ def crop(grid: Grid, area: str) -> tuple[Grid, list[RowNote], str]:
         )
     outside = [(1, grid.lines[kept[0]] - 1), (grid.lines[kept[-1]] + 1, grid.lines[-1])]
     notes = [RowNote(first, last, "outside the range") for first, last in outside if first <= last]
-    cropped = Grid(rows, [grid.lines[i] for i in kept], left, grid.separator)
-    return cropped, notes, f"Only the range {area} was read."
+    remarks = [*grid.remarks, f"Only the range {area} was read."]
+    return replace(
+        grid, rows=rows, lines=[grid.lines[i] for i in kept], left=left, notes=notes, remarks=remarks
+    )
 
 
 def _corners(area: str) -> tuple[int, int, int | None, int | None]:

@@ -19,15 +19,13 @@ from lofsheet.tables.columns.grouping import group_column
 from lofsheet.tables.columns.measures import gather_points, spread_levels
 from lofsheet.tables.columns.parsed import ParsedColumn, parse_columns
 from lofsheet.tables.columns.roles import assign_roles, column_options
-from lofsheet.tables.formats.encoding import to_utf8
 from lofsheet.tables.formats.text import text_grid
 from lofsheet.tables.grid import Body, Grid, cell_text, crop
 from lofsheet.tables.noise import merge_rounding_noise
-from lofsheet.tables.own import find_own_data
-from lofsheet.tables.structure.beside import longest_table
-from lofsheet.tables.structure.body import grid_body
+from lofsheet.tables.readback.workbook import read_back
+from lofsheet.tables.structure.body import grid_body, longest_table
 from lofsheet.tables.structure.rows import DataRows
-from lofsheet.tables.table import Column, Saved, Source, Table
+from lofsheet.tables.table import Column, SavedSettings, Source, Table
 from lofsheet.xlsx.number_formats import column_formats
 
 _NO_OPTIONS = ReadOptions()
@@ -52,8 +50,7 @@ def read_table(source: object, options: ReadOptions = _NO_OPTIONS) -> Table:
 
 def read_text_rows(path: str | os.PathLike[str]) -> list[list[str]]:
     """The rows of a small file that hold anything, as text. Spaces never divide cells."""
-    data, name = _content(path)
-    _, grid, _ = _grid(data, name, _NO_OPTIONS, as_words=True)
+    grid = _grid(*_content(path), _NO_OPTIONS, as_words=True)
     rows = [[cell_text(cell) for cell in row] for row in grid.rows]
     return [row for row in rows if any(row) and not row[0].lower().startswith("sep=")]
 
@@ -66,8 +63,7 @@ def _content(path: str | os.PathLike[str]) -> tuple[bytes, str]:
     return limits.read_stream(sys.stdin.buffer, "standard input"), "standard input"
 
 
-def _grid(data: bytes, name: str, options: ReadOptions, *, as_words: bool) -> tuple[str | None, Grid, str]:
-    """A file's cells, with the name of the sheet and a remark on what was guessed."""
+def _grid(data: bytes, name: str, options: ReadOptions, *, as_words: bool = False) -> Grid:
     kind = limits.file_format(data, name)
     if kind != "other":
         from lofsheet.tables.formats.sheets import read_sheet
@@ -75,31 +71,29 @@ def _grid(data: bytes, name: str, options: ReadOptions, *, as_words: bool) -> tu
         return read_sheet(data, name, kind, options.sheet)
     if options.sheet is not None:
         raise InputError(f"{name} is a text file, which has no sheets. Leave out --sheet.")
-    whole = as_words or options.range is not None
-    text, remark = to_utf8(data, name, options.encoding)
-    return None, text_grid(text, name, options.decimal, whole=whole, spaces=not as_words), remark
+    return text_grid(data, name, options, as_words=as_words)
+
+
+def _body(data: bytes, name: str, options: ReadOptions) -> Body:
+    grid = _grid(data, name, options)
+    if options.range is not None:
+        return grid_body(crop(grid, options.range), name, options.header)
+    body = grid_body(grid, name, options.header)
+    return body if options.columns else longest_table(body)
 
 
 def _file_table(path: str | os.PathLike[str], options: ReadOptions) -> Table:
     data, name = _content(path)
-    if own := find_own_data(data, name, options):
-        sheet: str | None = own.sheet
-        body = replace(grid_body(own.grid, name, has_header=True), remarks=own.remarks)
-        options, saved = own.with_roles(body, options), own.saved
-    else:
-        sheet, grid, sheet_remark = _grid(data, name, options, as_words=False)
-        grid, outside, range_remark = (grid, [], "") if options.range is None else crop(grid, options.range)
-        body, saved = grid_body(grid, name, options.header), Saved()
-        if options.range is None and not options.columns:
-            body = longest_table(body)
-        remarks = [remark for remark in (sheet_remark, range_remark, *body.remarks) if remark]
-        body = replace(body, notes=outside + body.notes, remarks=remarks)
-        del grid  # a large file's cells would otherwise outlive their use
-    if sheet and limits.file_format(data, name) == "xlsx":
+    body, options, saved = read_back(data, name, options) or (
+        _body(data, name, options),
+        options,
+        SavedSettings(),
+    )
+    if body.sheet and limits.file_format(data, name) == "xlsx":
         with limits.open_archive(data, name) as archive:
-            body = replace(body, formats=column_formats(archive, sheet))
-    source = Source(name, hashlib.sha256(data).hexdigest(), sheet)
-    del data, own
+            body = replace(body, formats=column_formats(archive, body.sheet))
+    source = Source(name, hashlib.sha256(data).hexdigest(), body.sheet)
+    del data  # A large file's bytes would otherwise outlive their use.
     return replace(_table(source, body, options), saved=saved)
 
 

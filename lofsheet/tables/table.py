@@ -37,7 +37,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Saved:
+class SavedSettings:
     """What a lofsheet workbook says about how to score its table."""
 
     settings: Mapping[str, str] = field(default_factory=dict)
@@ -114,7 +114,7 @@ class Table:
     """The measured columns that stand for one value of a category, by name."""
     written: tuple[Column, ...] = ()
     """Every column of a file or frame that holds anything, in its order."""
-    saved: Saved = field(default_factory=Saved)
+    saved: SavedSettings = field(default_factory=SavedSettings)
 
     def source_of(self, measured: str) -> str:
         """The name of the user's column that a measured one came from."""

@@ -1,17 +1,17 @@
 """Read the cells of one sheet of an .xlsx, .xlsm, .xls or .ods workbook."""
 
 import io
+import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import NamedTuple
 
+import olefile
 import python_calamine as calamine
 
 from lofsheet.errors import InputError, is_panic
 from lofsheet.tables import limits
 from lofsheet.tables.cells import NO_STORED_VALUE, kind_of
-from lofsheet.tables.formats.xls import xls_extents
 from lofsheet.tables.grid import Grid, Row
 from lofsheet.tables.names import find_name
 from lofsheet.wording import listing
@@ -19,17 +19,13 @@ from lofsheet.xlsx.extents import Extent, OdsScan, whole_rows, xlsx_extent
 from lofsheet.xlsx.parts import long_text_characters, sheet_part, uncalculated_cells
 
 _ENOUGH_ROWS = 100
+# The kinds of record in an .xls file.
+_SHEET_START, _RUN_OF_NUMBERS, _ENCRYPTION = 0x809, 0xBD, 0x2F
+_VALUES = {0x6, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, _RUN_OF_NUMBERS}
+_PAIR = struct.Struct("<HH")
 
 
-class Sheet(NamedTuple):
-    """The sheet that was read, and a sentence on why if there was a choice."""
-
-    name: str
-    grid: Grid
-    remark: str = ""
-
-
-def read_sheet(data: bytes, name: str, kind: limits.Format, wanted: str | None) -> Sheet:
+def read_sheet(data: bytes, name: str, kind: limits.Format, wanted: str | None) -> Grid:
     """The sheet named `wanted`, or else the first visible one that holds a table."""
     _check_archive(data, name, kind)
     with _plain_errors(name), calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
@@ -45,8 +41,8 @@ def read_sheet(data: bytes, name: str, kind: limits.Format, wanted: str | None) 
         with limits.open_archive(data, name) as archive:
             _mark_uncalculated(rows, uncalculated_cells(archive, title))
     others = [sheet for sheet in candidates if sheet != title]
-    remark = f'The sheet "{title}" was read. Use --sheet for another: {listing(others)}.' if others else ""
-    return Sheet(title, Grid(rows, range(1, len(rows) + 1)), remark)
+    remarks = [f'The sheet "{title}" was read. Use --sheet for another: {listing(others)}.'] if others else []
+    return Grid(rows, range(1, len(rows) + 1), sheet=title, remarks=remarks)
 
 
 @contextmanager
@@ -66,7 +62,7 @@ def _check_archive(data: bytes, name: str, kind: limits.Format) -> None:
     sheets: list[Extent] = []
     if kind == "xls":
         with limits.damage_as_error(name):
-            sheets = xls_extents(data)
+            sheets = _xls_extents(data)
     else:
         with limits.open_archive(data, name) as archive:
             limits.check_unpacking(archive)
@@ -78,6 +74,25 @@ def _check_archive(data: bytes, name: str, kind: limits.Format) -> None:
         limits.check_extent(name, extent)
     cells = sum(extent.rows * extent.columns for extent in sheets)
     limits.check_extent(name, Extent(cells, 1, sum(extent.stored for extent in sheets)))
+
+
+def _xls_extents(data: bytes) -> list[Extent]:
+    """Each sheet's extent, from the row and column with which the record of every value begins."""
+    with olefile.OleFileIO(io.BytesIO(data)) as file:
+        records = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
+    sheets, at = [Extent(0, 0, 0)], 0
+    while at + 8 <= len(records):
+        kind, size = _PAIR.unpack_from(records, at)
+        if kind == _ENCRYPTION:
+            break
+        if kind == _SHEET_START:
+            sheets.append(Extent(0, 0, 0))
+        elif kind in _VALUES:
+            (row, column), (rows, columns, stored) = _PAIR.unpack_from(records, at + 4), sheets[-1]
+            count = size // 6 - 1 if kind == _RUN_OF_NUMBERS else 1
+            sheets[-1] = Extent(max(rows, row + 1), max(columns, column + count), stored + count)
+        at += 4 + size
+    return sheets
 
 
 def _load(
@@ -113,12 +128,8 @@ def _rows(sheet: calamine.CalamineSheet, kind: limits.Format) -> list[Row]:
         ]
     for (top, left), (bottom, right) in (kind != "ods" and sheet.merged_cell_ranges) or []:
         # A label merged down a column belongs to each row. A merged number would be counted twice.
-        if (
-            left == right
-            and top < len(rows)
-            and left < len(rows[top])
-            and kind_of(rows[top][left]) != "number"
-        ):
+        is_inside = top < len(rows) and left < len(rows[top])
+        if left == right and is_inside and kind_of(rows[top][left]) != "number":
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
     return rows

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING
@@ -11,6 +12,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lofsheet.arrays import Array, Ints
+from lofsheet.errors import InputError
+from lofsheet.settings import ReadOptions
 from lofsheet.tables.cells import kind_of
 from lofsheet.tables.formats.separators import choose_separator
 from lofsheet.tables.grid import Grid, Row
@@ -23,24 +26,56 @@ if TYPE_CHECKING:
 # Above this size the bulk parser repays the time it takes to import.
 BULK_BYTES = 2_000_000
 _TOP_ROWS = 200
+_NOT_TABLES = {
+    rb"%PDF": "a PDF",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf": "a compressed file",
+    rb"PAR1\x15|ARROW1|SQLite format|\x93NUMPY|\x89PNG|\xff\xd8\xff": "a binary file",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml|head|meta)": "a web page or XML",
+    rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"[^"]*"\s*:|\[\s*[-\d][^\]]*\]\s*,\s*\[)': "JSON",
+}
+# A code page of one byte a letter cannot swallow a digit or a separator, so no number depends on the guess.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
+)
 
 
-def text_grid(data: bytes, name: str, decimal: Mark | None, *, whole: bool, spaces: bool) -> Grid:
-    """The rows of UTF-8 text.
-
-    Unless `whole` is set, most of a large file is left for the bulk parser. Only if `spaces` is set may
-    spaces divide the cells.
-    """
+def text_grid(data: bytes, name: str, options: ReadOptions, *, as_words: bool) -> Grid:
+    """The rows of a text file. `as_words` reads all of them, and lets no spaces divide the cells."""
+    data, remarks = _to_utf8(data, name, options.encoding)
     height = max(data.count(b"\n"), data.count(b"\r") if b"\r" in data else 0)
     top = list(islice(_lines(data), 2 * _TOP_ROWS))
     declared = re.fullmatch(r'"?sep=([^"\w\n])"?[,;\t]*\s*', top[0] if top else "", flags=re.IGNORECASE)
-    separator = declared[1] if declared else choose_separator(top[:_TOP_ROWS], decimal, spaces)
+    separator = declared[1] if declared else choose_separator(top[:_TOP_ROWS], options.decimal, not as_words)
     grid = _parse(top, separator)
     check_size(name, height, max(map(len, grid.rows), default=0))
-    if whole or len(data) < BULK_BYTES or len(grid.rows) <= _TOP_ROWS or separator == " ":
-        return _parse(list(_lines(data)), separator)
-    read_rest = partial(_read_rest, data, top[: grid.lines[_TOP_ROWS] - 1], separator, decimal)
-    return Grid(grid.rows[:_TOP_ROWS], grid.lines[:_TOP_ROWS], separator=separator, read_rest=read_rest)
+    is_long = len(data) >= BULK_BYTES and len(grid.rows) > _TOP_ROWS
+    if not is_long or as_words or options.range is not None or separator == " ":
+        return replace(_parse(list(_lines(data)), separator), remarks=remarks)
+    read_rest = partial(_read_rest, data, top[: grid.lines[_TOP_ROWS] - 1], separator, options.decimal)
+    return Grid(grid.rows[:_TOP_ROWS], grid.lines[:_TOP_ROWS], 0, separator, read_rest, remarks=remarks)
+
+
+def _to_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, list[str]]:
+    """A text file's content in UTF-8 with no byte-order mark, and a remark if its code page was guessed."""
+    for start, what in _NOT_TABLES.items():
+        if re.match(start, data[:1000]):
+            raise InputError(
+                f"{name} is {what}, not a table that can be read. Save the table as CSV or .xlsx."
+            )
+    if data.isascii() and b"\0" not in data and not encoding:  # It is UTF-8 as it stands.
+        return data, []
+    import chardet
+
+    used = encoding or chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+    try:
+        text = data.decode(used, "replace").removeprefix("\ufeff") if used else "\0"
+    except LookupError as error:
+        raise InputError(f"There is no encoding {encoding!r}. Try a name such as utf-8 or cp1252.") from error
+    if "\0" in text:
+        raise InputError(f"{name} is damaged or is not a text file. Save the table again as CSV or .xlsx.")
+    guessed = not encoding and not str(used).lower().startswith("utf")
+    return text.encode(), [f"The text was read as {used}. If letters look wrong, use --encoding."] * guessed
 
 
 def _read_rest(

@@ -29,7 +29,7 @@ class Header:
 
 def find_header(rows: list[Row], wanted: bool | None) -> Header:
     """Where the header is and where the data starts. `wanted` says whether there is a header at all."""
-    top = _Top(rows)
+    top = _TopRows(rows)
     if not top.numeric:
         return Header([], None, 0) if wanted is False else Header(top.at[:1], top.at[0], top.at[0] + 1)
     candidates = top.candidates()
@@ -55,11 +55,12 @@ def _is_unit(text: str) -> bool:
     return bool(_UNIT.fullmatch(text.lower()) or (spelling and spelling.unit))
 
 
-class _Top:
+class _TopRows:
     """The first rows that hold anything, with the kind of each cell and of each column."""
 
     def __init__(self, rows: list[Row]) -> None:
         self.at: list[int] = []
+        """Where each stands in the grid. Every other position here counts only these rows."""
         for i, row in enumerate(rows):
             if any(cell != "" for cell in row):
                 self.at.append(i)
@@ -78,6 +79,7 @@ class _Top:
         ]
         self.numeric, self.dates = self.columns_of("number"), self.columns_of("date")
         self.table = self.columns_of("number", "date", "text")
+        """The columns that belong to the table."""
         self.records = [
             i for i in range(len(cells)) if self.count(i, self.numeric, "number") and not self.has_words(i)
         ]
@@ -172,12 +174,8 @@ class _Top:
             )
         if earlier[-1:] and not self.after_blank(i):
             return False
-        if (
-            i == self.records[0]
-            and not earlier
-            and not self.is_detail(i)
-            and self.count(i, self.dates, "text")
-        ):
+        is_first = i == self.records[0] and not earlier
+        if is_first and not self.is_detail(i) and self.count(i, self.dates, "text"):
             return True
         corner = self.rows[i][self.table[0]]
         named = self.table[self.kinds[i][self.table[0]] != "number" :]

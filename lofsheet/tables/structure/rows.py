@@ -11,10 +11,10 @@ from lofsheet.tables.cells import kind_of
 from lofsheet.tables.columns.parsed import ParsedColumn
 from lofsheet.tables.grid import Body, Row, cell_text, row_note, row_text
 from lofsheet.tables.names import fold
-from lofsheet.tables.structure import ledgers
+from lofsheet.tables.structure.footnotes import UsualRecord, reads_as_note
 from lofsheet.tables.structure.summaries import summary_in
+from lofsheet.tables.structure.sums import balance_rows, running_balance
 from lofsheet.tables.structure.totals import Totals
-from lofsheet.tables.structure.wordrows import WordRows, reads_as_note
 from lofsheet.tables.table import RowNote
 
 _LONGEST_MARGIN = 12
@@ -144,7 +144,7 @@ class DataRows:
         """Strike out an account's opening and closing balances, and the turnover that stands with them."""
         at = np.flatnonzero(self.is_data & self.has_amount)
         if any(column.kind == "text" for column in self.columns):  # A level and its change have no payees.
-            self.balance = ledgers.running_balance(self.amounts, at)
+            self.balance = running_balance(self.amounts, at)
         amounts = {j: values for j, values in self.amounts.items() if j != self.balance}
         if self.balance is not None:
             balances, ends = self.amounts[self.balance][at], np.isin(at, at[[0, -1]])
@@ -154,7 +154,7 @@ class DataRows:
             is_unmoved = (balances == np.roll(balances, 1)) | (balances == np.roll(balances, -1))
             is_balance = (ends & (has_none | is_copy)) | (has_none & is_unmoved)
             self.drop(dict.fromkeys(at[is_balance].tolist(), "balance"))
-        for pair, rows in ledgers.balance_rows(amounts, at[self.is_data[at]]):
+        for pair, rows in balance_rows(amounts, at[self.is_data[at]]):
             # A record and a total also differ by the sum of the rest. Two balances are named alike.
             if self._are_named_alike([*pair, *at[~np.isin(at, rows)][:200]]):
                 self.drop(dict.fromkeys(rows, "total") | dict.fromkeys(pair, "balance"))
@@ -190,7 +190,7 @@ class DataRows:
         totals = sorted(row for row, reason in self.reasons.items() if reason in ("total", "summary"))
         ends = [*np.flatnonzero(self.is_blank[last:])[:1] + last, *totals[-1:]]
         end = min((row for row in ends if row > last), default=len(self.is_data))
-        judge = WordRows(
+        usual = UsualRecord(
             kinds=[column.kind for column in self.columns],
             amounts=list(self.amounts),
             example=self.body.row(last),
@@ -199,7 +199,7 @@ class DataRows:
             has_sections=bool(totals) and totals[0] < last,
         )
         for row in np.flatnonzero(self.is_data & ~self.has_amount).tolist():
-            if reason := judge.reason(self.body.row(row), is_below=row > last, is_apart=row > end):
+            if reason := usual.why_not(self.body.row(row), is_below=row > last, is_apart=row > end):
                 self.drop({row: reason})
 
     def notes(self) -> tuple[RowNote, ...]:

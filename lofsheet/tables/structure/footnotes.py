@@ -22,7 +22,7 @@ def reads_as_note(text: str) -> bool:
 
 
 @dataclass(frozen=True)
-class WordRows:
+class UsualRecord:
     """What a table's records look like."""
 
     kinds: list[Kind]
@@ -34,7 +34,7 @@ class WordRows:
     titles: set[str]
     has_sections: bool
 
-    def reason(self, row: Row, *, is_below: bool, is_apart: bool) -> str | None:
+    def why_not(self, row: Row, *, is_below: bool, is_apart: bool) -> str | None:
         """Why a row without measurements is not data, or None if it is.
 
         It `is_below` if no measurements follow, and `is_apart` if it also follows a total or a blank row.

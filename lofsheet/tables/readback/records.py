@@ -2,15 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from lofsheet.tables.grid import Row
 from lofsheet.wording import label
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.names import Names
-
-Keys = tuple[Callable[[Row], Hashable], Callable[[Row], Hashable]]
 
 
 @dataclass
@@ -27,6 +25,9 @@ class Records:
     def position(self, heading: str) -> int | None:
         return next((at for at, each in enumerate(self.header) if label(each) == heading), None)
 
+    def column(self, position: int) -> Row:
+        return [row[position] for row in self.rows]
+
     def erase(self, columns: Iterable[int]) -> None:
         """The others stay where they are, so that a message can name a cell by its address."""
         erased = [column for column in columns if column < len(self.header)]
@@ -42,7 +43,9 @@ class Records:
 
 
 @dataclass(frozen=True)
-class OwnSheets:
+class SavedWorkbook:
+    """The cells of a workbook, found by their defined names."""
+
     data: bytes
     name: str
     names: Names
@@ -52,25 +55,22 @@ class OwnSheets:
         if sheet not in self._loaded:
             from lofsheet.tables.formats.sheets import read_sheet  # Slow to import, and text files need none.
 
-            self._loaded[sheet] = read_sheet(self.data, self.name, "xlsx", sheet).grid.rows
+            self._loaded[sheet] = read_sheet(self.data, self.name, "xlsx", sheet).rows
         return self._loaded[sheet]
 
     def cells(self, area: Area) -> list[Row]:
         rows = self.rows(area.sheet)[area.top : area.top + area.height]
         return [(row + [""] * (area.left + area.width))[area.left : area.left + area.width] for row in rows]
 
-    def one(self, name: str) -> object:
+    def value(self, name: str) -> object:
         cells = self.cells(area) if (area := self.names.find(name)) else []
         return cells[0][0] if cells else ""
 
-    def all_like(self, pattern: str) -> list[Area]:
-        return [
-            area
-            for (scope, name), area in self.names.areas.items()
-            if not scope and re.fullmatch(pattern, name)
-        ]
+    def areas_named(self, pattern: str) -> list[Area]:
+        areas = self.names.areas.items()
+        return [area for (scope, name), area in areas if not scope and re.fullmatch(pattern, name)]
 
-    def copies(self) -> dict[int, int]:
+    def hidden_copies(self) -> dict[int, int]:
         """In a report, where the hidden copy stands of each column that the results depend on."""
         pairs = (
             (self.names.find(name.replace("copy_of_", "")), copy)
@@ -89,21 +89,21 @@ class OwnSheets:
         return Records(first.sheet, header, body)
 
 
-def key_of(columns: list[int]) -> Callable[[Row], Hashable]:
-    return lambda row: tuple(label(row[at]) for at in columns)
+def pair_rows(ours: Mapping[int, Row], theirs: Mapping[int, Row], keys: list[list[int]]) -> dict[int, int]:
+    """Each row of one table with a row of another, by position. Both are given as columns, under the same numbers.
 
-
-def paired(ours: list[Row], theirs: list[Row], keys: list[Keys]) -> list[tuple[Row, Row]]:
-    """Rows that agree in the first pair of keys, then those of the rest that agree in the next, and so on."""
-    pairs = []
-    for our_key, their_key in keys:
-        waiting, unmatched = defaultdict(list), []
-        for row in reversed(theirs):
-            waiting[their_key(row)].append(row)
-        for row in ours:
-            if matches := waiting.get(our_key(row)):
-                pairs.append((row, matches.pop()))
-            else:
-                unmatched.append(row)
-        ours, theirs = unmatched, [row for rows in waiting.values() for row in reversed(rows)]
+    Rows that agree in the first key's columns are paired, then those of the rest that agree in the next's, and so on.
+    """
+    pairs: dict[int, int] = {}
+    for key in keys:
+        our_cells, their_cells = (
+            zip(*(map(label, each[j]) for j in key), strict=True) for each in (ours, theirs)
+        )
+        waiting, taken = defaultdict(list), set(pairs.values())
+        for row, cells in reversed(list(enumerate(their_cells))):
+            if row not in taken:
+                waiting[cells].append(row)
+        for row, cells in enumerate(our_cells):
+            if row not in pairs and waiting.get(cells):
+                pairs[row] = waiting[cells].pop()
     return pairs
