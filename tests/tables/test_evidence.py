@@ -173,3 +173,79 @@ def test_halves_among_whole_numbers_are_no_lists():
 
 def test_a_room_number_is_not_the_end_of_a_quantity():
     assert not read("v,room / 5,A1 / 2,101 / 7,B2 / 3,12 / 4,Hall").gaps
+
+
+def statement(*last):
+    return " / ".join(["who,Debit,Credit", *["p,$20.50, / q,,$100.25 / r,$7.00, / s,,$31.00"] * 2, *last])
+
+
+@pytest.mark.parametrize(
+    ("last", "cause"),
+    [
+        ("t,,€5.00", 'Credit is "€5.00", but the column is in $ (C10)'),
+        ("t,-,€5.00", 'Credit is "€5.00", but the column is in $ (C10)'),
+        ("t,€5.00,", 'Debit is "€5.00", but the column is in $ (B10)'),
+        ("t,,soon", 'Credit is "soon", not a number (C10)'),
+        ("t,0,#REF!", 'Credit is "#REF!", not a number (C10)'),
+        ("t,1O.50,0", 'Debit is "1O.50", not a number (B10)'),
+    ],
+)
+def test_a_gap_in_a_signed_amount_names_the_side_at_fault(last, cause):
+    assert read(statement(last)).gaps == {8: cause}
+
+
+def test_a_dash_is_an_empty_side():
+    assert values(read(statement("t,-,0", "u,-,$4.00")))[-2:] == [0, 4]
+
+
+def test_sides_in_two_currencies_are_refused():
+    with pytest.raises(lofsheet.InputError, match=r"Debit is in \$ and Credit in €"):
+        read("who,Debit,Credit / p,$5.50, / q,,€7.25 / r,$9.00, / s,,€2.00")
+
+
+def test_weights_and_volumes_are_no_sides():
+    assert read("what,a,b / p,5 kg, / q,,7 l / r,9 kg, / s,,2 l").measured == ("a", "b")
+
+
+def test_a_credit_is_not_the_end_of_a_debit_of_zero():
+    rows = [f"p{i},{amount:.2f}," for i, amount in enumerate(AMOUNTS)]
+    assert values(read("\n".join(["who,Debit,Credit", *rows, "q,0,250.00"])))[-1] == 250
+
+
+def test_a_named_amount_goes_with_its_excluded_side():
+    table = read("v,Debit,Credit / 1,5, / 4,,7.5", columns=("v", "Credit - Debit"), exclude=("Debit",))
+    assert table.measured == ("v",)
+
+
+@pytest.mark.parametrize("label", ["Opening balance", "Balance b/f", "Saldovortrag 01.01.2026"])
+def test_a_lone_balance_is_known_by_its_label(label):
+    table = read("\n".join(["ime,iznos", f"{label},5000", *RECORDS]))
+    assert (values(table), reasons(table)[2]) == (AMOUNTS, "balance")
+
+
+@pytest.mark.parametrize("label", ["New Balance", "Opening balance fee"])
+def test_a_payee_may_have_balance_in_its_name(label):
+    assert values(read("\n".join(["ime,iznos", f"{label},5000", *RECORDS]))) == [5000, *AMOUNTS]
+
+
+def test_a_repeated_stand_in_is_a_gap():
+    table = read("who,v / p,3.5 / q,-999 / r,-2 / s,-999.0 / t,-999 / u,8")
+    assert values(table) == [3.5, None, -2, None, None, 8]
+    assert table.gaps[1] == 'v is "-999", which stands for no value (B3)'
+
+
+@pytest.mark.parametrize(
+    "cells", ["4 -999 7 -999", "-999 -999 -999 -450", "-999 -999 -999", "-$999 -$999 -$999 $5"]
+)
+def test_minus_999_can_be_a_number(cells):
+    assert not read("\n".join(["v", *cells.split()])).gaps
+
+
+@pytest.mark.parametrize("layout", ["lesson", "matrix", "neighbors", "values"])
+def test_a_stand_in_is_still_one_after_a_workbook(tmp_path, layout):
+    rows = [f"{record},{-999 if i % 4 == 0 else i * 7 % 11}" for i, record in enumerate(RECORDS)]
+    (tmp_path / "a.csv").write_text("\n".join(["ime,iznos,v", *rows]))
+    result = lofsheet.analyze(tmp_path / "a.csv")
+    path = result.to_excel(tmp_path / "a.xlsx", layout=layout)
+    assert lofsheet.verify(path).ok
+    assert lofsheet.analyze(path).analysis.table.points.tolist() == result.analysis.table.points.tolist()

@@ -70,6 +70,8 @@ def test_one_column_is_not_split(text, expected):
 
 def test_pairs_without_a_header_are_two_columns_unless_the_user_says_otherwise():
     assert read("1,5 / 7,25").points.tolist() == [[1, 5], [7, 25]]
+    assert "such as 1,5 were read as two columns" in read("1,5 / 7,25").remarks[0]
+    assert "--decimal" not in str(read("1,5 / 7,25", decimal="point").remarks + read("x,y / 1,5").remarks)
     assert values(read("1,5 / 7,25", decimal="comma")) == [1.5, 7.25]
 
 

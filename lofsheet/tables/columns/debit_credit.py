@@ -6,6 +6,7 @@ import numpy as np
 
 from lofsheet.arrays import Floats
 from lofsheet.tables.columns.parsed import ParsedColumn
+from lofsheet.tables.spelling import is_money
 
 FARTHEST_APART = 3
 _TOP_ROWS = 200
@@ -30,7 +31,9 @@ def find_sides(columns: list[ParsedColumn]) -> dict[ParsedColumn, ParsedColumn]:
         left, right = np.abs(first) > 0, np.abs(second) > 0
         is_shared = left.any() and right.any() and not (left & right).any() and (left | right).mean() >= 0.7
         is_tick_box = np.isin(first[left], 1).all() or np.isin(second[right], 1).all()
-        if is_shared and not is_tick_box:
+        units = {a.numbers.unit, b.numbers.unit} - {""}
+        are_unlike = len(units) > 1 and not all(map(is_money, units))
+        if is_shared and not (is_tick_box or are_unlike):
             sides[a] = b
     return sides
 

@@ -15,6 +15,7 @@ from lofsheet.tables.columns.dates import day_numbers
 from lofsheet.tables.columns.debit_credit import amount_name, signed_amount
 from lofsheet.tables.columns.grouping import group_labels
 from lofsheet.tables.columns.parsed import ParsedColumn
+from lofsheet.tables.columns.patterns import stand_in
 from lofsheet.tables.grid import Body, cell_text, shorten
 from lofsheet.tables.spelling import spelling_in
 from lofsheet.tables.table import Level
@@ -37,9 +38,26 @@ class Measure:
     """A category's texts, in order of first appearance. Its `values` are positions among them."""
 
 
+def measure_numbers(column: ParsedColumn) -> Measure:
+    """A stand-in for no value, such as -999, is a gap."""
+    values = column.numbers.values
+    if not (column.numbers.unit or column.numbers.has_cents) and (marker := stand_in(values)):
+        values = np.where(values == marker, np.nan, values)
+    return Measure(column.name, (column,), values)
+
+
 def measure_sides(first: ParsedColumn, second: ParsedColumn) -> Measure:
+    if first.numbers.unit and second.numbers.unit not in ("", first.numbers.unit):
+        raise InputError(
+            f"{first.name} is in {first.numbers.unit} and {second.name} in {second.numbers.unit}, so they cannot "
+            "be the two sides of one amount. Write both in the same unit, or leave one out with --exclude."
+        )
     values = signed_amount(first.numbers.values, second.numbers.values)
-    values[first.numbers.misfits | second.numbers.misfits] = np.nan
+    for side in (first, second):
+        values[side.numbers.misfits] = np.nan
+        # Beside a 0, the amount is whatever could not be read. A dash is only an empty side.
+        unread = np.flatnonzero(side.filled & np.isnan(side.numbers.values) & (values == 0))
+        values[unread[side.cells[unread] != "-"]] = np.nan
     return Measure(amount_name(first.name, second.name), (first, second), values)
 
 
@@ -88,7 +106,7 @@ def gather_points(
     for column in numeric:
         _refuse_doubt(column)
     points = np.column_stack([measure.values for measure in measures])
-    measured = [measure.sources[0].position for measure in measures]
+    measured = [column.position for measure in measures for column in measure.sources]
     shifted = _shifted_rows(body, columns, max(measured))
     for j in measured if body.separator == "," else ():
         if j + 1 not in (len(columns), *measured):
@@ -127,7 +145,8 @@ def _describe(measures: list[Measure], lacking: Bools) -> dict[int, str]:
 
 
 def _cause(measure: Measure, row: int) -> str:
-    column = measure.sources[0]
+    unread = [each for each in measure.sources if each.filled[row] and np.isnan(each.numbers.values[row])]
+    column = max(unread or measure.sources, key=lambda each: bool(each.numbers.misfits[row]))
     name, cell, numbers, place = column.name, column.cells[row], column.numbers, column.address(row)
     if kind_of(cell) == "blank":
         return f"{name} is blank ({place})"
@@ -137,6 +156,8 @@ def _cause(measure: Measure, row: int) -> str:
     spelling = spelling_in(text)
     if measure.holds == "dates":
         fault = "not a date"
+    elif np.isfinite(numbers.values[row]):
+        fault = "which stands for no value"
     elif spelling and numbers.mark not in spelling.marks:
         fault = f"but the column has a decimal {numbers.mark}"
     elif spelling and spelling.unit != numbers.unit:

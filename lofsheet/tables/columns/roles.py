@@ -12,7 +12,13 @@ from lofsheet.tables.cells import NO_STORED_VALUE
 from lofsheet.tables.columns import objections
 from lofsheet.tables.columns.debit_credit import FARTHEST_APART, amount_name, find_sides
 from lofsheet.tables.columns.grouping import GroupKey, find_group_keys
-from lofsheet.tables.columns.measures import Measure, measure_category, measure_dates, measure_sides
+from lofsheet.tables.columns.measures import (
+    Measure,
+    measure_category,
+    measure_dates,
+    measure_numbers,
+    measure_sides,
+)
 from lofsheet.tables.columns.objections import DATES, EMPTY, SAVED_INDEX, SPARSE, TEXT, Objection
 from lofsheet.tables.columns.parsed import SECONDS, ParsedColumn
 from lofsheet.tables.grid import Body
@@ -129,9 +135,7 @@ def _measure(column: ParsedColumn, reason: str | None, other_side: ParsedColumn 
         return measure_sides(column, other_side)
     if reason == DATES and column.kind == "date":
         return measure_dates(column)
-    return (
-        measure_category(column) if reason == TEXT else Measure(column.name, (column,), column.numbers.values)
-    )
+    return measure_category(column) if reason == TEXT else measure_numbers(column)
 
 
 def _doubts(measured: list[ParsedColumn], judged: dict[ParsedColumn, Objection]) -> Iterator[str]:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 # Above this size the bulk parser repays the time it takes to import.
 BULK_BYTES = 2_000_000
 _TOP_ROWS = 200
+_PAIR_OR_DECIMAL = re.compile(r"(-?\d+,\d+)?\s*")
 _NOT_TABLES = {
     rb"%PDF": "a PDF",
     rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf": "a compressed file",
@@ -47,6 +48,11 @@ def text_grid(data: bytes, name: str, options: ReadOptions, *, as_words: bool) -
     top = list(islice(_lines(data), 2 * _TOP_ROWS))
     declared = re.fullmatch(r'"?sep=([^"\w\n])"?[,;\t]*\s*', top[0] if top else "", flags=re.IGNORECASE)
     separator = declared[1] if declared else choose_separator(top[:_TOP_ROWS], options.decimal, not as_words)
+    if separator == "," and not options.decimal and all(map(_PAIR_OR_DECIMAL.fullmatch, top)):
+        remarks.append(
+            f"Warning: lines such as {''.join(top).split()[0]} were read as two columns. If each is one number, use "
+            "--decimal comma."
+        )
     grid = _parse(top, separator)
     check_size(name, height, max(map(len, grid.rows), default=0))
     is_long = len(data) >= BULK_BYTES and len(grid.rows) > _TOP_ROWS

@@ -95,7 +95,7 @@ def join_reviews(book: SavedWorkbook, records: Records, id_column: int) -> list[
     named_in = findings.position(records.heading(id_column))
     homes = {at: records.add_column(f"{findings.heading(at) or 'Remark'}{REVIEWED}") for at in typed}
     lost = []
-    for line in findings.rows:
+    for row_number, line in enumerate(findings.rows, key.top + 1):
         review = {home: line[at] for at, home in homes.items() if line[at] != ""}
         record = by_number.get(label(line[key.left]))
         if line[key.left] == "" and named_in is not None:  # A line that the user added has no number.
@@ -104,7 +104,7 @@ def join_reviews(book: SavedWorkbook, records: Records, id_column: int) -> list[
             for home, cell in review.items():
                 record[home] = cell
         elif review:
-            lost.append(key.top + 1 + findings.rows.index(line))
+            lost.append(row_number)
     return lost
 
 

@@ -12,7 +12,7 @@ from lofsheet.tables.columns.parsed import ParsedColumn
 from lofsheet.tables.grid import Body, Row, cell_text, row_note, row_text
 from lofsheet.tables.names import fold
 from lofsheet.tables.structure.footnotes import UsualRecord, reads_as_note
-from lofsheet.tables.structure.summaries import summary_in
+from lofsheet.tables.structure.summaries import names_balance, summary_in
 from lofsheet.tables.structure.sums import balance_rows, running_balance
 from lofsheet.tables.structure.totals import Totals
 from lofsheet.tables.table import RowNote
@@ -159,6 +159,12 @@ class DataRows:
             if self._are_named_alike([*pair, *at[~np.isin(at, rows)][:200]]):
                 self.drop(dict.fromkeys(rows, "total") | dict.fromkeys(pair, "balance"))
                 return
+        for row in [
+            *at[:2].tolist(),
+            *at[-2:].tolist(),
+        ]:  # A lone balance has only its label to give it away.
+            if any(names_balance(str(cell)) for cell in self.body.row(row)):
+                self.drop({row: "balance"})
 
     def _are_named_alike(self, rows: list[int]) -> bool:
         """Whether the first two rows' labels share a word that the others lack."""

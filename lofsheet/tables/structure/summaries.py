@@ -1,4 +1,4 @@
-"""The words that label a total or an average, in over a dozen languages."""
+"""The words that label a total, an average or a balance, in over a dozen languages."""
 
 import re
 from itertools import accumulate, pairwise
@@ -31,6 +31,12 @@ _LABELS: dict[Summary, str] = {
     "statistic": r"min|max|minimum|maximum|highest|lowest|count|mode|range|variance|std|sd|std?\.? ?dev(iation)?"
     "|standard (deviation|error)",
 }
+_BALANCE = re.compile(
+    r"((opening|closing|beginning|starting|ending|previous) balance|(balance )?((brought|carried) forward|[bc]/f)"
+    r"|balance forward|(anfangs|end|begin|eind)saldo|saldovortrag|(alter|neuer) (saldo|kontostand)"
+    r"|saldo (inicial|iniziale|anterior|finale?)|solde (initial|final|précédent)|(ancien|nouveau) solde)"
+    r"( (as )?(at|of|on|am|au))?[\W\d]*"
+)
 _LONGEST_LABEL = 200
 
 
@@ -38,6 +44,11 @@ def summary_in(label: str) -> Summary | None:
     """What kind of summary a label could name."""
     text = fold(label[:_LONGEST_LABEL])
     return next((kind for kind, words in _LABELS.items() if re.fullmatch(rf"({words})\W*", text)), None)
+
+
+def names_balance(label: str) -> bool:
+    """Whether a label says no more than "Opening balance" or the like, with perhaps a date."""
+    return _BALANCE.fullmatch(fold(label[:_LONGEST_LABEL])) is not None
 
 
 def find_summary_words(cells: Array) -> list[int]:
