@@ -105,6 +105,10 @@ def objects(cells: Sequence[object]) -> Array:
     return np.fromiter(cells, dtype=object, count=len(cells))
 
 
+def has_content(cells: Row) -> bool:
+    return any(cell != "" for cell in cells)
+
+
 def is_filled(column: Array) -> Array:
     """Which cells of a column hold anything."""
     return np.asarray(column != "" if column.dtype == object else ~np.isnan(column))
@@ -115,7 +119,7 @@ def crop(grid: Grid, area: str) -> Grid:
     top, left, bottom, right = _corners(area)
     kept = [i for i, line in enumerate(grid.lines) if top <= line and (bottom is None or line <= bottom)]
     rows = [grid.rows[i][left:right] for i in kept]
-    if not any(cell != "" for row in rows for cell in row):
+    if not any(map(has_content, rows)):
         raise InputError(
             f"The range {area} is empty. Check --range, and --sheet if there are several sheets."
         )

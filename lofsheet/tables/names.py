@@ -41,7 +41,7 @@ def split_lists(typed: Iterable[str], names: Sequence[str]) -> list[str]:
     return items
 
 
-def unique_names(names: list[str]) -> list[str]:
+def unique_names(names: Sequence[str]) -> list[str]:
     """Names with "(2)", "(3)" and so on after those that repeat."""
     taken, seen, unique = set(map(fold, names)), Counter[str](), []
     for name in names:

@@ -14,11 +14,11 @@ from lofsheet.core.checks import check_option
 from lofsheet.errors import InputError
 from lofsheet.settings import Missing, ReadOptions
 from lofsheet.tables import limits
-from lofsheet.tables.columns.carried import cell_values, user_columns
 from lofsheet.tables.columns.grouping import group_column
 from lofsheet.tables.columns.measures import gather_points, spread_levels
 from lofsheet.tables.columns.parsed import ParsedColumn, parse_columns
 from lofsheet.tables.columns.roles import assign_roles, column_options
+from lofsheet.tables.columns.user_columns import cell_values, user_columns
 from lofsheet.tables.formats.text import text_grid
 from lofsheet.tables.grid import Body, Grid, cell_text, crop
 from lofsheet.tables.noise import merge_rounding_noise
@@ -36,6 +36,10 @@ def read_table(source: object, options: ReadOptions = _NO_OPTIONS) -> Table:
 
     Every row and column is either in the table or in its notes. Input that cannot be read, or that could
     be read in two ways, raises `InputError`.
+
+    >>> table = read_table({"Payee": ["Rail", "Inn", "Cab"], "Amount": ["$1,200.50", "$80.00", "n/a"]})
+    >>> table.measured, table.points.tolist(), table.gaps
+    (('Amount',), [[1200.5], [80.0], [nan]], {2: 'Amount is "n/a", not a number (row 3)'})
     """
     check_option("missing", options.missing or "auto", get_args(Missing))
     if isinstance(source, str | os.PathLike):
@@ -84,11 +88,8 @@ def _body(data: bytes, name: str, options: ReadOptions) -> Body:
 
 def _file_table(path: str | os.PathLike[str], options: ReadOptions) -> Table:
     data, name = _content(path)
-    body, options, saved = read_back(data, name, options) or (
-        _body(data, name, options),
-        options,
-        SavedSettings(),
-    )
+    own = read_back(data, name, options)
+    body, options, saved = own or (_body(data, name, options), options, SavedSettings())
     if body.sheet and limits.file_format(data, name) == "xlsx":
         with limits.open_archive(data, name) as archive:
             body = replace(body, formats=column_formats(archive, body.sheet))
@@ -105,7 +106,7 @@ def _table(source: Source, body: Body, options: ReadOptions) -> Table:
     rows = np.flatnonzero(data_rows.is_data)
     if not len(rows) or not columns:
         raise InputError(f"{source.name} has no rows of data. Check that the export is complete.")
-    columns = [column.take(rows) for column in columns]
+    columns = [column.take(data_rows.is_data) for column in columns]
     roles = assign_roles(body, columns, asked, data_rows.balance, source.name)
     points, gaps, filled = gather_points(body, columns, roles.measures, missing)
     names, points, levels = spread_levels(roles.measures, points)
@@ -114,6 +115,7 @@ def _table(source: Source, body: Body, options: ReadOptions) -> Table:
     for i, cause in ungrouped.items():
         gaps[i] = "; ".join(filter(None, [gaps.get(i), filled.pop(i, None), cause]))
     ids = _ids(body, roles.id, rows)
+    # The ids, and a column that is the group just as it stands, are shown as they are used.
     labels = {roles.id: ids.values} if roles.id else {}
     if groups and [key.part for key in asked.groups] == [None]:
         labels[columns[asked.groups[0].column]] = groups.values

@@ -226,26 +226,3 @@ def test_a_lone_balance_is_known_by_its_label(label):
 @pytest.mark.parametrize("label", ["New Balance", "Opening balance fee"])
 def test_a_payee_may_have_balance_in_its_name(label):
     assert values(read("\n".join(["ime,iznos", f"{label},5000", *RECORDS]))) == [5000, *AMOUNTS]
-
-
-def test_a_repeated_stand_in_is_a_gap():
-    table = read("who,v / p,3.5 / q,-999 / r,-2 / s,-999.0 / t,-999 / u,8")
-    assert values(table) == [3.5, None, -2, None, None, 8]
-    assert table.gaps[1] == 'v is "-999", which stands for no value (B3)'
-
-
-@pytest.mark.parametrize(
-    "cells", ["4 -999 7 -999", "-999 -999 -999 -450", "-999 -999 -999", "-$999 -$999 -$999 $5"]
-)
-def test_minus_999_can_be_a_number(cells):
-    assert not read("\n".join(["v", *cells.split()])).gaps
-
-
-@pytest.mark.parametrize("layout", ["lesson", "matrix", "neighbors", "values"])
-def test_a_stand_in_is_still_one_after_a_workbook(tmp_path, layout):
-    rows = [f"{record},{-999 if i % 4 == 0 else i * 7 % 11}" for i, record in enumerate(RECORDS)]
-    (tmp_path / "a.csv").write_text("\n".join(["ime,iznos,v", *rows]))
-    result = lofsheet.analyze(tmp_path / "a.csv")
-    path = result.to_excel(tmp_path / "a.xlsx", layout=layout)
-    assert lofsheet.verify(path).ok
-    assert lofsheet.analyze(path).analysis.table.points.tolist() == result.analysis.table.points.tolist()

@@ -15,7 +15,6 @@ from lofsheet.tables.columns.dates import day_numbers
 from lofsheet.tables.columns.debit_credit import amount_name, signed_amount
 from lofsheet.tables.columns.grouping import group_labels
 from lofsheet.tables.columns.parsed import ParsedColumn
-from lofsheet.tables.columns.patterns import stand_in
 from lofsheet.tables.grid import Body, cell_text, shorten
 from lofsheet.tables.spelling import spelling_in
 from lofsheet.tables.table import Level
@@ -39,11 +38,7 @@ class Measure:
 
 
 def measure_numbers(column: ParsedColumn) -> Measure:
-    """A stand-in for no value, such as -999, is a gap."""
-    values = column.numbers.values
-    if not (column.numbers.unit or column.numbers.has_cents) and (marker := stand_in(values)):
-        values = np.where(values == marker, np.nan, values)
-    return Measure(column.name, (column,), values)
+    return Measure(column.name, (column,), column.numbers.values)
 
 
 def measure_sides(first: ParsedColumn, second: ParsedColumn) -> Measure:
@@ -156,8 +151,6 @@ def _cause(measure: Measure, row: int) -> str:
     spelling = spelling_in(text)
     if measure.holds == "dates":
         fault = "not a date"
-    elif np.isfinite(numbers.values[row]):
-        fault = "which stands for no value"
     elif spelling and numbers.mark not in spelling.marks:
         fault = f"but the column has a decimal {numbers.mark}"
     elif spelling and spelling.unit != numbers.unit:

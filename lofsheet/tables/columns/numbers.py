@@ -62,7 +62,7 @@ class Numbers:
         nowhere = np.zeros(len(values), dtype=bool)
         return cls(values, ~np.isnan(values), nowhere, nowhere, nowhere, unit)
 
-    def take(self, rows: Ints | slice) -> "Numbers":
+    def take(self, rows: Bools | slice) -> "Numbers":
         arrays: dict[str, Any] = {name: each[rows] for name, each in vars(self).items() if np.ndim(each)}
         return replace(self, **arrays)
 

@@ -52,8 +52,8 @@ def find_objections(body: Body, columns: list[ParsedColumn]) -> dict[ParsedColum
             objection = Objection(CATEGORIES)
         if not (objection or column.numbers.unit or is_array):
             objection = _as_labels(column, columns, column is first, bool(body.header))
-        is_sparse = 2 * np.isfinite(column.numbers.values).sum() < records
-        if is_sparse and (not objection or objection.strength == "slight"):
+        would_be_measured = not objection or objection.strength == "slight"
+        if would_be_measured and 2 * np.isfinite(column.numbers.values).sum() < records:
             objection = Objection(SPARSE)
         if objection:
             found[column] = objection
@@ -62,7 +62,7 @@ def find_objections(body: Body, columns: list[ParsedColumn]) -> dict[ParsedColum
 
 def _without_numbers(column: ParsedColumn) -> Objection | None:
     """What a column holds, unless it is numbers."""
-    filled, found = column.filled.sum(), column.numbers.found.sum()
+    filled, found = np.count_nonzero(column.filled), np.count_nonzero(column.numbers.found)
     if not filled:
         return Objection(EMPTY, "certain")
     rest = sample(column.cells, column.filled & ~column.numbers.found)

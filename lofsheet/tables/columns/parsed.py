@@ -41,17 +41,12 @@ class ParsedColumn:
     numbers: Numbers
     """All NaN if it is plainly not a column of numbers."""
 
-    def take(self, rows: Ints) -> "ParsedColumn":
-        """Only these rows, which are in order."""
-        is_one_run = rows[-1] - rows[0] + 1 == len(rows)
-        at = slice(rows[0], rows[-1] + 1) if is_one_run else rows  # A slice copies nothing.
-        return replace(
-            self,
-            cells=self.cells[at],
-            filled=self.filled[at],
-            lines=self.lines[at],
-            numbers=self.numbers.take(at),
-        )
+    def take(self, rows: Bools) -> "ParsedColumn":
+        """Only the chosen rows. If they are one run, nothing is copied."""
+        run = slice(rows.argmax(), rows.argmax() + np.count_nonzero(rows))
+        at = run if rows[run].all() else rows
+        cells, filled, lines = self.cells[at], self.filled[at], self.lines[at]
+        return replace(self, cells=cells, filled=filled, lines=lines, numbers=self.numbers.take(at))
 
     def address(self, row: int) -> str:
         """Where a user will find a cell, such as "B4"."""

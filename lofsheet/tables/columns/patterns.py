@@ -1,4 +1,4 @@
-"""The patterns that numbers make when they count, date, encode or stand in for something."""
+"""The patterns that whole numbers make when they count, date or encode something."""
 
 import numpy as np
 
@@ -7,7 +7,6 @@ from lofsheet.arrays import Floats, Ints
 TOP_ROWS = 5000
 """Columns are compared with each other in so many rows."""
 _NEARLY_ALL = 0.85
-_STAND_INS = (-999, -999.9, -999.99, -9999, -9999.9, -99999, -999999)
 
 
 def is_whole(values: Floats) -> bool:
@@ -31,18 +30,6 @@ def usual_length(values: Floats) -> int:
     """How many digits nearly all of the values have, or 0 if they differ."""
     lengths = np.bincount(np.log10(values[:TOP_ROWS].clip(1) + 0.1).astype(int) + 1)
     return int(lengths.argmax()) if lengths.max() >= 0.95 * lengths.sum() - 1 and values.min() >= 0 else 0
-
-
-def stand_in(values: Floats) -> float | None:
-    """A number such as -999 that means "no value": it comes three times or more, far below all the others.
-
-    One or two are left to be flagged. More would pass for a cluster.
-    """
-    lowest = float(np.fmin.reduce(values))
-    if lowest not in _STAND_INS:
-        return None
-    others = values[values > lowest]
-    return lowest if (values == lowest).sum() >= 3 and len(others) and others.min() > lowest / 10 else None
 
 
 def ticks(values: Floats) -> bool:

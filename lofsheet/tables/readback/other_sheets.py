@@ -1,7 +1,7 @@
 """Bring what was typed on Results or Findings to its record on Data. Either sheet may have been sorted since."""
 
 from lofsheet.errors import InputError
-from lofsheet.tables.grid import Row
+from lofsheet.tables.grid import Row, has_content
 from lofsheet.tables.readback.records import Records, SavedWorkbook, pair_rows
 from lofsheet.tables.table import COPIES, REVIEWED, WHY
 from lofsheet.wording import label
@@ -28,22 +28,15 @@ def join_results(book: SavedWorkbook, records: Records, id_column: int, measured
     added = {
         at: records.add_column(heading)
         for at, heading in enumerate(results.header)
-        if at not in (*ours, *homes) and heading != COPIES and any(row[at] != "" for row in results.rows)
+        if at not in (*ours, *homes) and heading != COPIES and has_content(results.column(at))
     }
-    # A row is new if it has no record's number, or the number of a row above it.
-    numbers, listed, new = set(range(1, max(map(len, originals.values())) + 1)), [], []
-    for result in results.rows:
-        if result[key.left] in numbers:
-            numbers.remove(result[key.left])
-            listed.append(result)
-        elif any(cell != "" for cell in result):
-            new.append(result)
+    listed, new = _listed_and_new(results, key.left, max(map(len, originals.values())))
+    # Data may have been sorted or edited, so a row's position is only the last thing to go by.
     before = {_NUMBER: [result[key.left] for result in listed]}
     for at, home in homes.items():
         before[home] = [originals[at].get(result[key.left], result[at]) for result in listed]
-    now = {home: records.column(home) for home in homes.values()} | {
-        _NUMBER: [*range(1, len(records.rows) + 1)]
-    }
+    now = {home: records.column(home) for home in homes.values()}
+    now[_NUMBER] = list(range(1, len(records.rows) + 1))
     keys = [[at for at in each if at in now] for each in ([id_column, *measured], [id_column], [_NUMBER])]
     for i, j in pair_rows(now, before, keys).items():
         for at, home in (homes | added).items():
@@ -53,6 +46,18 @@ def join_results(book: SavedWorkbook, records: Records, id_column: int, measured
         records.rows.append([""] * len(records.header))
         for at, home in (homes | added).items():
             records.rows[-1][home] = result[at]
+
+
+def _listed_and_new(results: Records, number: int, count: int) -> tuple[list[Row], list[Row]]:
+    """A row is new if it has none of the records' numbers, or has that of a row above it."""
+    unseen, listed, new = set(range(1, count + 1)), [], []
+    for row in results.rows:
+        if row[number] in unseen:
+            unseen.remove(row[number])
+            listed.append(row)
+        elif has_content(row):
+            new.append(row)
+    return listed, new
 
 
 def _repeated_columns(
@@ -81,9 +86,7 @@ def join_reviews(book: SavedWorkbook, records: Records, id_column: int) -> list[
     assert key is not None
     findings = book.records(key)
     ours = {area.left for area in book.areas_named(r"all_finding_(?!status|comment)\w+")}
-    typed = [
-        at for at in range(len(findings.header)) if at not in ours and any(map(label, findings.column(at)))
-    ]
+    typed = [at for at in range(len(findings.header)) if at not in ours and has_content(findings.column(at))]
     if not typed:
         return []
     if numbers is None:

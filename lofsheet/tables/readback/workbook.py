@@ -10,7 +10,7 @@ from typing import Any
 from lofsheet.settings import ReadOptions
 from lofsheet.tables import limits
 from lofsheet.tables.columns.grouping import JOINER, group_parts
-from lofsheet.tables.grid import Body, Grid, is_filled
+from lofsheet.tables.grid import Body, Grid, has_content, is_filled
 from lofsheet.tables.readback.other_sheets import join_results, join_reviews
 from lofsheet.tables.readback.records import Records, SavedWorkbook
 from lofsheet.tables.structure.body import grid_body
@@ -66,23 +66,20 @@ def read_back(data: bytes, name: str, options: ReadOptions) -> tuple[Body, ReadO
         measured = [at for at in block if any(isinstance(row[at], int | float) for row in records.rows)]
         join_results(book, records, id_column, measured)
         _reopen_gaps(book, records, measured)
-    renamed = {
-        records.heading(copy).removeprefix(AS_WRITTEN): at for at, copy in book.hidden_copies().items()
-    }
+    copies = book.hidden_copies()
+    renamed = {records.heading(copy).removeprefix(AS_WRITTEN): at for at, copy in copies.items()}
     records.erase(_our_columns(book, records))
     group_by = _regroup(book, records, groups.left, renamed) if groups else []
-    rows = [records.header, *(row if any(cell != "" for cell in row) else [] for row in records.rows)]
+    rows = [records.header, *(row if has_content(row) else [] for row in records.rows)]
     lines, remarks = range(points.top, points.top + len(rows)), list(_remarks(book, points.sheet, lost))
     body = grid_body(Grid(rows, lines, sheet=points.sheet, remarks=remarks), name, has_header=True)
     # A column that was emptied has no role, unless a reference can fill it.
-    names = {
-        at: each for at, each in enumerate(body.names) if saved.reference or is_filled(body.columns[at]).any()
-    }
+    kept = [at for at, cells in enumerate(body.columns) if saved.reference or is_filled(cells).any()]
     missing: Any = options.missing or book.names.properties.get(f"{ASKED}missing", "skip")
     options = replace(
         options,
-        columns=options.columns or tuple(names[at] for at in measured if at in names),
-        id=options.id or names.get(id_column),
+        columns=options.columns or tuple(body.names[at] for at in measured if at in kept),
+        id=options.id or (body.names[id_column] if id_column in kept else None),
         group_by=options.group_by or tuple(group_by) or None,
         missing=missing,
     )
@@ -101,7 +98,7 @@ def _remarks(book: SavedWorkbook, sheet: str, lost_reviews: list[int]) -> Iterat
 
 def _trim_lesson(records: Records, points: Area) -> None:
     """A lesson's table ends at its first empty row, and the columns of its scores have no names."""
-    empty = (at for at, row in enumerate(records.rows) if at >= points.height and not any(map(label, row)))
+    empty = (at for at, row in enumerate(records.rows) if at >= points.height and not has_content(row))
     del records.rows[next(empty, len(records.rows)) :]
     left = points.left + points.width
     beside = range(left, left + 3 + (points.width > 1))
@@ -120,21 +117,21 @@ def _reopen_gaps(book: SavedWorkbook, records: Records, measured: list[int]) -> 
     if notes := book.names.find("all_excuse"):
         for row in records.rows:
             row[notes.left] = "" if OUR_NOTE.match(label(row[notes.left])) else row[notes.left]
-        if not any(row[notes.left] != "" for row in records.rows):
+        if not has_content(records.column(notes.left)):
             records.erase([notes.left])
 
 
 def _our_columns(book: SavedWorkbook, records: Records) -> Iterator[int]:
+    """The columns of results and hidden copies, which are worked out again."""
     pattern = r"lof_scores|all_(lof_rank|flag|record_\w+|why|odd_column|copy_of_\w+|original)"
     for area in book.areas_named(pattern):
         if area.sheet == records.sheet:
             yield from range(area.left, area.left + area.width)
     for at, heading in enumerate(map(label, records.header)):
-        if (
-            heading == COPIES
-            or heading.startswith((FILLED, AS_WRITTEN))
-            or (heading == WHY and records.heading(at - 1) == "Outlier?" and book.names.find("original_sum"))
-        ):
+        is_reason = (
+            heading == WHY and records.heading(at - 1) == "Outlier?" and book.names.find("original_sum")
+        )
+        if is_reason or heading == COPIES or heading.startswith((FILLED, AS_WRITTEN)):
             yield at
 
 

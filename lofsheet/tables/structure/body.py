@@ -8,7 +8,7 @@ import numpy as np
 
 from lofsheet.errors import InputError
 from lofsheet.tables.cells import kind_of, usual_kind
-from lofsheet.tables.grid import Body, Grid, Row, cell_text, is_filled, objects, row_note
+from lofsheet.tables.grid import Body, Grid, Row, cell_text, has_content, is_filled, objects, row_note
 from lofsheet.tables.limits import MAX_CELLS, check_extent, check_size
 from lofsheet.tables.names import fold, unique_names
 from lofsheet.tables.structure.header import Header, find_header
@@ -20,7 +20,7 @@ _TOP_ROWS = 50
 
 def grid_body(grid: Grid, name: str, has_header: bool | None) -> Body:
     """The table in a grid, with notes on the rows above it."""
-    if not any(cell != "" for row in grid.rows for cell in row):
+    if not any(map(has_content, grid.rows)):
         raise InputError(f"{name} is empty. Check that this is the file, and the sheet, with the data.")
     header = find_header(grid.rows, has_header)
     width = max(map(len, grid.rows[min([header.start, *header.rows]) :]), default=0)
@@ -41,7 +41,7 @@ def grid_body(grid: Grid, name: str, has_header: bool | None) -> Body:
     is_ragged = grid.separator is not None and header.main is not None
     notes = list(grid.notes)
     for i, row in enumerate(grid.rows[: header.start]):
-        reason = "header" if i in header.rows else "title" if any(cell != "" for cell in row) else "blank"
+        reason = "header" if i in header.rows else "title" if has_content(row) else "blank"
         notes.append(row_note(grid.lines, i, reason, row))
     return Body(
         names=_column_names(list(written.values()), main, width, grid.left),

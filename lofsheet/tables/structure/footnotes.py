@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lofsheet.tables.cells import Kind, kind_of
 from lofsheet.tables.grid import Row, cell_text, row_text
-from lofsheet.tables.structure.summaries import summary_in
+from lofsheet.tables.vocabulary import summary_in
 
 _DIVIDER = re.compile(r"[-=_*+~:| ]{3,}|```\w*")
 _COMMENT = re.compile(r"(#|//|\*+) \D.*|page \d+( of \d+)?", flags=re.IGNORECASE | re.DOTALL)

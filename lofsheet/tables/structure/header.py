@@ -7,7 +7,7 @@ import numpy as np
 
 from lofsheet.tables import vocabulary
 from lofsheet.tables.cells import Kind, kind_of, usual_kind
-from lofsheet.tables.grid import Row, cell_text
+from lofsheet.tables.grid import Row, cell_text, has_content
 from lofsheet.tables.spelling import spelling_of
 
 _FEWEST_ROWS, _MOST_ROWS, _ENOUGH_CELLS = 80, 300, 6_000
@@ -62,7 +62,7 @@ class _TopRows:
         self.at: list[int] = []
         """Where each stands in the grid. Every other position here counts only these rows."""
         for i, row in enumerate(rows):
-            if any(cell != "" for cell in row):
+            if has_content(row):
                 self.at.append(i)
             if len(self.at) >= min(_MOST_ROWS, max(_FEWEST_ROWS, _ENOUGH_CELLS // (len(row) + 1))):
                 break

@@ -12,7 +12,6 @@ from lofsheet.tables.columns.parsed import ParsedColumn
 from lofsheet.tables.grid import Body, Row, cell_text, row_note, row_text
 from lofsheet.tables.names import fold
 from lofsheet.tables.structure.footnotes import UsualRecord, reads_as_note
-from lofsheet.tables.structure.summaries import names_balance, summary_in
 from lofsheet.tables.structure.sums import balance_rows, running_balance
 from lofsheet.tables.structure.totals import Totals
 from lofsheet.tables.table import RowNote
@@ -127,7 +126,7 @@ class DataRows:
         """Whether a row has a caption for a label, or words for a date and few of a record's other labels."""
         cells = self.body.row(row)
         label = _first_text(cells)
-        if summary_in(label):
+        if vocabulary.summary_in(label):
             return False
         is_apart = self.filled[row] < self.usual_width and self.is_blank[max(0, row - 3) : row].any()
         if (label.endswith(":") and not _first_text(usual).endswith(":")) or (
@@ -163,14 +162,14 @@ class DataRows:
             *at[:2].tolist(),
             *at[-2:].tolist(),
         ]:  # A lone balance has only its label to give it away.
-            if any(names_balance(str(cell)) for cell in self.body.row(row)):
+            if any(vocabulary.names_balance(str(cell)) for cell in self.body.row(row)):
                 self.drop({row: "balance"})
 
     def _are_named_alike(self, rows: list[int]) -> bool:
         """Whether the first two rows' labels share a word that the others lack."""
         texts = ((str(cell) for cell in self.body.row(row) if kind_of(cell) == "text") for row in rows)
         first, second, *rest = (fold(" ".join(cells)) for cells in texts)
-        if summary_in(first) or summary_in(second):
+        if vocabulary.summary_in(first) or vocabulary.summary_in(second):
             return False
         matches = SequenceMatcher(None, first, second).get_matching_blocks()
         shared = [first[start : start + size].strip() for start, _, size in matches]

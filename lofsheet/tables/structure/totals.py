@@ -12,8 +12,8 @@ from lofsheet.arrays import Bools, Floats
 from lofsheet.tables.cells import kind_of
 from lofsheet.tables.columns.parsed import ParsedColumn
 from lofsheet.tables.grid import Body, row_text
-from lofsheet.tables.structure.summaries import Summary, find_summary_words, summary_in
 from lofsheet.tables.structure.sums import BEYOND_CHANCE, EXACT, LONGEST_REPORT, ROUNDED, agreement, subtotals
+from lofsheet.tables.vocabulary import Summary, find_summary_words, summary_in
 
 _ENOUGH = 3
 _CHARGE = "tax or other charge"
@@ -32,6 +32,7 @@ class Totals:
         self.first, self.last_rows = self.at[:1].tolist(), self.at[-_LAST_ROWS:].tolist()
         self.ends = {*self.at[:2].tolist(), *self.last_rows}
         self.words: dict[int, tuple[int, Summary]] = {}
+        """For each row with a word such as "Total", its column and its kind."""
         for j, cells in enumerate(body.columns):
             if cells.dtype == object:
                 texts = np.flatnonzero(rows & ~columns[j].numbers.found)
@@ -40,6 +41,7 @@ class Totals:
                         self.words[row] = j, word
         filled = {j: column.filled[rows] for j, column in enumerate(columns) if j not in amounts}
         self.labels = [j for j, given in filled.items() if given.sum() > 0.6 * len(given)]
+        """The columns, other than amounts, that most records fill. Those in `always` no record leaves blank."""
         plain = ~np.isin(self.at, list(self.words))
         self.always = {j for j in self.labels if filled[j][plain].all()}
         self.lacking = np.sum([~filled[j] for j in self.labels], axis=0, dtype=np.int16)

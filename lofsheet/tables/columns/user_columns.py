@@ -8,6 +8,7 @@ from lofsheet.arrays import Array, Floats
 from lofsheet.tables.columns.measures import Measure
 from lofsheet.tables.columns.numbers import LARGEST_EXACT
 from lofsheet.tables.columns.parsed import SECONDS, ParsedColumn
+from lofsheet.tables.columns.patterns import is_whole
 from lofsheet.tables.spelling import is_money
 from lofsheet.tables.table import Column
 
@@ -45,19 +46,19 @@ def user_columns(
 
 def cell_values(column: ParsedColumn) -> Array:
     """A column that is not measured, with None for a blank. Numbers are numbers, and codes stay text."""
-    cells, numbers = column.cells.copy(), column.numbers
+    cells, numbers = column.cells, column.numbers
     if cells.dtype.kind in "iu":
-        return cells
+        return cells.copy()  # It may be a view of the user's frame.
     stays_text = numbers.padded.any() or numbers.has_plus or numbers.unit == SECONDS or numbers.doubtful.any()
     if column.kind == "number" and not stays_text:
-        values = numbers.values.copy()
-        is_number = np.abs(values) < LARGEST_EXACT
-        if (values[is_number] % 1 == 0).all():
-            values = np.where(is_number, values, 0).astype(np.int64)
+        is_number = np.abs(numbers.values) < LARGEST_EXACT
+        values = np.where(is_number, numbers.values, 0)
+        if is_whole(values):
+            values = values.astype(np.int64)
         if is_number.all():
             return values
         cells = np.where(is_number, values.astype(object), cells)
-    return cells if column.filled.all() else np.where(column.filled, cells, _NONE)
+    return cells.copy() if column.filled.all() else np.where(column.filled, cells, _NONE)
 
 
 def _with_gaps(values: Floats, source: ParsedColumn | None) -> Array:
