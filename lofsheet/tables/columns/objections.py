@@ -30,14 +30,16 @@ CATEGORIES = "category codes"
 _SAVED_INDEX_NAME = re.compile(r"Unnamed: \d+(\.\d+)?|\.\.\.1|row\.?names|level_\d|_c0|__index_level_\d__")
 _MOST_COMPARED = 60
 
+Strength = Literal["slight", "weak", "strong", "certain"]
+"""A slight objection is only a warning. A weak one holds, and the user is told how to overrule it.
+Any but a certain one gives way when the table has nothing else to measure."""
+
 
 class Objection(NamedTuple):
     """Why a column is no measurement."""
 
     reason: str
-    strength: Literal["slight", "weak", "strong", "certain"] = "strong"
-    """A slight objection is only a warning. A weak one holds, and the user is told how to overrule it.
-    Any but a certain one gives way when the table has nothing else to measure."""
+    strength: Strength = "strong"
 
 
 def find_objections(body: Body, columns: list[ParsedColumn]) -> dict[ParsedColumn, Objection]:
@@ -161,22 +163,18 @@ def _by_other_columns(column: ParsedColumn, columns: list[ParsedColumn]) -> Obje
         return None
     length, is_dense = patterns.usual_length(values), within(distinct, 0, 2 * len(distinct))
     is_hinted = vocabulary.hints_at_identifier(column.heading)
-    looks_coded = is_hinted or is_dense or (length > 3 and (values % 50).any())
+    looks_coded = is_hinted or is_dense or (length > 3 and bool((values % 50).any()))
+    is_large = distinct[-1] > 1e5  # Each country has its one population.
+    strength: Strength = "strong" if looks_coded else "slight" if is_large else "weak"
     could_number_lines = patterns.could_number_lines(distinct)
     compared = columns[:_MOST_COMPARED] if column.position < _MOST_COMPARED else []
     for other in (each for each in compared if each is not column):
-        if other.kind == "text" and patterns.match_one_to_one(
-            codes, other.codes[given], is_loose=bool(looks_coded)
-        ):
-            is_large = distinct[-1] > 1e5  # Each country has its one population.
-            return Objection(
-                f"codes for {other.name}", "strong" if looks_coded else "slight" if is_large else "weak"
-            )
-        if could_number_lines and patterns.numbers_lines(codes, other.codes[given]):
+        theirs = other.codes[given]
+        if other.kind == "text" and patterns.match_one_to_one(codes, theirs, is_loose=looks_coded):
+            return Objection(f"codes for {other.name}", strength)
+        if could_number_lines and patterns.numbers_lines(codes, theirs):
             return Objection(f"a line number within {other.name}")
-    are_few_and_far = (
-        length > 3 and 3 * len(distinct) <= len(values) and np.ptp(distinct) > 20 * len(distinct)
-    )
-    if are_few_and_far and looks_coded and not vocabulary.hints_at_measurement(column.heading):
+    are_few_and_far = 3 * len(distinct) <= len(values) and np.ptp(distinct) > 20 * len(distinct)
+    if length > 3 and are_few_and_far and looks_coded and not vocabulary.hints_at_measurement(column.heading):
         return Objection(CATEGORIES, "weak" if length > 5 or is_hinted else "slight")
     return None
