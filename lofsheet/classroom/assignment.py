@@ -8,7 +8,9 @@ from string import ascii_uppercase
 import numpy as np
 
 from lofsheet.arrays import Floats
+from lofsheet.classroom.arithmetic import Work, solve
 from lofsheet.classroom.roster import Student
+from lofsheet.classroom.rubric import Question, Rubric, current_rubric, first_rubric
 from lofsheet.errors import InputError
 from lofsheet.settings import Metric
 from lofsheet.workbook.model import Inputs, Model
@@ -20,8 +22,6 @@ THRESHOLD = 1.5
 
 CLASSROOM_FORMAT = 2
 """The version of keys and exercises. Every later release must mark those of every earlier one."""
-FORMAT_PROPERTY, KIND_PROPERTY, STAMP_PROPERTY = "lofsheet class format", "lofsheet kind", "lofsheet stamp"
-EXERCISE, KEY, GRADEBOOK, FEEDBACK = "exercise", "key", "gradebook", "feedback"
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,10 @@ class Assignment:
     practice: bool = False
     edition: int = CLASSROOM_FORMAT
     """The format in which the set was first issued. A late student gets the same tasks and rubric."""
+
+    @cached_property
+    def rubric(self) -> Rubric:
+        return (first_rubric if self.edition == 1 else current_rubric)(self.k, self.metric, self.columns)
 
     @property
     def has_two_clusters(self) -> bool:
@@ -80,7 +84,7 @@ def fewest_for_two_clusters(k: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
-    """One student's data."""
+    """One student's data, and its right answers."""
 
     assignment: Assignment
     student: Student
@@ -90,12 +94,8 @@ class Exercise:
     @cached_property
     def stamp(self) -> str:
         """What tells this workbook from every other, whatever is typed into it. It hides nothing."""
-        issued = (
-            self.student.title,
-            self.assignment.k,
-            self.assignment.metric,
-            self.points.astype(int).tolist(),
-        )
+        given = self.assignment
+        issued = self.student.title, given.k, given.metric, self.points.astype(int).tolist()
         return hashlib.sha256("|".join(map(str, issued)).encode()).hexdigest()[:20]
 
     @cached_property
@@ -107,6 +107,20 @@ class Exercise:
             None,
         )
 
+    @cached_property
+    def solution(self) -> Work:
+        return solve(self.points, self.assignment.k, self.assignment.metric)
 
-def properties(kind: str) -> dict[str, str]:
-    return {FORMAT_PROPERTY: str(CLASSROOM_FORMAT), KIND_PROPERTY: kind}
+    @cached_property
+    def solution_at_next_k(self) -> Work:
+        return solve(self.points, self.assignment.k + 1, self.assignment.metric)
+
+    @property
+    def outlier(self) -> int:
+        return int(self.solution["lof"].argmax())
+
+    def answer_to(self, question: Question, outlier: int) -> str | float:
+        """The later questions are about the point that was taken for the outlier."""
+        if question.picks_a_point:
+            return self.assignment.labels[self.solution[question.step].argmax()]
+        return float(self.solution_at_next_k[question.step][outlier, 0])

@@ -5,37 +5,26 @@ exercise, so one point at a time is moved to where it leaves the fewest flaws.
 """
 
 import hashlib
-from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lofsheet.arrays import Array, Bools, Floats, Ints
-from lofsheet.classroom.assignment import CLASSROOM_FORMAT, Assignment
-from lofsheet.classroom.rubric import rubric_of
-from lofsheet.classroom.tasks import VISIBLE, Work, solve
+from lofsheet.classroom.arithmetic import ALLOWANCE, Work, solve
+from lofsheet.classroom.assignment import Assignment
+from lofsheet.classroom.mistakes import classic_mistakes
 from lofsheet.errors import InputError
 
 LOWEST_OUTLIER, HIGHEST_ORDINARY = 2.0, 1.4
 CLEARLY_LARGER = 1.1
+VISIBLE = 0.05
+"""Numbers this far apart still differ after rounding. So do the distances around a k-distance, unless they tie."""
 TIGHT, OUTLIER, LOOSE = range(3)
+"""The roles of the points."""
 NARROWEST_CLUSTER = 5
 OUTLIER_ROOM, LOOSE_GAP, LOOSE_SIDE = 2, 2.5, 4
 """In widths of the tight cluster."""
 ATTEMPTS, WIDENING = 30, 1.06
 MOVES_PER_POINT, TRIALS_PER_MOVE = 4, 32
-
-
-@dataclass(frozen=True)
-class Sketch:
-    """What each point is to be, and the box in which it may lie."""
-
-    roles: Ints
-    corners: Ints
-    sides: Ints
-
-    @property
-    def outlier(self) -> int:
-        return int(np.flatnonzero(self.roles == OUTLIER)[0])
 
 
 def make_points(assignment: Assignment, identity: str) -> Floats:
@@ -45,7 +34,7 @@ def make_points(assignment: Assignment, identity: str) -> Floats:
     tight = assignment.points / (2 if assignment.has_two_clusters else 1)
     side = max(NARROWEST_CLUSTER, tight * (2 if assignment.columns == 1 else 1))
     for _ in range(ATTEMPTS):
-        points = search(assignment, random, sketch_of(assignment, random, round(side)))
+        points = search(assignment, random, round(side))
         if points is not None:
             mirrored = points * random.choice([-1, 1], assignment.columns)
             return np.asarray(mirrored - mirrored.min(axis=0) + random.randint(1, 4, assignment.columns))
@@ -62,76 +51,83 @@ def random_source(assignment: Assignment, identity: str) -> np.random.RandomStat
     return np.random.RandomState(np.frombuffer(hashlib.sha256(text.encode()).digest(), "<u4"))
 
 
-def sketch_of(assignment: Assignment, random: np.random.RandomState, side: int) -> Sketch:
-    count, columns = assignment.points, assignment.columns
-    loose = count // 2 if assignment.has_two_clusters else 0
+def draw_roles(assignment: Assignment, random: np.random.RandomState) -> Ints:
+    loose = assignment.points // 2 if assignment.has_two_clusters else 0
     # The worked point comes first, and is in the loose cluster if there is one.
-    first, *rest = [LOOSE] * loose + [TIGHT] * (count - loose - 1) + [OUTLIER]
-    roles = np.array([first, *random.permutation(rest)])
+    first, *rest = [LOOSE] * loose + [TIGHT] * (assignment.points - loose - 1) + [OUTLIER]
+    return np.array([first, *random.permutation(rest)])
+
+
+def draw_boxes(columns: int, random: np.random.RandomState, side: int) -> dict[int, tuple[Array, int]]:
+    """Where the points of each role may lie: a corner and a side."""
     room, loose_side = round(OUTLIER_ROOM * side), LOOSE_SIDE * side
     loose_corner = random.randint(side - loose_side, 1, columns)
     loose_corner[random.randint(min(columns, 2))] = side + round(LOOSE_GAP * side)  # apart on the chart too
-    corners = np.array([np.zeros(columns, dtype=int), np.full(columns, -room), loose_corner])
-    return Sketch(roles, corners[roles], np.array([side, side + 2 * room, loose_side])[roles])
+    origin = np.zeros(columns)
+    return {
+        TIGHT: (origin, side),
+        OUTLIER: (origin - room, side + 2 * room),
+        LOOSE: (loose_corner, loose_side),
+    }
 
 
-def search(assignment: Assignment, random: np.random.RandomState, sketch: Sketch) -> Floats | None:
-    """A flawless table, if a bounded number of moves finds one."""
+def search(assignment: Assignment, random: np.random.RandomState, side: int) -> Floats | None:
+    """A flawless table whose tight cluster is `side` wide, if a bounded number of moves finds one."""
+    roles, boxes = draw_roles(assignment, random), draw_boxes(assignment.columns, random, side)
+    count, outlier = assignment.points, roles.tolist().index(OUTLIER)
 
     def places(point: int, trials: int) -> Array:
-        return np.asarray(
-            sketch.corners[point] + random.randint(0, sketch.sides[point], (trials, assignment.columns))
-        )
+        corner, width = boxes[roles[point]]
+        return np.asarray(corner + random.randint(0, width, (trials, assignment.columns)))
 
-    count = assignment.points
-    points: Floats = np.concatenate([places(point, 1) for point in range(count)]).astype(float)
+    points: Floats = np.concatenate([places(point, 1) for point in range(count)])
     for move in range(MOVES_PER_POINT * count):
-        point = (sketch.outlier + move) % count
+        point = (outlier + move) % count
         trials = np.repeat(points[None], TRIALS_PER_MOVE + 1, axis=0)
         trials[:-1, point] = places(point, TRIALS_PER_MOVE)
         with np.errstate(divide="ignore", invalid="ignore"):
-            found = flaws(solve(trials, assignment), assignment, sketch)
+            found = flaws(solve(trials, assignment.k, assignment.metric), assignment, roles, outlier)
         points = trials[found.argmin()]
         if not found.min():
             return np.array(points)
     return None
 
 
-def flaws(work: Work, assignment: Assignment, sketch: Sketch) -> Array:
+def flaws(work: Work, assignment: Assignment, roles: Ints, outlier: int) -> Array:
     """How far each table of a stack is from a good exercise."""
     return np.asarray(
-        outlier_flaws(work, sketch)
-        + (locality_flaws(work, assignment.k, sketch) if assignment.has_two_clusters else 0)
+        outlier_flaws(work, roles, outlier)
+        + (locality_flaws(work, assignment.k, roles, outlier) if assignment.has_two_clusters else 0)
         + tie_flaws(work, assignment)
-        + next_k_flaws(work, assignment, sketch.outlier)
+        + next_k_flaws(work, assignment.k, outlier)
         + hides_the_floor(work)
         + hidden_mistakes(work, assignment)
     )
 
 
-def outlier_flaws(work: Work, sketch: Sketch) -> Array:
-    scores, outlier = work["lof"][..., 0], sketch.outlier
+def outlier_flaws(work: Work, roles: Ints, outlier: int) -> Array:
+    scores = work["lof"][..., 0]
     rivals = ~(np.delete(scores, outlier, axis=1) <= HIGHEST_ORDINARY)
     # Each point's neighbors are of its own cluster, and the outlier's are of the tight one.
-    allowed = np.where(sketch.roles == OUTLIER, TIGHT, sketch.roles)[:, None] == sketch.roles
+    allowed = np.where(roles == OUTLIER, TIGHT, roles)[:, None] == roles
     allowed[outlier, 0] = False  # the worked row then tells nothing of the outlier's steps
     strays = (work["neighbor"] * ~allowed).sum(axis=(1, 2))
     return np.asarray(rivals.sum(axis=1) + strays + ~(scores[:, outlier] >= LOWEST_OUTLIER))
 
 
-def locality_flaws(work: Work, k: int, sketch: Sketch) -> Array:
+def locality_flaws(work: Work, k: int, roles: Ints, outlier: int) -> Array:
     """One point must have the largest k-distance, and be neither the outlier nor the worked point."""
     radii = work["k_distance"][..., 0]
     second, largest = np.sort(radii, axis=1)[:, -2:].T
     flawed = [
         largest - second < VISIBLE,
         largest == radii[:, 0],
-        largest < CLEARLY_LARGER * radii[:, sketch.outlier],
+        largest < CLEARLY_LARGER * radii[:, outlier],
     ]
     # A close pair in the loose cluster would look like a third cluster.
-    nearest = np.sort(work["distance"][:, sketch.roles == LOOSE], axis=-1)[..., 1]
-    tight_radius = np.median(radii[:, sketch.roles == TIGHT], axis=1, keepdims=True)
-    crowded = nearest < np.maximum(tight_radius, radii[:, sketch.roles == LOOSE] / (k + 0.5))
+    nearest = np.sort(work["distance"][:, roles == LOOSE], axis=-1)[..., 1]
+    tight_radius = np.median(radii[:, roles == TIGHT], axis=1, keepdims=True)
+    crowded = nearest < np.maximum(tight_radius, radii[:, roles == LOOSE] / (k + 0.5))
     return np.asarray(np.sum(flawed, axis=0) + crowded.sum(axis=1))
 
 
@@ -154,9 +150,9 @@ def tie_flaws(work: Work, assignment: Assignment) -> Array:
     return np.asarray(unclear.sum(axis=(1, 2)) + ~tied[:, 1:].any(axis=1))
 
 
-def next_k_flaws(work: Work, assignment: Assignment, outlier: int) -> Array:
+def next_k_flaws(work: Work, k: int, outlier: int) -> Array:
     """The questions ask for the outlier's LOF at the next k, so the neighbors that it needs must be clear too."""
-    beyond = work["distance"] - np.sort(work["distance"], axis=-1)[..., assignment.k + 1, None]
+    beyond = work["distance"] - np.sort(work["distance"], axis=-1)[..., k + 1, None]
     unclear = ((beyond > 0) & (beyond < VISIBLE)).any(axis=-1)
     return np.asarray((unclear & (beyond[:, outlier] <= 0)).sum(axis=1))
 
@@ -164,12 +160,14 @@ def next_k_flaws(work: Work, assignment: Assignment, outlier: int) -> Array:
 def hidden_mistakes(work: Work, assignment: Assignment) -> Array:
     """How many more rows would have to change under each classic mistake, for half of them to show it."""
     short = np.zeros(len(work["points"]))
-    for task in rubric_of(replace(assignment, edition=CLASSROOM_FORMAT)).tasks:
-        truth = work[task.name]
-        for mistake in task.mistakes:
+    for step, mistakes in classic_mistakes(
+        assignment.k, assignment.metric, assignment.columns, ALLOWANCE
+    ).items():
+        truth = work[step]
+        for mistake in mistakes:
             # A loose cluster's densities are themselves smaller than a visible gap.
-            shows = np.abs(mistake.forms[0](work, assignment) - truth) > np.minimum(VISIBLE, truth / 20)
-            if task.name == "reach":
+            shows = np.abs(mistake.forms[0](work) - truth) > np.minimum(VISIBLE, truth / 20)
+            if step == "reach":
                 shows &= work["neighbor"] == 1
             short += np.maximum(0, assignment.points // 2 - shows[:, 1:].any(axis=-1).sum(axis=1))
     return short

@@ -7,21 +7,18 @@ from typing import Any, get_args
 
 import numpy as np
 
-from lofsheet.arrays import Array, Floats
-from lofsheet.classroom.assignment import CLASSROOM_FORMAT, KEY, Assignment, Exercise
-from lofsheet.classroom.document import LARGEST_KEY_BYTES, Document
-from lofsheet.classroom.questions import right_answer
+from lofsheet.arrays import Array
+from lofsheet.classroom.assignment import CLASSROOM_FORMAT, Assignment, Exercise
+from lofsheet.classroom.class_file import LARGEST_KEY_BYTES, ClassWorkbook, FileKind
 from lofsheet.classroom.roster import Student
-from lofsheet.classroom.rubric import rubric_of
-from lofsheet.classroom.tables import Field, add_table, write_sheets
-from lofsheet.classroom.tasks import TASKS, Task
+from lofsheet.classroom.rubric import TITLES
+from lofsheet.classroom.sheet_parts import add_table
 from lofsheet.errors import InputError
 from lofsheet.settings import Metric
 from lofsheet.wording import label
-from lofsheet.workbook.plan import lookup
 from lofsheet.workbook.sheet import Sheet
 from lofsheet.workbook.sheets import parts
-from lofsheet.workbook.steps import lof
+from lofsheet.workbook.writing import write_pages
 from lofsheet.xlsx.addresses import Area
 
 SETTINGS_ROW, CLASS_ROW, ANSWERS_ROW = 3, 12, 3
@@ -32,15 +29,13 @@ TITLE = re.compile(r"(.+) \((.+)\)")
 
 
 def write_key(exercises: Sequence[Exercise], path: Path) -> None:
-    first = exercises[0]
+    assignment, size = exercises[0].assignment, len(exercises)
     areas = {
-        SETTINGS: Area("Class", SETTINGS_ROW, 0, len(settings_of(first.assignment)), 2),
-        STUDENTS: Area("Class", CLASS_ROW + 1, 0, len(exercises), 2 + len(DETAILS)),
-        POINTS: Area(
-            "Answers", ANSWERS_ROW + 1, 0, len(exercises) * len(first.points), 2 + first.points.shape[1]
-        ),
+        SETTINGS: Area("Class", SETTINGS_ROW, 0, len(settings_of(assignment)), 2),
+        STUDENTS: Area("Class", CLASS_ROW + 1, 0, size, 2 + len(DETAILS)),
+        POINTS: Area("Answers", ANSWERS_ROW + 1, 0, size * assignment.points, 2 + assignment.columns),
     }
-    write_sheets(path, KEY, [class_sheet(exercises), answers_sheet(exercises)], areas)
+    write_pages([class_sheet(exercises), answers_sheet(exercises)], areas, FileKind.KEY.properties, path)
 
 
 def settings_of(assignment: Assignment) -> dict[str, object]:
@@ -56,75 +51,52 @@ def settings_of(assignment: Assignment) -> dict[str, object]:
     }
 
 
-def text_column(title: str, texts: Sequence[str]) -> Field:
-    return Field(title, np.array(texts, dtype=object), "label", parts.fitting_width([title, *texts], 10))
-
-
 def class_sheet(exercises: Sequence[Exercise]) -> Sheet:
     sheet, assignment = Sheet("Class"), exercises[0].assignment
     sheet.write_rows(SETTINGS_ROW, 0, settings_of(assignment).items(), "label")
-    columns = [
-        text_column("Student", [each.student.title for each in exercises]),
-        text_column("File", [each.file_name for each in exercises]),
-        *(
-            text_column(title, [getattr(each.student, name) for each in exercises])
-            for name, title in DETAILS.items()
-        ),
-        text_column("Outlier", [assignment.labels[each.model.order[0]] for each in exercises]),
-        Field("Its LOF", np.array([each.model.scores.max() for each in exercises]), "answer", 11),
-    ]
-    for number, question in enumerate(rubric_of(assignment).questions, 1):
-        answers = np.array([right_answer(question, each) for each in exercises], dtype=object)
-        columns.append(Field(f"Question {number}", answers, "answer", 15))
-    add_table(sheet, CLASS_ROW, columns)
+    columns: dict[str, Sequence[object]] = {
+        "Student": [each.student.title for each in exercises],
+        "File": [each.file_name for each in exercises],
+        **{title: [getattr(each.student, name) for each in exercises] for name, title in DETAILS.items()},
+        "Outlier": [assignment.labels[each.outlier] for each in exercises],
+        "Its LOF": [each.solution["lof"].max() for each in exercises],
+    }
+    for number, question in enumerate(assignment.rubric.questions, 1):
+        columns[f"Question {number}"] = [each.answer_to(question, each.outlier) for each in exercises]
+    last_row = add_table(sheet, CLASS_ROW, columns, decimals="answer", filtered=True)
     caption = (
         "For the lecturer only. lofsheet mark needs this file. So does lofsheet exercises --key, which adds "
         "late students. The Answers sheet has every step of each exercise."
     )
-    return parts.finish(sheet, "Key", caption, CLASS_ROW + len(exercises), len(columns) - 1, banner=False)
-
-
-def true_values(task: Task, exercise: Exercise) -> Floats:
-    """A task's answers, from the lesson's own step: (points, points) or (points, 1)."""
-    model = exercise.model
-    values = task.step.values(model)
-    if task.is_matrix:
-        values = lookup(task.step, values)(model.pairs.cells(np.arange(model.length)))
-    return np.asarray(values, dtype=float).reshape(model.length, -1)
+    return parts.finish(sheet, "Key", caption, last_row, len(columns) - 1, banner=False)
 
 
 def answers_sheet(exercises: Sequence[Exercise]) -> Sheet:
     sheet, assignment = Sheet("Answers"), exercises[0].assignment
-    labels, points = np.array(assignment.labels), np.concatenate([each.points for each in exercises])
-    columns = [
-        text_column("Student", [each.student.title for each in exercises for _ in labels]),
-        text_column("Point", assignment.labels * len(exercises)),
-        *(
-            Field(name, values, "number", 7)
-            for name, values in zip(assignment.headers, points.T, strict=True)
-        ),
-    ]
-    for task in sorted(TASKS, key=lambda task: task.is_matrix and task.step is not lof.NEIGHBOR):
-        answers = np.concatenate([true_values(task, each) for each in exercises])
-        if task.step is lof.NEIGHBOR:
-            columns.append(text_column(task.step.title, [", ".join(labels[row == 1]) for row in answers]))
-            continue
-        titles = [f"{task.step.title} to {each}" for each in labels] if task.is_matrix else [task.step.title]
-        columns += [
-            Field(title, values, "answer", 15) for title, values in zip(titles, answers.T, strict=True)
-        ]
-    add_table(sheet, ANSWERS_ROW, columns)
+    labels = np.array(assignment.labels)
+    work = {name: np.vstack([each.solution[name] for each in exercises]) for name in exercises[0].solution}
+    columns: dict[str, Sequence[object] | Array] = {
+        "Student": [each.student.title for each in exercises for _ in labels],
+        "Point": assignment.labels * len(exercises),
+        **dict(zip(assignment.headers, work["points"].astype(int).T, strict=True)),
+        TITLES["k_distance"]: work["k_distance"][:, 0],
+        TITLES["neighbor"]: [", ".join(labels[row == 1]) for row in work["neighbor"]],
+        **{TITLES[step]: work[step][:, 0] for step in ("mean_reach", "lrd", "neighbor_lrd", "lof")},
+    }
+    for step in ("distance", "reach"):
+        columns |= {f"{TITLES[step]} to {other}": work[step][:, o] for o, other in enumerate(labels)}
+    last_row = add_table(sheet, ANSWERS_ROW, columns, decimals="answer", filtered=True)
     sheet.frozen = ANSWERS_ROW + 1, 2
     caption = (
         "A line for each point of each student. Its rows of Distances and Reachability are on the right."
     )
-    return parts.finish(sheet, "Answers", caption, ANSWERS_ROW + len(points), len(columns) - 1, banner=False)
+    return parts.finish(sheet, "Answers", caption, last_row, len(columns) - 1, banner=False)
 
 
 def read_key(path: Path) -> list[Exercise]:
     """The exercises that a key describes, however its tables have since been sorted."""
-    document = Document(path, LARGEST_KEY_BYTES)
-    settings, students, points = (document.named(name) for name in (SETTINGS, STUDENTS, POINTS))
+    workbook = ClassWorkbook(path, LARGEST_KEY_BYTES)
+    settings, students, points = (workbook.named(name) for name in (SETTINGS, STUDENTS, POINTS))
     if settings is None or students is None or points is None:
         raise InputError(f"{path.name} is not a key. Give --key the key.xlsx that lofsheet exercises wrote.")
     try:
@@ -137,16 +109,13 @@ def read_key(path: Path) -> list[Exercise]:
 
 
 def assignment_in(settings: dict[str, Any]) -> Assignment:
-    if settings["Metric"] not in get_args(Metric):
-        raise ValueError(settings["Metric"])
     points, columns, k = (int(settings[name]) for name in ("Points", "Columns", "k"))
     ties, practice = (settings[name] == "yes" for name in ("Ties", "Practice"))
     edition = int(settings.get("Edition", 1))
-    if not 1 <= edition <= CLASSROOM_FORMAT:
-        raise ValueError(edition)
-    assignment = Assignment(
-        label(settings["Seed"]), points, columns, k, settings["Metric"], ties, practice, edition
-    )
+    seed, metric = label(settings["Seed"]), settings["Metric"]
+    if metric not in get_args(Metric) or not 1 <= edition <= CLASSROOM_FORMAT:
+        raise ValueError(metric, edition)
+    assignment = Assignment(seed, points, columns, k, metric, ties, practice, edition)
     assignment.check()
     return assignment
 

@@ -1,113 +1,87 @@
-"""Marking a class's files: a line for each, and one for each student who handed in none."""
+"""Marking a class: from submissions and a key to the gradebook, and whatever is handed on with it."""
 
-import math
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
-from lofsheet.classroom.answers import Submission
-from lofsheet.classroom.assessment import Assessment, assess
-from lofsheet.classroom.assignment import Exercise
-from lofsheet.classroom.feedback import NOTHING_DONE, feedback, first_wrong_cell
-from lofsheet.classroom.identity import Register, changed_inputs
-from lofsheet.classroom.rubric import rubric_of
-from lofsheet.classroom.submissions import SubmittedFile
-from lofsheet.wording import listing
-
-MARKED, MISSING, UNREADABLE, OTHER_SET = "marked", "missing", "unreadable", "another set"
-COPIED, CHANGED, DUPLICATE = "somebody else's", "changed inputs", "duplicate"
-
-
-@dataclass
-class GradebookLine:
-    exercise: Exercise | None
-    file: str
-    marks: dict[str, float] | None = None
-    first_wrong_cell: str = ""
-    feedback: list[str] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
-    assessment: Assessment | None = None
-    submission: Submission | None = None
-
-    @property
-    def total(self) -> float:
-        return math.nan if self.marks is None else round(sum(self.marks.values()), 1)
-
-    @property
-    def status(self) -> str:
-        return ", ".join(self.flags) or MARKED
-
-    def flag(self, flag: str, sentence: str) -> "GradebookLine":
-        self.flags.append(flag)
-        self.feedback.insert(0, sentence)
-        return self
+from lofsheet.classroom.all_or_none import Writer, write_all
+from lofsheet.classroom.class_file import FileKind, file_kind
+from lofsheet.classroom.feedback_workbook import write_feedback
+from lofsheet.classroom.gradebook import GradebookLine, gradebook_lines
+from lofsheet.classroom.gradebook_files import write_gradebook, write_upload
+from lofsheet.classroom.issuing import STUDENTS_FOLDER
+from lofsheet.classroom.key import read_key
+from lofsheet.classroom.submissions import find_files, read_submissions
+from lofsheet.errors import InputError
+from lofsheet.files import check_target, replacing
 
 
-def mark_class(
-    submitted: Sequence[SubmittedFile], exercises: Sequence[Exercise], handouts: Path
+def mark(
+    paths: Sequence[Path],
+    key: Path,
+    output: Path,
+    *,
+    force: bool,
+    feedback: Path | None = None,
+    uploads: Mapping[str, Path] | None = None,
 ) -> list[GradebookLine]:
-    """The lines in the key's order, then those of files that are nobody's."""
-    register = Register(exercises)
-    by_student: defaultdict[Exercise | None, list[GradebookLine]] = defaultdict(list)
-    for found in submitted:
-        line = mark_file(found, register)
-        by_student[line.exercise].append(line)
-    for exercise in exercises:
-        lines = by_student[exercise]
-        # The lecturer's own blank copy is no second submission.
-        lines = [line for line in lines if not is_handout(line, handouts)] or lines
-        flag_duplicates([line for line in lines if line.marks is not None])
-        by_student[exercise] = lines or [
-            GradebookLine(exercise, "").flag(MISSING, "No submission was found.")
-        ]
-    return [line for exercise in (*exercises, None) for line in by_student[exercise]]
+    """`uploads` names a file for "moodle", "canvas" or both."""
+    uploads = uploads or {}
+    check_names(output, uploads)
+    exercises = read_key(key)
+    assignment, targets = exercises[0].assignment, [output, *uploads.values()]
+    # The key and earlier gradebooks often lie among the submissions.
+    files = [each for each in find_files(paths) if not each.samefile(key)]
+    for target in targets:
+        kind = file_kind(target)
+        check_target(target, force=force, inputs=[] if kind == FileKind.GRADEBOOK else [key, *files])
+        if kind not in (None, FileKind.GRADEBOOK):
+            raise InputError(f"{target} is a class's {kind}, which is never replaced. Choose another name.")
+    submitted = read_submissions(files, assignment)
+    if not submitted:
+        raise InputError(f"There are no files to mark in {paths[0]}. Name the submissions, or their folder.")
+    lines = gradebook_lines(submitted, paths, exercises, key.parent / STUDENTS_FOLDER)
+    with ExitStack() as stack:
+        draft, *others = (stack.enter_context(replacing(target, force=force)) for target in targets)
+        write_gradebook(lines, assignment.rubric, draft)
+        for platform, other in zip(uploads, others, strict=True):
+            write_upload(lines, platform, other)
+        if feedback:
+            write_feedback_folder(lines, feedback, force=force)
+    return lines
 
 
-def is_handout(line: GradebookLine, handouts: Path) -> bool:
-    return line.feedback == [NOTHING_DONE] and Path(line.file).parent.resolve() == handouts.resolve()
+def check_names(output: Path, uploads: Mapping[str, Path]) -> None:
+    if output.suffix.lower() not in (".xlsx", ".csv"):
+        raise InputError(f"A gradebook's name must end in .xlsx or .csv, and {output} does not.")
+    for platform, path in uploads.items():
+        if path.suffix.lower() != ".csv":
+            raise InputError(f"The name after --{platform} must end in .csv, and {path} does not.")
+    if len({path.resolve() for path in (output, *uploads.values())}) <= len(uploads):
+        raise InputError("The gradebook and the files for Moodle and Canvas each need a name of their own.")
 
 
-def flag_duplicates(lines: list[GradebookLine]) -> None:
-    for line in lines if len(lines) > 1 else ():
-        others = [other.file for other in lines[:5] if other is not line]
-        line.flag(DUPLICATE, f"This student has {len(lines)} submissions: see also {listing(others)}.")
-
-
-def mark_file(found: SubmittedFile, register: Register) -> GradebookLine:
-    submission = found.content
-    if isinstance(submission, str):
-        return GradebookLine(register.named_in(found.names), str(found.path)).flag(UNREADABLE, submission)
-    author = register.author(submission, found.names)
-    line = GradebookLine(author, str(found.path))
-    if author is None or (submission.stamp and not register.made_for(submission)):
-        return line.flag(
-            OTHER_SET, "This exercise is not in the key: it was made with another seed, roster or settings."
-        )
-    if source := register.source_of_work(submission, author):
-        line.marks = dict.fromkeys((part.name for part in rubric_of(author.assignment).parts), 0.0)
-        return line.flag(
-            COPIED, f"This is work on the data of {source.student.title}, not of {author.student.title}."
-        )
-    return mark_own_work(line, submission, author, register)
-
-
-def mark_own_work(
-    line: GradebookLine, submission: Submission, author: Exercise, register: Register
-) -> GradebookLine:
-    numbers = {name: cells.numbers for name, cells in submission.answers.items()}
-    assessment = assess(author, numbers, submission.replies)
-    line.assessment, line.submission, line.marks = assessment, submission, assessment.marks
-    line.first_wrong_cell = first_wrong_cell(assessment, submission)
-    line.feedback = feedback(assessment, submission, author.assignment.labels)
-    if changed := changed_inputs(submission, author):
-        line.flag(
-            CHANGED, f"The Data sheet was changed ({changed}). The work is marked against the key's data."
-        )
-    if (first := register.issued_to(submission)) and first is not author:
-        line.flag(
-            COPIED,
-            f"This workbook was made for {first.student.title}. "
-            f"It is marked against the data of {author.student.title}.",
-        )
-    return line
+def write_feedback_folder(lines: Sequence[GradebookLine], folder: Path, *, force: bool) -> None:
+    """Somebody with no mark gets nothing, since they may still hand in and the workbook holds their solution."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file, and --feedback needs a folder. Choose another.")
+    files: dict[Path, Writer] = {}
+    seen = Counter[str]()
+    for line in lines:
+        if line.exercise and line.marks:
+            stem = f"{Path(line.exercise.file_name).stem}-feedback"
+            seen[stem] += 1
+            name = f"{stem}-{seen[stem]}.xlsx" if seen[stem] > 1 else f"{stem}.xlsx"
+            files[folder / name] = partial(write_feedback, line.exercise, line.total, line.assessment)
+    old = [path for path in files if path.exists()]
+    for path in old:
+        if file_kind(path) != FileKind.FEEDBACK:
+            raise InputError(
+                f"{path} is not feedback from lofsheet, so it is never replaced. Choose another folder."
+            )
+        if not force:
+            raise InputError(f"{path} already exists. Choose another folder, or replace it with --force.")
+    if files:
+        write_all(files, folder, old)

@@ -1,4 +1,4 @@
-"""The checks of a practice workbook.
+"""The formulas of a practice workbook: a worked row that can be filled down, and a check of each cell.
 
 A cell is compared with its own step's formula, once the cells which that reads are right. So a tick means that
 the value is truly right, and yet the file holds no answers.
@@ -8,12 +8,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from lofsheet.classroom import steps
-from lofsheet.classroom.assignment import Exercise
-from lofsheet.classroom.tasks import TASKS, WAITING, Task
+from lofsheet.classroom.rubric import STEPS
+from lofsheet.workbook.model import Model
 from lofsheet.workbook.plan import REFERENCE
 from lofsheet.workbook.step import Step
+from lofsheet.workbook.steps import lof
 
+WAITING = "waiting"
+"""What a worked cell shows until the student has filled in the cells that it needs."""
+AWAITS = dict.fromkeys([lof.REACH, lof.MEAN_REACH, lof.LRD], lof.K_DISTANCE)
+AWAITS |= dict.fromkeys([lof.NEIGHBOR_LRD, lof.LOF], lof.LRD)
+"""The step that every point must have before a step's worked row can go on."""
 RIGHT, WRONG, TOO_EARLY = "✓", "✗", "?"
 # The cell and the cells that it follows from may each be rounded to two decimals. Dividing magnifies that.
 TOLERANCE = "0.0101"
@@ -23,41 +28,45 @@ TOLERANCES = {
 }
 
 
-def verdict_name(name: str) -> str:
-    return f"{name}_verdict"
+def formula(step: Step, m: Model) -> str:
+    """The lesson's formula, made to work on numbers that were typed rounded."""
+    template = str(step.template(m))
+    return template.replace("{k_distance}", "{k_distance}+{allowance}") if step is lof.NEIGHBOR else template
 
 
-def verdict(task: Task, exercise: Exercise) -> Step:
-    """A block shaped like the task's, which says how each of its cells is doing."""
-    step, count = task.step, exercise.assignment.points
-    cell, expected = f"{{{task.name}}}", steps.formula(task, exercise)
-    ready = readiness(expected, count)
-    tolerance = TOLERANCES.get(task.name, TOLERANCE)
-    formula = f'IFERROR(IF(ABS({cell}-({expected}))<={tolerance},"{RIGHT}","{WRONG}"),"{WRONG}")'
-    if ready:
-        formula = f'IF(AND({",".join(ready)}),{formula},"{TOO_EARLY}")'
-    values = np.full((count, count), "")
-    values[0] = "" if task.awaits else RIGHT
+def worked_row(step: Step, m: Model) -> Step:
+    """Formulas that wait for the student's cells, and show nothing half-made."""
+    if step not in AWAITS:
+        return step.written(formula(step, m))
+    waiting = f'IF(COUNT({{{AWAITS[step].name}:all}})<{m.length},"{WAITING}",{formula(step, m)})'
+    return replace(step, formula=waiting, values=lambda _: np.full((m.length, m.length), WAITING))
+
+
+def verdict(step: Step, m: Model) -> Step:
+    """A block shaped like the step's, which says how each of its cells is doing."""
+    cell, expected, tolerance = f"{{{step.name}}}", formula(step, m), TOLERANCES.get(step.name, TOLERANCE)
+    check = f'IFERROR(IF(ABS({cell}-({expected}))<={tolerance},"{RIGHT}","{WRONG}"),"{WRONG}")'
+    if ready := readiness(expected, m.length):
+        check = f'IF(AND({",".join(ready)}),{check},"{TOO_EARLY}")'
+    values = np.full((m.length, m.length), "")
+    values[0] = "" if step in AWAITS else RIGHT
     return replace(
         step,
-        name=verdict_name(task.name),
-        formula=f'IF(IFERROR(OR({cell}="",{cell}="{WAITING}"),FALSE),"",{formula})',
+        name=f"{step.name}_verdict",
+        formula=f'IF(IFERROR(OR({cell}="",{cell}="{WAITING}"),FALSE),"",{check})',
         values=lambda _: values,
         style="verdict",
     )
 
 
-def readiness(formula: str, count: int) -> list[str]:
+def readiness(template: str, count: int) -> list[str]:
     """The conditions under which every cell of the student's that a formula reads is right."""
     conditions = []
-    for reference in REFERENCE.findall(formula):
+    for reference in REFERENCE.findall(template):
         name, _, mode = reference.partition(":")
-        source = name.removesuffix("_across")
-        if not any(task.name == source for task in TASKS):
-            continue
-        if source != name or mode:
-            cells = f"{{{verdict_name(source)}:{'all' if source != name else mode}}}"
-            conditions.append(f'SUMPRODUCT(--({cells}="{RIGHT}"))={count}')
-        else:
-            conditions.append(f'{{{verdict_name(source)}}}="{RIGHT}"')
+        if name.endswith("_across"):
+            name, mode = name.removesuffix("_across"), "all"
+        if any(step.name == name for step in STEPS):
+            all_right = f'SUMPRODUCT(--({{{name}_verdict:{mode}}}="{RIGHT}"))={count}'
+            conditions.append(all_right if mode else f'{{{name}_verdict}}="{RIGHT}"')
     return [*dict.fromkeys(conditions)]

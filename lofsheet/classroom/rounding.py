@@ -3,7 +3,7 @@
 import numpy as np
 
 from lofsheet.arrays import Bools, Floats
-from lofsheet.classroom.tasks import Work
+from lofsheet.classroom.arithmetic import Work
 
 ASKED_UNIT = 0.001
 COARSEST_DECIMALS = 2

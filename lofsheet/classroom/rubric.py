@@ -1,82 +1,84 @@
-"""What each part of an exercise is worth, and which mistakes marking can name there."""
+"""What an exercise asks for, what each part is worth, and which mistakes marking can name there."""
 
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from lofsheet.classroom import mistakes
-from lofsheet.classroom.assignment import Assignment
-from lofsheet.classroom.questions import QUESTIONS, Question
-from lofsheet.classroom.tasks import TASKS, Mistake, Task, neighbors, within
+from lofsheet.classroom.arithmetic import ALLOWANCE, Calculation, calculations
+from lofsheet.settings import Metric
+from lofsheet.workbook.steps import lof
 
+STEPS = (
+    lof.DISTANCE, lof.K_DISTANCE, lof.NEIGHBOR, lof.REACH, lof.MEAN_REACH, lof.LRD, lof.NEIGHBOR_LRD, lof.LOF
+)  # fmt: skip
 FINAL_SCORES, QUESTIONS_PART = "final_scores", "questions"
+"""The parts after the steps. The first is for LOFs that are true, which following through cannot earn."""
+TITLES = {step.name: step.title for step in STEPS} | {
+    FINAL_SCORES: "Final scores",
+    QUESTIONS_PART: "Questions",
+}
 
 
 @dataclass(frozen=True)
-class Part:
-    """A line of the rubric, and a column of the gradebook."""
-
+class Question:
     name: str
-    title: str
+    """Of its cell."""
     marks: int
+    step: str
+    text: str
+    picks_a_point: bool = False
+    """If so, the answer is the point at which the step is largest. If not, it is the step's value at the next k."""
+
+    def wording(self, k: int) -> str:
+        return self.text.format(k=k, next_k=k + 1)
+
+
+QUESTIONS = (
+    Question("lof_pick", 4, "lof", "Which point is the outlier by LOF, with k = {k}?", picks_a_point=True),
+    Question(
+        "k_distance_pick",
+        4,
+        "k_distance",
+        "The k-distance is an outlier score too. Which point is the outlier by that score, with k = {k}?",
+        picks_a_point=True,
+    ),
+    Question(
+        "next_k_distance",
+        2,
+        "k_distance",
+        "Now let k = {next_k}. What is the k-distance of the point that you named in question 1?",
+    ),
+    Question("next_mean_reach", 3, "mean_reach", "What is its mean reachability, with k = {next_k}?"),
+    # In the usual data this one always comes out just under 1, which is its point, so it is worth little.
+    Question("next_lof", 2, "lof", "What is its LOF, with k = {next_k}?"),
+)
 
 
 @dataclass(frozen=True)
 class Rubric:
-    tasks: tuple[Task, ...]
-    final_scores: int
-    """The marks for LOFs that are true, which following through cannot earn."""
-    questions: tuple[Question, ...]
+    marks: Mapping[str, int]
+    """For each part, in order. A part is a step, the final scores or the questions."""
+    calculations: Mapping[str, Calculation]
+    mistakes: Mapping[str, Sequence[mistakes.Mistake]]
+    questions: Sequence[Question]
     untraced_share: float
     """What is left of follow-through after a step whose numbers could have been made up."""
 
-    @property
-    def parts(self) -> list[Part]:
-        parts = [
-            *(Part(task.name, task.step.title, task.marks) for task in self.tasks),
-            Part(FINAL_SCORES, "Final scores", self.final_scores),
-            Part(QUESTIONS_PART, "Questions", sum(each.marks for each in self.questions)),
-        ]
-        return [part for part in parts if part.marks]
 
-
-def weighted(**steps: tuple[int, *tuple[Mistake, ...]]) -> tuple[Task, ...]:
-    return tuple(replace(task, marks=steps[task.name][0], mistakes=steps[task.name][1:]) for task in TASKS)
-
-
-@cache
-def rubric_of(assignment: Assignment) -> Rubric:
-    if assignment.edition == 1:
-        return first_rubric()
-    is_euclidean = assignment.metric == "euclidean"
-    of_distance = [mistakes.NO_ROOT] if is_euclidean else []
-    if assignment.columns > 1:
-        of_distance.append(mistakes.AS_MANHATTAN if is_euclidean else mistakes.AS_EUCLIDEAN)
-    tasks = weighted(
-        distance=(15, *of_distance),
-        k_distance=(10, mistakes.ONE_PLACE_SHORT),
-        neighbor=(5, mistakes.ONE_ON_THE_DIAGONAL, mistakes.DROPPED_NEIGHBOR),
-        reach=(15, mistakes.OWN_K_DISTANCE, mistakes.MIN_FOR_MAX, mistakes.NO_FLOOR),
-        mean_reach=(5, *mistakes.OF_MEAN_REACH),
-        lrd=(5, mistakes.NOT_INVERTED),
-        neighbor_lrd=(5, *mistakes.OF_NEIGHBOR_LRD),
-        lof=(10, mistakes.UPSIDE_DOWN),
-    )
+def current_rubric(k: int, metric: Metric, columns: int) -> Rubric:
+    marks = {step.name: 5 for step in STEPS} | {"distance": 15, "k_distance": 10, "reach": 15, "lof": 10}
+    marks |= {FINAL_SCORES: 15, QUESTIONS_PART: sum(question.marks for question in QUESTIONS)}
+    classic = mistakes.classic_mistakes(k, metric, columns, ALLOWANCE)
     # A fifth of every later step comes to less than the distances alone, honestly done.
-    return Rubric(tasks, 15, QUESTIONS, untraced_share=0.2)
+    return Rubric(marks, calculations(k, metric), classic, QUESTIONS, untraced_share=0.2)
 
 
-def first_rubric() -> Rubric:
+def first_rubric(k: int, metric: Metric, columns: int) -> Rubric:
     """Sets of format 1 keep the marks that they were issued with. Their neighbors had no allowance."""
-    distance, k_distance, neighbor, *rest = weighted(
-        distance=(20,),
-        k_distance=(10, mistakes.ONE_PLACE_SHORT),
-        neighbor=(10, replace(mistakes.ONE_ON_THE_DIAGONAL, forms=(lambda work, _: within(work, 0),))),
-        reach=(20, mistakes.OWN_K_DISTANCE),
-        mean_reach=(10,),
-        lrd=(10, mistakes.NOT_INVERTED),
-        neighbor_lrd=(10,),
-        lof=(10, mistakes.UPSIDE_DOWN),
-    )
-    return Rubric(
-        (distance, k_distance, replace(neighbor, rule=neighbors(0)), *rest), 0, (), untraced_share=1
-    )
+    marks = {step.name: 10 for step in STEPS} | {"distance": 20, "reach": 20}
+    known = (mistakes.OWN_K_DISTANCE, mistakes.NOT_INVERTED, mistakes.UPSIDE_DOWN)
+    classic = {
+        step: [each for each in made if each in known or each.name == mistakes.OWN_NEIGHBOR]
+        for step, made in mistakes.classic_mistakes(k, metric, columns, allowance=0).items()
+    }
+    return Rubric(marks, calculations(k, metric, allowance=0), classic, questions=(), untraced_share=1)

@@ -56,7 +56,7 @@ def exercises(
     if (students is None) == (roster is None):
         raise InputError("Say who is in the class, with either --students N or --roster FILE.")
     from lofsheet.classroom.assignment import LARGEST_K, Assignment, fewest_for_two_clusters
-    from lofsheet.classroom.handout import KEY_FILE, STUDENTS_FOLDER, write_set
+    from lofsheet.classroom.issuing import KEY_FILE, STUDENTS_FOLDER, write_set
     from lofsheet.classroom.roster import numbered_students, read_roster
 
     members, notes = read_roster(roster) if roster else (numbered_students(students or 0), [])
@@ -98,7 +98,7 @@ def refuse_settings(context: typer.Context) -> None:
 
 
 def join(key: Path, members: list["Student"], notes: list[str]) -> None:
-    from lofsheet.classroom.handout import STUDENTS_FOLDER, add_students
+    from lofsheet.classroom.issuing import STUDENTS_FOLDER, add_students
 
     with progress("Writing"):
         added, kept = add_students(key, members)
@@ -131,19 +131,21 @@ def mark(
     force: Force = False,
 ) -> None:
     """Mark the students' workbooks against the key, and write a gradebook."""
-    from lofsheet.classroom import gradebook, platforms
-    from lofsheet.classroom.marking import MISSING
-    from lofsheet.classroom.summary import mistakes_in_words
+    from lofsheet.classroom import marking
+    from lofsheet.classroom.gradebook import MISSING
+    from lofsheet.classroom.gradebook_files import class_mistakes, is_uploaded
 
     uploads = {name: path for name, path in {"moodle": moodle, "canvas": canvas}.items() if path}
     with progress("Marking"):
-        lines = gradebook.mark(paths, key, output, force=force, feedback=feedback, uploads=uploads)
+        lines = marking.mark(paths, key, output, force=force, feedback=feedback, uploads=uploads)
     note(*(f"{line.file}: {line.feedback[0]}" for line in lines if line.flags and line.file))
-    if missing := [line.exercise.student.title for line in lines if line.exercise and MISSING in line.flags]:
+    if missing := [line.student.title for line in lines if MISSING in line.flags]:
         note(f"Missing: {listing(missing)}.")
-    note(*mistakes_in_words(lines))
+    if made := [f"{mistake} ({len(students)})" for mistake, students in class_mistakes(lines).items()]:
+        note(f"The commonest mistakes, and how many made them. {'; '.join(made[:3])}.")
     for name, path in uploads.items():
-        if held := platforms.held_back(lines, name):
+        held = [line.student.title for line in lines if line.marks and not is_uploaded(line, name)]
+        if held := [*dict.fromkeys(held)]:
             note(f"{path} leaves out {listing(held)}. Look at their lines, and enter their marks by hand.")
     marked = sum(line.marks is not None for line in lines)
     flags = Counter(flag for line in lines for flag in line.flags)

@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from lofsheet.classroom.answers import number_in
-from lofsheet.classroom.assessment import assess
+from lofsheet.classroom.assessment import Assessment
 from lofsheet.classroom.assignment import Exercise
 from lofsheet.classroom.datasets import make_points
-from lofsheet.classroom.questions import QUESTIONS, Reply
 from lofsheet.classroom.roster import Student
+from lofsheet.classroom.rubric import QUESTIONS
+from lofsheet.classroom.submissions import AnswerCells
 from tests.classroom.students import NAMES, answers, assignment, replies
 
 NAMED = {
@@ -35,10 +35,8 @@ def work(exercise, **how):
 
 
 def assessed(exercise, steps, said=None):
-    cells = {each.name: (said or {}).get(each.name, "") for each in QUESTIONS}
-    return assess(
-        exercise, steps, {name: Reply(str(cell), number_in(cell), "") for name, cell in cells.items()}
-    )
+    cells = steps | {each.name: np.array([[(said or {}).get(each.name, "")]], object) for each in QUESTIONS}
+    return Assessment(exercise, {name: AnswerCells(rows) for name, rows in cells.items()})
 
 
 def total(exercise, steps, said=None):

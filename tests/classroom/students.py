@@ -8,9 +8,9 @@ from string import ascii_uppercase
 import openpyxl
 from openpyxl.formula.translate import Translator
 
-from lofsheet.classroom import gradebook
+from lofsheet.classroom import marking
 from lofsheet.classroom.assignment import Assignment
-from lofsheet.classroom.handout import write_set
+from lofsheet.classroom.issuing import write_set
 from lofsheet.classroom.roster import Student, numbered_students
 
 NAMES = {
@@ -167,6 +167,6 @@ def with_formulas(path, allowance="+allowance"):
 
 def mark(paths, key, output, **options):
     """The lines of a CSV gradebook."""
-    gradebook.mark(paths, key, output, force=True, **options)
+    marking.mark(paths, key, output, force=True, **options)
     with output.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))

@@ -4,10 +4,11 @@ import pytest
 from lofsheet.classroom import datasets
 from lofsheet.classroom.assignment import Exercise
 from lofsheet.classroom.datasets import make_points
-from lofsheet.classroom.key import true_values
 from lofsheet.classroom.roster import Student
-from lofsheet.classroom.tasks import TASKS, solve
+from lofsheet.classroom.rubric import STEPS
 from lofsheet.errors import InputError
+from lofsheet.workbook.plan import lookup
+from lofsheet.workbook.shapes import Shape
 from tests.classroom.students import answers, assignment
 
 SETTINGS = [
@@ -99,10 +100,13 @@ def test_each_classic_mistake_shows_in_half_of_the_rows(tables, mistake, step):
 
 def test_the_marking_rules_and_the_lessons_steps_agree_with_plain_arithmetic(tables):
     settings, (points, *_) = tables
-    for task in TASKS:
-        expected = worked(settings, points)[task.name]
-        np.testing.assert_allclose(solve(points, settings)[task.name], expected)
-        np.testing.assert_allclose(true_values(task, Exercise(settings, Student(""), "", points)), expected)
+    exercise = Exercise(settings, Student(""), "", points)
+    for step in STEPS:
+        expected, in_the_lesson = worked(settings, points)[step.name], step.values(exercise.model)
+        if step.shape is Shape.PAIR:
+            in_the_lesson = lookup(step, in_the_lesson)(exercise.model.pairs.cells(np.arange(len(points))))
+        np.testing.assert_allclose(exercise.solution[step.name], expected)
+        np.testing.assert_allclose(np.reshape(in_the_lesson, expected.shape), expected)
 
 
 def test_a_seed_keeps_its_meaning():

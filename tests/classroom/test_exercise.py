@@ -8,8 +8,8 @@ import openpyxl
 import pytest
 from openxml_audit import OpenXmlValidator
 
-from lofsheet.classroom import gradebook
-from lofsheet.classroom.tasks import ALLOWANCE
+from lofsheet.classroom import marking
+from lofsheet.classroom.arithmetic import ALLOWANCE
 from lofsheet.verification.engines import IronCalc, resave_with_libreoffice
 from lofsheet.workbook.versions import read_names
 from lofsheet.xlsx.values import Stored
@@ -173,7 +173,7 @@ def written(issued, tmp_path_factory):
     key, marks = issued["manhattan"].parents[1] / "key.xlsx", tmp_path_factory.mktemp("marks") / "marks.xlsx"
     work = marks.with_name("work.xlsx")
     typed(issued["manhattan"], mistakes=["min"]).save(work)
-    gradebook.mark([work, issued["line"]], key, marks, force=False, feedback=marks.parent)
+    marking.mark([work, issued["line"]], key, marks, force=False, feedback=marks.parent)
     return issued | {"key": key, "gradebook": marks, "feedback": marks.with_name("student-001-feedback.xlsx")}
 
 

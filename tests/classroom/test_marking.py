@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 from openpyxl.utils import column_index_from_string, get_column_letter
 
-from lofsheet.classroom import gradebook, handout
+from lofsheet.classroom import issuing, marking
 from lofsheet.classroom.key import read_key
 from lofsheet.errors import InputError
 from lofsheet.verification.engines import resave_with_libreoffice
@@ -290,7 +290,7 @@ def test_folders_still_say_who_sent_a_file_when_a_shell_lists_them(issued, key, 
 
 def test_the_lecturers_own_files_among_the_submissions_are_passed_over(issued, key, tmp_path):
     typed(issued[0]).save(tmp_path / "work.xlsx")
-    gradebook.mark([tmp_path], key, tmp_path / "first.xlsx", force=False)
+    marking.mark([tmp_path], key, tmp_path / "first.xlsx", force=False)
     mark([tmp_path], key, tmp_path / "second.csv")
     (tmp_path / "saved by Excel.csv").write_text((tmp_path / "second.csv").read_text("utf-8"), "utf-8-sig")
     lines = mark([tmp_path, key.parent], key, tmp_path / "marks.csv")
@@ -299,7 +299,7 @@ def test_the_lecturers_own_files_among_the_submissions_are_passed_over(issued, k
 
 def test_a_slip_that_happens_to_give_a_classmates_distances_is_no_copying(tmp_path, monkeypatch):
     tables = iter([[1, 2, 4, 8, 30], [1, 2, 4, 8, 36]])
-    monkeypatch.setattr(handout, "make_points", lambda *_: np.array(next(tables), dtype=float)[:, None])
+    monkeypatch.setattr(issuing, "make_points", lambda *_: np.array(next(tables), dtype=float)[:, None])
     first, second = make_set(tmp_path, 2, points=5, columns=1)
     misread = answers_for(openpyxl.load_workbook(second))
     type_in(openpyxl.load_workbook(first), misread).save(tmp_path / "work.xlsx")
@@ -381,7 +381,7 @@ def test_students_text_stays_text(tmp_path, monkeypatch):
     [line] = mark(files, key, Path("marks.csv"))
     assert (line["student"], line["file"]) == ("'=1+1", "'+work.xlsx")
     assert 'LOF!C10 is "@SUM(A1)"' in line["feedback"]
-    gradebook.mark(files, key, Path("marks.xlsx"), force=False)
+    marking.mark(files, key, Path("marks.xlsx"), force=False)
     header, row = openpyxl.load_workbook("marks.xlsx").active.rows
     assert [cell.value for cell in header] == [*line]
     assert [(cell.value, cell.data_type) for cell in row[:2]] == [("=1+1", "s"), (96.4, "n")]
@@ -393,11 +393,11 @@ def test_a_gradebook_replaces_only_a_gradebook_and_only_by_force(tmp_path):
     damaged.write_text("all that is left")
     for paths, target in (([first], key), ([first], first), ([first], second), ([tmp_path], damaged)):
         with pytest.raises(InputError, match="never replaced"):
-            gradebook.mark(paths, key, target, force=True)
-    assert len(gradebook.mark([tmp_path], key, marks, force=False)) == 3
+            marking.mark(paths, key, target, force=True)
+    assert len(marking.mark([tmp_path], key, marks, force=False)) == 3
     with pytest.raises(InputError, match="already exists"):
-        gradebook.mark([tmp_path], key, marks, force=False)
-    assert len(gradebook.mark([tmp_path], key, marks, force=True)) == 3
+        marking.mark([tmp_path], key, marks, force=False)
+    assert len(marking.mark([tmp_path], key, marks, force=True)) == 3
 
 
 @pytest.mark.parametrize(("version", "k_cell"), [("format_1", "k"), ("format_2", "k_neighbors")])

@@ -5,7 +5,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from lofsheet.classroom import handout
+from lofsheet.classroom import issuing
 from lofsheet.classroom.key import read_key
 from lofsheet.classroom.roster import Student, numbered_students
 from lofsheet.errors import InputError
@@ -30,7 +30,7 @@ def test_joining_leaving_and_reordering_change_nobody_else(tmp_path):
 
 
 def test_two_students_never_share_data(tmp_path, monkeypatch):
-    monkeypatch.setattr(handout, "make_points", lambda *_: np.ones((8, 2)))
+    monkeypatch.setattr(issuing, "make_points", lambda *_: np.ones((8, 2)))
     with pytest.raises(InputError, match="same data"):
         make_set(tmp_path)
 
@@ -98,7 +98,7 @@ def test_a_full_disk_leaves_nothing_behind(tmp_path, monkeypatch):
     def no_space(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(handout, "write_key", no_space)
+    monkeypatch.setattr(issuing, "write_key", no_space)
     with pytest.raises(InputError, match="No space"):
         make_set(tmp_path / "term" / "week")
     assert not contents(tmp_path)
@@ -121,13 +121,13 @@ def test_a_failure_while_swapping_restores_the_old_set(tmp_path, monkeypatch):
 
 def test_drafts_are_written_in_a_folder_that_is_no_more_private_than_its_parent(tmp_path, monkeypatch):
     """On Windows a file keeps the permissions of the folder that it was made in."""
-    modes, write_key = [], handout.write_key
+    modes, write_key = [], issuing.write_key
 
     def watched(exercises, path):
         modes.append(path.parent.stat().st_mode)
         write_key(exercises, path)
 
-    monkeypatch.setattr(handout, "write_key", watched)
+    monkeypatch.setattr(issuing, "write_key", watched)
     make_set(tmp_path, 1)
     assert modes == [(tmp_path / "students").stat().st_mode]
 
@@ -138,7 +138,7 @@ def test_a_late_student_changes_nobody_elses_workbook_and_loses_no_notes(tmp_pat
     [early] = make_set(tmp_path / "early", ["Emmy Noether"])
     key, before = tmp_path / "late" / "key.xlsx", contents(tmp_path / "late")
     roster = [Student("Ada King", "1"), Student("Turing, Alan", "2"), Student("Ada Lovelace"), namesake]
-    added, kept = handout.add_students(key, [*roster, Student("Emmy Noether")])
+    added, kept = issuing.add_students(key, [*roster, Student("Emmy Noether")])
     assert [each.student.name for each in added] == ["ada lovelace", "Emmy Noether"]
     after = contents(tmp_path / "late")
     assert kept.read_bytes() == before.pop(Path("key.xlsx"))
@@ -152,7 +152,7 @@ def test_a_late_student_replaces_no_file(tmp_path):
     (tmp_path / "students" / "Bob.xlsx").write_text("mine")
     before = contents(tmp_path)
     with pytest.raises(InputError, match=r"Bob\.xlsx"):
-        handout.add_students(tmp_path / "key.xlsx", [Student("Bob")])
+        issuing.add_students(tmp_path / "key.xlsx", [Student("Bob")])
     assert contents(tmp_path) == before
 
 
@@ -162,7 +162,7 @@ def old_key(tmp_path):
 
 
 def test_a_late_student_in_a_set_of_format_1_is_set_and_marked_like_the_rest(tmp_path, old_key):
-    [late], _ = handout.add_students(old_key, numbered_students(2))
+    [late], _ = issuing.add_students(old_key, numbered_students(2))
     (tmp_path / "in").mkdir()
     typed(Path(__file__).with_name("format_1") / "student-001.xlsx", mistakes=["ratio"]).save(
         tmp_path / "in/a.xlsx"

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from lofsheet import captions
-from lofsheet.classroom.rubric import Rubric
-from lofsheet.classroom.tasks import TASKS, Task
+from lofsheet.classroom.rubric import FINAL_SCORES, Rubric
 from lofsheet.workbook.step import Step
 from lofsheet.workbook.steps import lof
 
@@ -19,10 +18,6 @@ class StepPage:
     hint: str
     strip: Step | None = None
     """An earlier step laid along the top, where the formulas can reach the other point's value."""
-
-    @property
-    def tasks(self) -> list[Task]:
-        return [task for task in TASKS if task.step in self.steps]
 
 
 INTRODUCTION = (
@@ -59,7 +54,7 @@ def marking_rules(rubric: Rubric) -> list[str]:
             "If most of a step's numbers cannot be traced to your data, the steps that follow from them keep only "
             f"{rubric.untraced_share:.0%} of their marks."
         )
-    if rubric.final_scores:
+    if FINAL_SCORES in rubric.marks:
         rules.append(
             "The marks for Final scores go only to LOFs that are truly right, so check your early steps."
         )

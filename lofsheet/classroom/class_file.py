@@ -1,15 +1,16 @@
-"""A workbook that has been out of our hands: its properties, and the values in its named ranges."""
+"""The files of a class: how each says what it is, and reading one that has been out of our hands."""
 
 import re
 import zipfile
-from dataclasses import replace
+from codecs import BOM_UTF8
+from enum import StrEnum
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 
 from lofsheet.arrays import Array
-from lofsheet.classroom.assignment import CLASSROOM_FORMAT, FORMAT_PROPERTY, KIND_PROPERTY
+from lofsheet.classroom.assignment import CLASSROOM_FORMAT
 from lofsheet.errors import InputError
 from lofsheet.tables import limits
 from lofsheet.tables.cells import NO_STORED_VALUE
@@ -20,6 +21,12 @@ from lofsheet.workbook.versions import read_names, with_current_names
 from lofsheet.xlsx.addresses import Area
 from lofsheet.xlsx.names import Names
 
+FORMAT_PROPERTY, KIND_PROPERTY, STAMP_PROPERTY = "lofsheet class format", "lofsheet kind", "lofsheet stamp"
+CSV_GRADEBOOK_STARTS = (
+    b"student,mark,",
+    b"id,name,email,mark,",
+    b"Student,ID,SIS User ID,SIS Login ID,Section,LOF",
+)
 LARGEST_SUBMISSION_BYTES = 30 * 10**6
 """Packed or unpacked. An exercise is a thousandth of it, which leaves room for pasted pictures."""
 LARGEST_KEY_BYTES = 200 * 10**6
@@ -29,7 +36,35 @@ ODS_META = "{urn:oasis:names:tc:opendocument:xmlns:meta:1.0}"
 ODS_RANGE = re.compile(r"\$?'?(.+?)'?\.\$([A-Z]+)\$(\d+)(?::.*\.\$([A-Z]+)\$(\d+))?")
 
 
-class Document:
+class FileKind(StrEnum):
+    EXERCISE, KEY, GRADEBOOK, FEEDBACK = "exercise", "key", "gradebook", "feedback"
+
+    @property
+    def properties(self) -> dict[str, str]:
+        return {FORMAT_PROPERTY: str(CLASSROOM_FORMAT), KIND_PROPERTY: self.value}
+
+
+def file_kind(path: Path) -> str | None:
+    """Which of a class's files this is, if any."""
+    if not path.is_file():
+        return None
+    try:
+        return FileKind.GRADEBOOK if is_csv_gradebook(path) else ClassWorkbook(path, LARGEST_KEY_BYTES).kind
+    except (InputError, OSError):
+        return None
+
+
+def is_csv_gradebook(path: Path) -> bool:
+    """A spreadsheet program that saves it again may put a byte order mark first."""
+    if path.suffix.lower() != ".csv":
+        return False
+    with path.open("rb") as file:
+        return file.read(100).removeprefix(BOM_UTF8).startswith(CSV_GRADEBOOK_STARTS)
+
+
+class ClassWorkbook:
+    """A saved .xlsx or .ods file: its properties, and the values in its named ranges."""
+
     def __init__(self, path: Path, largest: int = LARGEST_SUBMISSION_BYTES) -> None:
         self.path = path
         self._check_size(path.stat().st_size if path.is_file() else 0, largest)
@@ -44,6 +79,7 @@ class Document:
             self.names = with_current_names(ods_names(archive)) if self._format == "ods" else read_names(path)
         if self.names.properties.get(FORMAT_PROPERTY, "1") not in map(str, range(CLASSROOM_FORMAT + 1)):
             raise InputError(f"{path.name} was written by a later lofsheet. Upgrade lofsheet to read it.")
+        self.kind = self.names.properties.get(KIND_PROPERTY)
         self._sheets: dict[str, list[Row]] = {}
         self._engine: IronCalc | None = None
 
@@ -53,10 +89,6 @@ class Document:
                 f"{self.path.name} holds {size / 1e6:,.0f} MB; the limit is {largest / 1e6:,.0f} MB. "
                 "It must be saved again without whatever was added."
             )
-
-    @property
-    def kind(self) -> str | None:
-        return self.names.properties.get(KIND_PROPERTY)
 
     @property
     def recalculated(self) -> bool:
@@ -73,14 +105,12 @@ class Document:
                 f"The named ranges of {self.path.name} were changed, so its cells cannot be found."
             )
         cells = np.full((area.height, area.width), "", dtype=object)
-        for line, whole in zip(
-            cells, self._rows(area.sheet)[area.top : area.top + area.height], strict=False
-        ):
+        rows = self._rows(area.sheet)[area.top : area.top + area.height]
+        for line, whole in zip(cells, rows, strict=False):
             saved = whole[area.left : area.left + area.width]
             line[: len(saved)] = saved
         for row, column in np.argwhere(cells == NO_STORED_VALUE).tolist():
-            cell = replace(area, top=area.top + row, left=area.left + column, height=1, width=1)
-            value = self._recalculation().read(cell)[0, 0]
+            value = self._recalculation().cell(area.sheet, area.top + row, area.left + column)
             cells[row, column] = "" if value is None else value
         return cells
 

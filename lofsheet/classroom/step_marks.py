@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from lofsheet.arrays import Bools, Floats
-from lofsheet.classroom.assignment import Assignment, Exercise
+from lofsheet.classroom.arithmetic import Calculation, Work
+from lofsheet.classroom.assignment import Exercise
+from lofsheet.classroom.mistakes import Mistake
 from lofsheet.classroom.rounding import COARSEST_DECIMALS, COARSEST_UNIT, is_rounding_of, last_place
-from lofsheet.classroom.rubric import rubric_of
-from lofsheet.classroom.tasks import Calculation, Mistake, Task, Work
-from lofsheet.workbook.steps import lof
+from lofsheet.classroom.rubric import TITLES
 
 UNWRITTEN_ROUNDING = 0.0007
 """A number that goes into a calculator may have been rounded or cut to three decimals, whatever was written."""
@@ -27,9 +27,10 @@ NEAR, IN_STEP = 0.1, 0.9
 
 @dataclass(frozen=True)
 class MarkedStep:
-    """One task. Each point's row is one answer, apart from the first, which is the worked one."""
+    """Each point's row is one answer, apart from the first, which is the worked one."""
 
-    task: Task
+    name: str
+    worth: int
     faulty: Bools
     """The cells that are wrong or missing."""
     blank: Bools
@@ -40,14 +41,24 @@ class MarkedStep:
     mistakes: Mapping[Mistake, Bools]
     """The rows that lose marks for each classic mistake that was made."""
     is_filler: bool
+    """Whether it only repeats a number or a row."""
     followed_through: bool
     is_untraced: bool
     """Whether its numbers bear no relation to the work before it."""
     follow_through_share: float
 
     @property
+    def title(self) -> str:
+        return TITLES[self.name]
+
+    @property
     def mistaken(self) -> Bools:
         return np.asarray(np.any([np.zeros(len(self.faulty), dtype=bool), *self.mistakes.values()], axis=0))
+
+    @property
+    def slips(self) -> Bools:
+        """The cells that are wrong by no classic mistake."""
+        return np.asarray(self.faulty & ~self.blank & ~self.mistaken[:, None])
 
     @property
     def true_rows(self) -> Bools:
@@ -56,56 +67,64 @@ class MarkedStep:
     @property
     def marks(self) -> float:
         credit = ~self.faulty.any(axis=1) * np.where(self.true_rows, 1, self.follow_through_share)
-        return self.task.marks * float(credit[1:].mean())
+        return self.worth * float(credit[1:].mean())
 
 
-class Marker:
-    """Goes through the tasks in order, keeping every line of work that a later answer may rightly follow.
+def mark_steps(exercise: Exercise, answers: Work) -> list[MarkedStep]:
+    marker = StepMarker(exercise)
+    with np.errstate(all="ignore"):  # a student's numbers can be anything
+        return [marker.mark(step, answers[step]) for step in marker.rubric.calculations]
 
-    The first line is the true one. Each further line takes the student's numbers for one more step, so a slip
+
+class StepMarker:
+    """Goes through the steps in order, keeping every version of the work that a later answer may rightly follow.
+
+    The first version is the true one. Each further one takes the student's numbers for one more step, so a slip
     costs nothing more whether or not it was carried on. The last has all of them.
     """
 
     def __init__(self, exercise: Exercise) -> None:
-        self.assignment: Assignment = exercise.assignment
-        self.lines: list[dict[str, Floats]] = [{"points": exercise.points}]
+        self.rubric = exercise.assignment.rubric
+        self.versions: list[dict[str, Floats]] = [{"points": exercise.points}]
         self.redone = {"points": exercise.points}
-        """The last line, had the student done the worked row afresh with their own classic mistakes."""
+        """The last version, had the student done the worked row afresh with their own classic mistakes."""
         self.doubts: dict[str, Floats] = {}
         """How far the numbers that the student went on with may be from those that they wrote."""
         self.charged: dict[str, Bools] = {}
         self.has_filler = False
         self.follow_through_share = 1.0
 
-    def mark(self, task: Task, written: Floats) -> MarkedStep:
-        for line in self.lines:
-            line[task.name] = task.rule(line, self.assignment)
-        truth, expected = self.lines[0][task.name], self.lines[-1][task.name]
-        answers, asked = completed(task, written, self.lines[-1])
-        leeway = self.leeway(task, task.rule)
-        right = self.follows(task, task.rule, answers, leeway)
-        classic = self.classic(task, answers) if (asked & ~right & np.isfinite(answers)).any() else {}
-        filler = self.filler(task, answers, asked, right, [*classic.values()])
+    def mark(self, step: str, written: Floats) -> MarkedStep:
+        calculate = self.rubric.calculations[step]
+        for version in self.versions:
+            version[step] = calculate(version)
+        truth, expected = self.versions[0][step], self.versions[-1][step]
+        answers, asked = completed(step, written, self.versions[-1])
+        leeway = self.leeway(step, calculate)
+        right = self.follows(step, calculate, answers, leeway)
+        classic = self.classic(step, answers) if (asked & ~right & np.isfinite(answers)).any() else {}
+        filler = self.filler(step, answers, asked, right, [*classic.values()])
         faulty = asked & (~right | filler)
         made = {} if filler.any() else mistakes_made(classic, faulty, asked)
         charged = {mistake: self.charge(mistake, rows, faulty) for mistake, rows in made.items()}
         accepted = asked & ~faulty
         explained = np.any([right, *classic.values()], axis=0)
         marked = MarkedStep(
-            task,
-            faulty,
-            np.isnan(written),
-            accepted & ~self.true_cells(answers, truth, leeway),
-            expected,
-            {mistake: rows for mistake, rows in charged.items() if rows.any()},
-            bool(filler.any()),
-            bool((accepted & ~is_rounding_of(answers, truth)).any()),
-            bool(filler.any()) or is_untraced(answers[asked], expected[asked], explained[asked]),
-            self.follow_through_share,
+            name=step,
+            worth=self.rubric.marks[step],
+            faulty=faulty,
+            blank=np.isnan(written),
+            followed=accepted & ~self.true_cells(answers, truth, leeway),
+            expected=expected,
+            mistakes={mistake: rows for mistake, rows in charged.items() if rows.any()},
+            is_filler=bool(filler.any()),
+            followed_through=bool((accepted & ~is_rounding_of(answers, truth)).any()),
+            is_untraced=bool(filler.any()) or is_untraced(answers[asked], expected[asked], explained[asked]),
+            follow_through_share=self.follow_through_share,
         )
         if marked.is_untraced:
-            self.follow_through_share = rubric_of(self.assignment).untraced_share
-        self.carry(task, answers, right, next(iter(made), None))
+            self.follow_through_share = self.rubric.untraced_share
+        self.carry(step, answers, right, next((mistake.forms[0] for mistake in made), calculate))
         return marked
 
     def true_cells(self, answers: Floats, truth: Floats, leeway: Floats) -> Bools:
@@ -114,46 +133,44 @@ class Marker:
         is_chance = self.follow_through_share < 1 and cells[1:].all(axis=1).mean() < BEYOND_CHANCE
         return cells & (not is_chance)
 
-    def classic(self, task: Task, answers: Floats) -> dict[Mistake, Bools]:
+    def classic(self, step: str, answers: Floats) -> dict[Mistake, Bools]:
         """The cells that each classic mistake would give."""
-        return {
-            mistake: np.asarray(
-                np.any(
-                    [self.follows(task, form, answers, self.leeway(task, form)) for form in mistake.forms], 0
-                )
-            )
-            for mistake in task.mistakes
-        }
 
-    def follows(self, task: Task, rule: Calculation, answers: Floats, leeway: Floats) -> Bools:
-        own = self.lines[-1]
+        def cells(mistake: Mistake) -> Bools:
+            fits = [self.follows(step, form, answers, self.leeway(step, form)) for form in mistake.forms]
+            return np.asarray(np.any(fits, axis=0))
+
+        return {mistake: cells(mistake) for mistake in self.rubric.mistakes[step]}
+
+    def follows(self, step: str, calculate: Calculation, answers: Floats, leeway: Floats) -> Bools:
+        own = self.versions[-1]
         # What a formula shows is copied to a calculator rounded.
         as_read = [{name: values.round(COARSEST_DECIMALS) for name, values in own.items()}]
-        if task.step is lof.NEIGHBOR:  # the k-th neighbor's distance may be rounded up, and its copy down
+        if step == "neighbor":  # the k-th neighbor's distance may be rounded up, and its copy down
             as_read.append(own | {"k_distance": own["k_distance"] + COARSEST_UNIT})
 
         def fits(sources: Sequence[Work], leeway: Floats | float) -> Bools:
-            results = np.array([rule(source, self.assignment) for source in sources])
+            results = np.array([calculate(source) for source in sources])
             return np.asarray(is_rounding_of(answers, results, leeway).any(axis=0))
 
-        return fits([*self.lines, self.redone], leeway) | fits(as_read, 0)
+        return fits([*self.versions, self.redone], leeway) | fits(as_read, 0)
 
-    def leeway(self, task: Task, rule: Calculation) -> Floats:
+    def leeway(self, step: str, calculate: Calculation) -> Floats:
         """How far rounding in the earlier steps can move each answer. It cannot move a yes or a no."""
-        own = self.lines[-1]
-        result = rule(own, self.assignment)
+        own = self.versions[-1]
+        result = calculate(own)
         moves = [
-            np.abs(rule(own | {name: own[name] + doubt}, self.assignment) - result)
+            np.abs(calculate(own | {name: own[name] + doubt}) - result)
             for name, doubt in self.doubts.items()
-            if lof.NEIGHBOR.name not in (name, task.name)
+            if "neighbor" not in (name, step)
         ]
         # An absurd earlier answer, such as an LRD next to 0, must not make any answer right.
         return np.asarray(np.nan_to_num(np.minimum(sum(moves), MOST_LEEWAY * np.abs(result)), posinf=0))
 
-    def filler(self, task: Task, answers: Floats, asked: Bools, right: Bools, classic: list[Bools]) -> Bools:
+    def filler(self, step: str, answers: Floats, asked: Bools, right: Bools, classic: list[Bools]) -> Bools:
         if self.has_filler:  # repeated numbers follow from repeated numbers with no work done
-            return filler_cells(answers, asked, is_rounding_of(answers, self.lines[0][task.name]))
-        rough = np.any([np.abs(answers - line[task.name]) <= ROUGHLY for line in self.lines], axis=0)
+            return filler_cells(answers, asked, is_rounding_of(answers, self.versions[0][step]))
+        rough = np.any([np.abs(answers - version[step]) <= ROUGHLY for version in self.versions], axis=0)
         cells = filler_cells(answers, asked, right | rough, *classic)
         self.has_filler = bool(cells.any())
         return cells
@@ -165,13 +182,13 @@ class Marker:
         self.charged[mistake.name] = mistaken
         return mistaken & ~repeated
 
-    def carry(self, task: Task, answers: Floats, right: Bools, mistake: Mistake | None) -> None:
-        expected, given = self.lines[-1][task.name], np.isfinite(answers)
-        carried = np.where(given, answers, expected)
-        self.doubts[task.name] = doubts(answers, np.where(right, answers - expected, 0))
-        self.lines.append(self.lines[-1] | {task.name: carried})
-        afresh = (mistake.forms[0] if mistake else task.rule)(self.redone, self.assignment)
-        self.redone[task.name] = np.concatenate([afresh[:1], carried[1:]])
+    def carry(self, step: str, answers: Floats, right: Bools, their_way: Calculation) -> None:
+        """Start the version that goes on from this step's answers."""
+        expected = self.versions[-1][step]
+        carried = np.where(np.isfinite(answers), answers, expected)
+        self.doubts[step] = doubts(answers, np.where(right, answers - expected, 0))
+        self.versions.append(self.versions[-1] | {step: carried})
+        self.redone[step] = np.concatenate([their_way(self.redone)[:1], carried[1:]])
 
 
 def mistakes_made(classic: Mapping[Mistake, Bools], faulty: Bools, asked: Bools) -> dict[Mistake, Bools]:
@@ -202,16 +219,16 @@ def doubts(answers: Floats, rounding: Floats) -> Floats:
     return np.asarray(np.nan_to_num(doubt) + UNWRITTEN_ROUNDING)
 
 
-def completed(task: Task, written: Floats, work: Work) -> tuple[Floats, Bools]:
+def completed(step: str, written: Floats, work: Work) -> tuple[Floats, Bools]:
     """The answers with what goes without saying filled in, and the cells that count."""
     answers, asked, blank = written, np.ones(written.shape, dtype=bool), np.isnan(written)
     started, diagonal = ~blank.all(axis=1, keepdims=True), np.eye(*written.shape) == 1
-    if task.step is lof.DISTANCE:  # either half of the table is enough
+    if step == "distance":  # either half of the table is enough
         answers = np.where(blank, written.T, written)
         asked = ~diagonal & ~(blank & started & ~blank.T)
-    elif task.step is lof.NEIGHBOR:  # so are a row's ones
+    elif step == "neighbor":  # so are a row's ones
         answers = np.where((blank | (diagonal & np.isinf(written))) & started, 0, written)
-    elif task.step is lof.REACH:  # no later step reads a non-neighbor's, so it may be blank, 0 or text
+    elif step == "reach":  # no later step reads a non-neighbor's, so it may be blank, 0 or text
         unused = ~np.isfinite(written) | (written == 0)
         asked = ~diagonal & (~unused | (work["neighbor"] == 1) | unused.all(axis=1, keepdims=True))
         answers = np.where(asked | ~unused, written, np.nan)
@@ -227,9 +244,3 @@ def filler_cells(answers: Floats, asked: Bools, *reasoned: Bools) -> Bools:
     wholly = (repeated == asked).all() and not any(each[asked].all() for each in reasoned)
     mostly = (repeated & ~np.any(reasoned, axis=0)).sum() > asked.sum() / 2
     return np.asarray(repeated & (wholly or mostly))
-
-
-def mark_steps(exercise: Exercise, answers: Work) -> list[MarkedStep]:
-    marker = Marker(exercise)
-    with np.errstate(all="ignore"):  # a student's numbers can be anything
-        return [marker.mark(task, answers[task.name]) for task in rubric_of(exercise.assignment).tasks]

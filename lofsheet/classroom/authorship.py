@@ -1,20 +1,19 @@
-"""Whose a submission is, and whether it is what they were given."""
+"""Who handed a file in, and whose work it holds."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from pathlib import PurePath
+from pathlib import Path
 
 import numpy as np
 
 from lofsheet.arrays import Floats
-from lofsheet.classroom.answers import Submission
+from lofsheet.classroom.arithmetic import distances
 from lofsheet.classroom.assignment import Exercise
 from lofsheet.classroom.roster import words
 from lofsheet.classroom.rounding import is_rounding_of
-from lofsheet.classroom.tasks import distances
-from lofsheet.wording import listing
+from lofsheet.classroom.submissions import Submission
 
 Words = tuple[str, ...]
 
@@ -24,6 +23,34 @@ MOST_DISTANCES, FEW_DISTANCES = 0.8, 0.5
 """Distances are copied when most are another student's, and too few are right for a slip to explain it."""
 COPY_NUMBER = re.compile(r"\d\d?")
 """What a browser adds to a second download, and a roster to a namesake."""
+PLATFORM_NUMBERS = re.compile(r"_\d+_(?=assignsubmission)|_\d+_\d+_", re.IGNORECASE)
+"""Moodle's number for a participant, and Canvas's for a user and a file. Any may equal some student's id."""
+FEWEST_IN_A_GROUP = 3
+"""A folder with the workbooks of so many students is a group's or a tutor's, whatever it is called."""
+
+
+def names_in_paths(files: Mapping[Path, Submission | str], named: Sequence[Path]) -> dict[Path, list[str]]:
+    """What may say who sent each file: the names of its folders, outermost first, and its own.
+
+    A group's folder is no one student's, and nor is one around everything that the lecturer `named`.
+    """
+    tables: defaultdict[Path, set[bytes]] = defaultdict(set)
+    for file, content in files.items():
+        if isinstance(content, Submission):
+            for folder in folders(file):
+                tables[folder].add(content.points.tobytes())
+    shared = set.intersection(*({path.absolute(), *folders(path)} for path in named))
+    shared |= {folder for folder, found in tables.items() if len(found) >= FEWEST_IN_A_GROUP}
+
+    def names(file: Path) -> list[str]:
+        own = [folder.name for folder in folders(file) if folder not in shared]
+        return [PLATFORM_NUMBERS.sub("_", name) for name in (*own, file.stem)]
+
+    return {file: names(file) for file in files}
+
+
+def folders(path: Path) -> Sequence[Path]:
+    return path.absolute().parents[::-1]
 
 
 def spellings(exercise: Exercise) -> set[Words]:
@@ -32,11 +59,11 @@ def spellings(exercise: Exercise) -> set[Words]:
     parts = words(name)
     orders = [parts[start:] + parts[:start] for start in range(len(parts))]
     names = [joint.join(order) for order in orders for joint in (" ", "")]
-    texts = (PurePath(exercise.file_name).stem, exercise.student.title, *number, *names)
+    texts = (Path(exercise.file_name).stem, exercise.student.title, *number, *names)
     return {tuple(words(text)) for text in texts}
 
 
-class Register:
+class ClassIndex:
     """The class, by each thing that can point at one of its students."""
 
     def __init__(self, exercises: Sequence[Exercise]) -> None:
@@ -104,14 +131,4 @@ class Register:
     @cached_property
     def _distances(self) -> Floats:
         points = np.array([each.points for each in self.exercises])
-        return distances({"points": points}, self.exercises[0].assignment)
-
-
-def changed_inputs(submission: Submission, exercise: Exercise) -> str:
-    """What on the Data sheet is no longer as it was issued, or ""."""
-    assignment = exercise.assignment
-    moved = (submission.points != exercise.points).any(axis=1)
-    changed = [f"point {assignment.labels[row]}" for row in np.flatnonzero(moved)]
-    issued = {"k": str(assignment.k), "metric": assignment.metric}
-    changed += [name for name, value in issued.items() if submission.settings[name].lower() != value]
-    return listing(changed, 4)
+        return distances(points, self.exercises[0].assignment.metric)

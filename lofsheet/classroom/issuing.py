@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from lofsheet.classroom.all_or_none import Writer, write_all
 from lofsheet.classroom.assignment import Assignment, Exercise
-from lofsheet.classroom.batch import Writer, write_all
 from lofsheet.classroom.datasets import make_points
-from lofsheet.classroom.exercise import plan_exercise
+from lofsheet.classroom.exercise_workbook import write_exercise
 from lofsheet.classroom.key import read_key, write_key
 from lofsheet.classroom.roster import MOST_STUDENTS, Student, file_names, not_among
 from lofsheet.errors import InputError
 from lofsheet.files import check_target, check_workbook_path
 from lofsheet.wording import listing
-from lofsheet.workbook.writing import write_plan
 
 KEY_FILE, STUDENTS_FOLDER = "key.xlsx", "students"
 
@@ -36,10 +35,7 @@ def make_exercises(
 
 
 def workbooks(exercises: Sequence[Exercise], folder: Path) -> dict[Path, Writer]:
-    def write(exercise: Exercise, path: Path) -> None:
-        write_plan(plan_exercise(exercise), path)
-
-    return {folder / STUDENTS_FOLDER / each.file_name: partial(write, each) for each in exercises}
+    return {folder / STUDENTS_FOLDER / each.file_name: partial(write_exercise, each) for each in exercises}
 
 
 def write_set(
@@ -85,7 +81,10 @@ def files_to_replace(
         )
     for path in old:
         check_target(path, force=True, inputs=inputs)
-    issued = issued_in(key)
+    try:
+        issued = read_key(key)
+    except InputError:
+        issued = []
     first = issued[0].assignment if issued else assignment
     if first.seed == assignment.seed and first.edition != assignment.edition:
         raise InputError(
@@ -99,10 +98,3 @@ def files_to_replace(
             "Move them away, or choose another folder."
         )
     return old
-
-
-def issued_in(key: Path) -> list[Exercise]:
-    try:
-        return read_key(key)
-    except InputError:
-        return []

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 import lofsheet
-from lofsheet.classroom import gradebook
+from lofsheet.classroom import marking
 from lofsheet.classroom.roster import Student
 from lofsheet.errors import InputError
 from tests.classroom.students import answers_for, make_set, mark, typed
@@ -36,7 +36,7 @@ def folder(tmp_path_factory):
         book.save(folder / "in" / f"{name}.xlsx")
     uploads = {name: folder / f"{name}.csv" for name in ("moodle", "canvas")}
     key = folder / "set" / "key.xlsx"
-    gradebook.mark(
+    marking.mark(
         [folder / "in"], key, folder / "marks.xlsx", force=False, feedback=folder / "back", uploads=uploads
     )
     return folder
@@ -134,7 +134,7 @@ def test_our_own_output_is_not_marked_the_next_time(folder, tmp_path):
 def test_feedback_replaces_only_feedback_and_only_by_force(folder, tmp_path):
     def run(**options):
         work, key = folder / "in" / "a.xlsx", folder / "set" / "key.xlsx"
-        gradebook.mark([work], key, tmp_path / "marks.csv", feedback=tmp_path / "back", **options)
+        marking.mark([work], key, tmp_path / "marks.csv", feedback=tmp_path / "back", **options)
         (tmp_path / "marks.csv").unlink()
 
     run(force=False)

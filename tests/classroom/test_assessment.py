@@ -7,12 +7,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from lofsheet.classroom.answers import number_in
 from lofsheet.classroom.assignment import Exercise
 from lofsheet.classroom.datasets import make_points
 from lofsheet.classroom.roster import Student
 from lofsheet.classroom.rounding import is_rounding_of
-from lofsheet.classroom.scoring import mark_steps
+from lofsheet.classroom.step_marks import mark_steps
+from lofsheet.classroom.submissions import number_in
 from tests.classroom.class_marks import NAMED, assessed, class_marks, inputs, total, work
 from tests.classroom.students import NAMES, answers, assignment, replies
 
@@ -34,7 +34,7 @@ WORTH = {"distance": 15, "k_distance": 10, "reach": 15, "lof": 10}
 def losses(exercise, steps):
     """The marks lost in each step."""
     marked = mark_steps(exercise, steps)
-    return {each.task.name: each.task.marks - each.marks for each in marked if each.marks < each.task.marks}
+    return {each.name: each.worth - each.marks for each in marked if each.marks < each.worth}
 
 
 ROUNDINGS = {
@@ -125,7 +125,7 @@ def test_mistakes_together_are_each_named_and_charged(mistakes):
     for exercise in EXERCISES[10:20]:  # at k = 2, counting the point itself leaves "own" nothing to change
         steps, wanted = work(exercise, mistakes=mistakes), [CLASSIC[mistake] for mistake in mistakes]
         assert [*losses(exercise, steps)] == wanted
-        assert [each.task.name for each in mark_steps(exercise, steps) if each.mistaken.any()] == wanted
+        assert [each.name for each in mark_steps(exercise, steps) if each.mistaken.any()] == wanted
 
 
 @pytest.mark.parametrize("step", NAMES)
@@ -139,7 +139,7 @@ def test_answers_that_are_three_percent_out_are_wrong(step):
 def test_a_point_among_its_own_neighbors_is_named_even_with_the_right_k_distance():
     steps = work(EXERCISES[0])
     steps["neighbor"] += np.eye(8)
-    assert [each.task.name for each in mark_steps(EXERCISES[0], steps) if each.mistaken.any()] == ["neighbor"]
+    assert [each.name for each in mark_steps(EXERCISES[0], steps) if each.mistaken.any()] == ["neighbor"]
 
 
 @pytest.mark.parametrize("step", NAMES)
@@ -181,13 +181,17 @@ def test_final_scores_count_only_where_they_are_true():
         assert (marks["lof"], marks["final_scores"]) == (10, pytest.approx(15 * untouched.mean()))
 
 
+def question_marks(exercise, said):
+    return [each.marks * right for each, right in assessed(exercise, work(exercise), said).is_right.items()]
+
+
 def test_the_questions_are_marked_on_the_students_own_data():
     for exercise in EXERCISES:
         right = replies(*inputs(exercise), keep=partial(round, ndigits=3))
         pick = right["lof_pick"]
 
         def earned(exercise=exercise, right=right, **changes):
-            return [each.marks for each in assessed(exercise, work(exercise), right | changes).questions]
+            return question_marks(exercise, right | changes)
 
         assert earned() == earned(lof_pick=f" point {pick.lower()} ") == [4, 4, 2, 3, 2]
         assert earned(lof_pick=f"{pick} or A") == earned(lof_pick="") == [0, 4, 2, 3, 2]
@@ -201,7 +205,7 @@ def test_the_questions_are_marked_on_the_students_own_data():
 def test_the_later_questions_follow_the_point_that_was_named():
     later = answers(USUAL[0].points.tolist(), k=3)
     said = {"lof_pick": "A", "next_k_distance": later["k_distance"][0][0], "next_lof": later["lof"][0][0]}
-    assert [each.marks for each in assessed(USUAL[0], work(USUAL[0]), said).questions] == [0, 0, 2, 0, 2]
+    assert question_marks(USUAL[0], said) == [0, 0, 2, 0, 2]
 
 
 @pytest.mark.parametrize("constant", [0, 1, 2, 0.5, math.inf])
