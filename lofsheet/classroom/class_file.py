@@ -3,6 +3,7 @@
 import re
 import zipfile
 from codecs import BOM_UTF8
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from xml.etree import ElementTree
@@ -31,6 +32,8 @@ LARGEST_SUBMISSION_BYTES = 30 * 10**6
 """Packed or unpacked. An exercise is a thousandth of it, which leaves room for pasted pictures."""
 LARGEST_KEY_BYTES = 200 * 10**6
 LARGEST_AREA = 10**6
+UNKNOWN_FUNCTION = ("#NAME?", "#N/IMPL!")
+"""What the built-in engine gives for a function that it lacks, and that the student's program may have."""
 ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 ODS_META = "{urn:oasis:names:tc:opendocument:xmlns:meta:1.0}"
 ODS_RANGE = re.compile(r"\$?'?(.+?)'?\.\$([A-Z]+)\$(\d+)(?::.*\.\$([A-Z]+)\$(\d+))?")
@@ -90,10 +93,6 @@ class ClassWorkbook:
                 "It must be saved again without whatever was added."
             )
 
-    @property
-    def recalculated(self) -> bool:
-        return self._engine is not None
-
     def named(self, name: str) -> Array | None:
         area = self.names.find(name)
         return None if area is None else self.read(area)
@@ -110,8 +109,7 @@ class ClassWorkbook:
             saved = whole[area.left : area.left + area.width]
             line[: len(saved)] = saved
         for row, column in np.argwhere(cells == NO_STORED_VALUE).tolist():
-            value = self._recalculation().cell(area.sheet, area.top + row, area.left + column)
-            cells[row, column] = "" if value is None else value
+            cells[row, column] = self._recalculated(area.sheet, area.top + row, area.left + column)
         return cells
 
     def _rows(self, sheet: str) -> list[Row]:
@@ -119,14 +117,14 @@ class ClassWorkbook:
             self._sheets[sheet] = read_sheet(self._data, self.path.name, self._format, sheet).grid.rows
         return self._sheets[sheet]
 
-    def _recalculation(self) -> IronCalc:
-        try:
+    def _recalculated(self, sheet: str, row: int, column: int) -> object:
+        with suppress(InputError):
             self._engine = self._engine or IronCalc(self.path)
-        except InputError:
-            raise InputError(
-                f"{self.path.name} has no stored values, and could not be recalculated. Open it and save it again."
-            ) from None
-        return self._engine
+            if (value := self._engine.cell(sheet, row, column)) not in UNKNOWN_FUNCTION:
+                return "" if value is None else value
+        raise InputError(
+            f"{self.path.name} has no stored values, and could not be recalculated. Open it and save it again."
+        )
 
 
 def ods_names(archive: zipfile.ZipFile) -> Names:

@@ -80,7 +80,7 @@ def on_cell(assessment: Assessment, step: MarkedStep, row: int, column: int) -> 
 
 def on_follow_through(assessment: Assessment) -> str:
     steps, share = assessment.steps, assessment.rubric.untraced_share
-    if any(step.followed.any() and step.follow_through_share < 1 for step in steps):
+    if any(step.followed.any() and step.marks and step.follow_through_share < 1 for step in steps):
         untraced = next(step.title for step in steps if step.is_untraced)
         return (
             f"Most numbers in {untraced} cannot be traced to the data, so the steps that follow from them "

@@ -50,20 +50,16 @@ def gradebook_lines(
     by_student: defaultdict[Exercise | None, list[GradebookLine]] = defaultdict(list)
     for file, names in names_in_paths(files, named).items():
         line = line_for(str(file), files[file], names, index)
-        by_student[line.exercise].append(line)
+        is_blank_copy = line.feedback == [comments.NOTHING_DONE] and file.parent.resolve() == issued.resolve()
+        if not is_blank_copy:
+            by_student[line.exercise].append(line)
     for exercise in exercises:
         lines = by_student[exercise]
-        # The lecturer's own blank copy is no second submission.
-        lines = [line for line in lines if not is_blank_copy(line, issued)] or lines
         flag_duplicates([line for line in lines if line.marks is not None])
         by_student[exercise] = lines or [
             GradebookLine(exercise, "").flag(MISSING, "No submission was found.")
         ]
     return [line for exercise in (*exercises, None) for line in by_student[exercise]]
-
-
-def is_blank_copy(line: GradebookLine, issued: Path) -> bool:
-    return line.feedback == [comments.NOTHING_DONE] and Path(line.file).parent.resolve() == issued.resolve()
 
 
 def flag_duplicates(lines: list[GradebookLine]) -> None:

@@ -44,7 +44,7 @@ def marking_rules(rubric: Rubric) -> list[str]:
     rules = [
         "A step's marks are shared equally by the points after A, and a point's whole row must be right.",
         "You may leave out the diagonals, one half of Distances, the zeros on Neighbors, and the reachabilities "
-        "to points that are not neighbors.",
+        "to points that are not neighbors. A formula sees only the cells that you fill in.",
         "Rounding to three decimals costs nothing, in any step.",
         "A step done rightly from your own earlier wrong number keeps its marks. The same numbers repeated down "
         "the rows earn nothing.",
@@ -56,7 +56,8 @@ def marking_rules(rubric: Rubric) -> list[str]:
         )
     if FINAL_SCORES in rubric.marks:
         rules.append(
-            "The marks for Final scores go only to LOFs that are truly right, so check your early steps."
+            "The marks for Final scores go only to LOFs that are truly right, so check your early steps. "
+            "Fewer decimals than three can put an LOF too far out."
         )
     return rules
 
@@ -100,7 +101,7 @@ PAGES = (
         "LRD",
         captions.LRD,
         (lof.LRD,),
-        "Divide 1 by each point's mean reachability.",
+        "Divide 1 by each point's mean reachability. LRDs are small, so keep at least three decimals.",
         "The lonelier the point, the smaller its LRD must be.",
     ),
     StepPage(

@@ -1,5 +1,6 @@
 """Marking a class: from submissions and a key to the gradebook, and whatever is handed on with it."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -16,6 +17,8 @@ from lofsheet.classroom.key import read_key
 from lofsheet.classroom.submissions import find_files, read_submissions
 from lofsheet.errors import InputError
 from lofsheet.files import check_target, replacing
+
+FEEDBACK_ENDING = re.compile(r"-feedback(-\d+)?\.xlsx$")
 
 
 def mark(
@@ -71,11 +74,13 @@ def write_feedback_folder(lines: Sequence[GradebookLine], folder: Path, *, force
     seen = Counter[str]()
     for line in lines:
         if line.exercise and line.marks:
-            stem = f"{Path(line.exercise.file_name).stem}-feedback"
+            stem = Path(line.exercise.file_name).stem
             seen[stem] += 1
-            name = f"{stem}-{seen[stem]}.xlsx" if seen[stem] > 1 else f"{stem}.xlsx"
+            name = f"{stem}-feedback{f'-{seen[stem]}' * (seen[stem] > 1)}.xlsx"
             files[folder / name] = partial(write_feedback, line.exercise, line.total, line.assessment)
-    old = [path for path in files if path.exists()]
+    # All of these students' earlier feedback goes, or that on a discarded duplicate would still be handed back.
+    earlier = [path for path in folder.glob("*-feedback*.xlsx") if FEEDBACK_ENDING.sub("", path.name) in seen]
+    old = [path for path in dict.fromkeys([*files, *earlier]) if path.exists()]
     for path in old:
         if file_kind(path) != FileKind.FEEDBACK:
             raise InputError(

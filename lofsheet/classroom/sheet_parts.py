@@ -9,7 +9,7 @@ from lofsheet.arrays import Array
 from lofsheet.workbook.sheet import Sheet
 from lofsheet.workbook.sheets import parts
 
-PROSE_WIDTH, NARROWEST_COLUMN, WIDEST_COLUMN = 88, 9, 54
+PROSE_WIDTH, NARROWEST_COLUMN, WIDEST_COLUMN, TALLEST_ROW = 88, 9, 54, 409
 PADDING = 3
 """What an indent or a filter's button takes from a column's width."""
 
@@ -17,7 +17,7 @@ PADDING = 3
 def height_of(text: str, width: float) -> float:
     """Room for every line of a text, in cells that are together `width` characters wide."""
     lines = sum(len(textwrap.wrap(line, int(width))) or 1 for line in text.split("\n"))
-    return parts.LINE_HEIGHT * lines + 4
+    return min(parts.LINE_HEIGHT * lines + 4, TALLEST_ROW)
 
 
 def say(sheet: Sheet, row: int, text: str, style: str = "instruction") -> None:

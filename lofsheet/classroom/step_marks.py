@@ -108,7 +108,7 @@ class StepMarker:
         made = {} if filler.any() else mistakes_made(classic, faulty, asked)
         charged = {mistake: self.charge(mistake, rows, faulty) for mistake, rows in made.items()}
         accepted = asked & ~faulty
-        explained = np.any([right, *classic.values()], axis=0)
+        fitting = np.any([right, *classic.values()], axis=0)
         marked = MarkedStep(
             name=step,
             worth=self.rubric.marks[step],
@@ -119,7 +119,7 @@ class StepMarker:
             mistakes={mistake: rows for mistake, rows in charged.items() if rows.any()},
             is_filler=bool(filler.any()),
             followed_through=bool((accepted & ~is_rounding_of(answers, truth)).any()),
-            is_untraced=bool(filler.any()) or is_untraced(answers[asked], expected[asked], explained[asked]),
+            is_untraced=bool(filler.any()) or not self.is_traced(step, answers, asked, fitting),
             follow_through_share=self.follow_through_share,
         )
         if marked.is_untraced:
@@ -132,6 +132,19 @@ class StepMarker:
         # Most LOFs are near 1, so made-up numbers hit a few of them by chance.
         is_chance = self.follow_through_share < 1 and cells[1:].all(axis=1).mean() < BEYOND_CHANCE
         return cells & (not is_chance)
+
+    def is_traced(self, step: str, answers: Floats, asked: Bools, fitting: Bools) -> bool:
+        """Whether a step's numbers come from the work before it, by the right formula or by a wrong one."""
+        if fitting[asked].all():
+            return True
+        own = self.versions[-1]
+        if step in (
+            "k_distance",
+            "reach",
+        ):  # each only picks a distance, and the wrong one is still no invention
+            fitting = fitting | is_rounding_of(answers[..., None], own["distance"].ravel()).any(axis=-1)
+        results = [own[step], *(mistake.forms[0](own) for mistake in self.rubric.mistakes[step])]
+        return any(resembles(answers[asked], result[asked], fitting[asked]) for result in results)
 
     def classic(self, step: str, answers: Floats) -> dict[Mistake, Bools]:
         """The cells that each classic mistake would give."""
@@ -201,14 +214,14 @@ def mistakes_made(classic: Mapping[Mistake, Bools], faulty: Bools, asked: Bools)
     return made
 
 
-def is_untraced(answers: Floats, expected: Floats, explained: Bools) -> bool:
-    """Whether numbers could as well have been made up. Slips and wrong formulas both leave a trace of the data."""
+def resembles(answers: Floats, expected: Floats, fitting: Bools) -> bool:
+    """Slips leave most numbers near the expected ones, and a wrong formula makes them rise and fall together."""
     telling = np.isfinite(answers) & np.isfinite(expected) & ((answers != 0) | (expected != 0))
     answers, expected = answers[telling], expected[telling]
-    near = explained[telling] | (np.abs(answers - expected) <= NEAR * np.abs(expected))
+    near = fitting[telling] | (np.abs(answers - expected) <= NEAR * np.abs(expected))
     if near.sum() >= len(near) / 2:
-        return False
-    return not (len(near) > 3 and np.corrcoef(answers, expected)[0, 1] >= IN_STEP)
+        return True
+    return bool(len(near) > 3 and np.corrcoef(answers, expected)[0, 1] >= IN_STEP)
 
 
 def doubts(answers: Floats, rounding: Floats) -> Floats:

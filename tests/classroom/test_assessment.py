@@ -156,6 +156,36 @@ def test_a_wrong_formula_that_has_no_name_still_follows_through():
         }
 
 
+def carried_on(exercise, step, wrong):
+    """Work with one wrong formula, and every later step done rightly from it."""
+    numbers = wrong(work(exercise))
+    return work(exercise, change={step: lambda p, o, _: numbers[p, o]}, keep=partial(round, ndigits=3))
+
+
+@pytest.mark.parametrize(
+    ("step", "wrong"),
+    [
+        pytest.param("k_distance", lambda true: np.sort(true["distance"])[:, 3:4], id="one place too far"),
+        pytest.param("k_distance", lambda true: np.sort(true["distance"])[:, -2:-1], id="LARGE for SMALL"),
+        pytest.param("reach", lambda true: np.tile(true["k_distance"], 8), id="only the k-distance"),
+        pytest.param(
+            "mean_reach", lambda true: true["reach"].sum(1, keepdims=True) / 2, id="whole row over k"
+        ),
+    ],
+)
+def test_a_wrong_formula_on_the_right_numbers_is_not_taken_for_invention(step, wrong):
+    for exercise in USUAL:
+        assert [*losses(exercise, carried_on(exercise, step, wrong))] == [step]
+
+
+@pytest.mark.parametrize("step", ["k_distance", "reach", "mean_reach"])
+def test_invented_numbers_in_a_later_step_still_cut_the_follow_through(step):
+    """Seven random numbers rise and fall with real ones by chance, once or twice in a hundred."""
+    random = np.random.default_rng(0)
+    how = {"change": {step: lambda *_: random.uniform(1, 30)}, "keep": partial(round, ndigits=3)}
+    assert sum(losses(each, work(each, **how)).get("lof", 0) > 5 for each in USUAL * 5) >= 47
+
+
 def test_marks_fall_from_careful_to_careless_to_cheating():
     random = np.random.default_rng(0)
     rows = [class_marks(exercise, random) for exercise in USUAL]

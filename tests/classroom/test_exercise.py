@@ -142,6 +142,12 @@ def test_a_student_sees_a_chart_the_questions_and_the_rubric(issued):
     assert sum(parts) == total == 100
 
 
+def test_a_student_is_told_what_fewer_decimals_cost(issued):
+    book = openpyxl.load_workbook(issued["euclidean"])
+    assert "three decimals" in book["LRD"]["A3"].value
+    assert any("Fewer decimals" in str(cell.value) for cell in book["Rubric"]["A"])
+
+
 def test_every_sheet_prints_on_one_page(issued, libreoffice, tmp_path):
     files = [
         shutil.copy(issued[name], tmp_path / f"{name}.xlsx") for name in ("euclidean", "large", "practice")

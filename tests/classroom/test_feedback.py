@@ -2,6 +2,7 @@
 
 import csv
 import re
+import shutil
 import zipfile
 
 import numpy as np
@@ -147,3 +148,10 @@ def test_feedback_replaces_only_feedback_and_only_by_force(folder, tmp_path):
     with pytest.raises(InputError, match="never replaced"):
         run(force=True)
     assert path.read_text() == "mine"
+
+
+def test_marking_again_leaves_no_feedback_on_a_discarded_duplicate(folder, tmp_path):
+    back = shutil.copytree(folder / "back", tmp_path / "back")
+    before = {path.name for path in back.iterdir()}
+    mark([folder / "in" / "c.xlsx"], folder / "set" / "key.xlsx", tmp_path / "marks.csv", feedback=back)
+    assert {path.name for path in back.iterdir()} == before - {"Emmy-Noether-103-feedback-2.xlsx"}

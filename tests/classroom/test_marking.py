@@ -89,8 +89,32 @@ def test_every_kind_of_attempt_gets_its_marks_and_feedback(request, issued, key,
 
 
 def test_files_as_issued_get_nothing(issued, key, tmp_path):
-    lines = mark([key.parent], key, tmp_path / "marks.csv")
+    shutil.copytree(issued[0].parent, tmp_path / "in")
+    lines = mark([tmp_path], key, tmp_path / "marks.csv")
     assert [outcome(line) for line in lines] == [(name, 0, "marked") for name in CLASS]
+
+
+def test_the_lecturers_blank_copy_is_no_submission_and_earns_no_solution(key, tmp_path):
+    lines = mark([key.parent], key, tmp_path / "marks.csv", feedback=tmp_path / "back")
+    assert [outcome(line) for line in lines] == [(name, "", "missing") for name in CLASS]
+    assert not (tmp_path / "back").exists()
+
+
+def test_a_formula_that_cannot_be_recalculated_gives_no_mark_rather_than_a_wrong_one(
+    issued, tmp_path, marked
+):
+    book = with_formulas(issued[0])
+    book["k-Distance"]["B10"] = "=_xlfn.SOMETHING_NEWER(Distances!B10:I10)"
+    book.save(tmp_path / issued[0].name)
+    [line] = marked()
+    assert outcome(line) == ("Ada Lovelace", "", "unreadable")
+    assert "Open it and save it again" in line["feedback"]
+
+
+def test_a_fifth_of_the_marks_is_mentioned_only_to_somebody_who_got_it(issued, tmp_path, marked):
+    for path in issued:
+        filled_down(path).save(tmp_path / path.name)
+    assert [(line["mark"], "20%" in line["feedback"]) for line in marked()] == [("0.0", False)] * len(issued)
 
 
 def test_a_wrong_formula_is_located_and_followed_through(issued, tmp_path, marked):
@@ -294,7 +318,8 @@ def test_the_lecturers_own_files_among_the_submissions_are_passed_over(issued, k
     mark([tmp_path], key, tmp_path / "second.csv")
     (tmp_path / "saved by Excel.csv").write_text((tmp_path / "second.csv").read_text("utf-8"), "utf-8-sig")
     lines = mark([tmp_path, key.parent], key, tmp_path / "marks.csv")
-    assert [outcome(line) for line in lines] == [(name, 100 * (name == CLASS[0]), "marked") for name in CLASS]
+    missing = [(name, "", "missing") for name in CLASS[1:]]
+    assert [outcome(line) for line in lines] == [(CLASS[0], 100, "marked"), *missing]
 
 
 def test_a_slip_that_happens_to_give_a_classmates_distances_is_no_copying(tmp_path, monkeypatch):
