@@ -12,7 +12,7 @@ from matplotlib.text import Text
 
 import lofsheet
 from lofsheet.plots import plot_bars, plot_curves, plot_floor, plot_points, plot_radii, plot_reach
-from lofsheet.plots.views import CELLS
+from lofsheet.plots.panels import CELLS
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from lofsheet.arrays import Array
 from lofsheet.colors import BLUE, GREEN, GREY, NAVY, ORANGE, RED, SKY
 from lofsheet.core import ranking
-from lofsheet.plots.canvas import SMALL, Picture, mark, name_panel, without_height
-from lofsheet.plots.labels import Label, place_labels
+from lofsheet.plots.figure import SMALL, TitledFigure, name_panel, scatter, without_height
+from lofsheet.plots.labels import PointLabel, place_labels
 from lofsheet.wording import amount, label
 
 LINES = ((BLUE, "-"), (ORANGE, "--"), (GREEN, "-."), (NAVY, ":"))
@@ -40,26 +40,21 @@ def plot_points(
     >>> plot_points("Three points", {"Raw": ([[0, 0], [1, 0], [4, 4]], [2])}, names={2: "far"})
     <Figure: Three points | Raw>
     """
-    figure = Picture(title, max(6, 3.1 * len(panels)), 3.4 if len(panels) < 3 else 3)
-    drawn = []
-    for axes, (name, (rows, crossed)) in zip(
-        figure.panels(len(panels), len(panels)), panels.items(), strict=True
-    ):
+    figure = TitledFigure(title, max(6, 3.1 * len(panels)), 3.4 if len(panels) < 3 else 3)
+    names, labels = names or {}, []
+    for axes, (name, (rows, crossed)) in zip(figure.add_panels(len(panels)), panels.items(), strict=True):
         points = np.asarray(rows, dtype=float)
         is_crossed = np.zeros(len(points), dtype=bool)
         is_crossed[crossed] = True
-        mark(axes, points[~is_crossed], s=14 if len(points) > 20 else 36, color=BLUE, alpha=0.7, linewidths=0)
-        mark(axes, points[is_crossed], s=36, color=RED, marker="x")
-        mark(axes, points[list(names or ())], s=110, facecolors="none", edgecolors=NAVY, linewidths=0.6)
+        size = 14 if len(points) > 20 else 36
+        scatter(axes, points[~is_crossed], s=size, color=BLUE, alpha=0.7, linewidths=0)
+        scatter(axes, points[is_crossed], s=36, color=RED, marker="x")
+        scatter(axes, points[list(names)], s=110, facecolors="none", edgecolors=NAVY, linewidths=0.6)
         axes.set(xlabel=axis_names[0], ylabel=axis_names[1], xmargin=0.1, ymargin=0.1)
         axes.set_aspect("equal", adjustable="datalim")
         name_panel(axes, name)
-        drawn.append((axes, points))
-    figure.settle()
-    for axes, points in drawn:
-        place_labels(
-            axes, [Label(points[row], 5, text, {"color": NAVY}) for row, text in (names or {}).items()]
-        )
+        labels.append([PointLabel(points[row], 5, text, {"color": NAVY}) for row, text in names.items()])
+    place_labels(figure, labels)
     return figure
 
 
@@ -83,8 +78,8 @@ def plot_bars(
     >>> plot_bars("Scores", ["A", "B", "C"], {"LOF": [0.9, 1.3, 3.8]}, threshold=1.5)
     <Figure: Scores | LOF>
     """
-    figure = Picture(title, max(5, 3.2 * len(panels)), 2.7)
-    for axes, (name, numbers) in zip(figure.panels(len(panels), len(panels)), panels.items(), strict=True):
+    figure = TitledFigure(title, max(5, 3.2 * len(panels)), 2.7)
+    for axes, (name, numbers) in zip(figure.add_panels(len(panels)), panels.items(), strict=True):
         values = np.asarray(numbers, dtype=float)
         red = ranking.ranks(values) == 1 if threshold is None else ranking.flagged(values, threshold)
         colors = np.where(red, RED, SKY)
@@ -123,12 +118,12 @@ def plot_curves(
     >>> plot_curves("Choosing k", [1, 2, 3], {"A": [1.0, 1.2, 1.9]}, ("k", "LOF"), threshold=1.5)
     <Figure: Choosing k>
     """
-    figure = Picture(title, 7.5, 3.2)
-    (axes,) = figure.panels(1, 1)
+    figure = TitledFigure(title, 7.5, 3.2)
+    (axes,) = figure.add_panels(1)
     for (name, values), (color, dashes) in zip(curves.items(), cycle(LINES)):
         axes.plot(x, values, dashes, color=color, label=name)
     if threshold is not None:
         axes.axhline(threshold, color=RED, linewidth=0.8, label=f"Threshold {amount(threshold, 3)}")
     axes.set(xlabel=axis_names[0], ylabel=axis_names[1])
-    figure.key(axes.get_lines())
+    figure.add_legend(axes.get_lines())
     return figure

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 
 from lofsheet.arrays import Floats
 from lofsheet.colors import GREY
-from lofsheet.plots.canvas import SMALL
+from lofsheet.plots.figure import SMALL
 
 DIRECTIONS = [(0, 1), (1, 0), (-1, 0), (0, -1), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)]
 GAPS = (2, 16, 32, 50, 70, 95)
@@ -23,7 +24,7 @@ LEADER = {"arrowstyle": "-", "color": GREY, "linewidth": 0.6, "shrinkA": 0, "shr
 
 
 @dataclass(frozen=True)
-class Label:
+class PointLabel:
     point: Floats
     radius: float
     """Of the point's marker, in points."""
@@ -31,8 +32,16 @@ class Label:
     style: dict[str, Any]
 
 
-def place_labels(axes: Axes, labels: Sequence[Label]) -> None:
-    """Give each label in turn a near and empty place in the settled axes. One with no room is left out."""
+def place_labels(figure: Figure, labels: Sequence[Sequence[PointLabel]]) -> None:
+    """Label each panel. Do it last: it fixes the layout, since places are chosen by where things are on the page."""
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    for axes, own in zip(figure.axes, labels, strict=True):
+        label_panel(axes, own)
+
+
+def label_panel(axes: Axes, labels: Sequence[PointLabel]) -> None:
+    """Give each label in turn a near and empty place. One with no room is left out."""
     pixels = axes.figure.dpi / 72
     marks = axes.transData.transform(np.vstack([each.get_offsets() for each in axes.collections])) / pixels
     centers = [axes.transData.transform(label.point) / pixels for label in labels]

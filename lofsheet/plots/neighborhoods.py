@@ -12,8 +12,8 @@ from lofsheet.analysis.result import Result
 from lofsheet.arrays import Floats
 from lofsheet.colors import BLUE, GREY, NAVY, ORANGE, PALE_BLUE, SKY
 from lofsheet.errors import InputError
-from lofsheet.plots.canvas import SMALL, Picture, mark, name_panel, without_height
-from lofsheet.plots.labels import Label, place_labels
+from lofsheet.plots.figure import SMALL, TitledFigure, name_panel, scatter, without_height
+from lofsheet.plots.labels import PointLabel, place_labels
 from lofsheet.wording import amount, label
 
 
@@ -41,24 +41,21 @@ def plot_radii(title: str, result: Result, rows: Sequence[int], among: Sequence[
     shown = list(range(len(result)) if among is None else among)
     points = np.pad(result.table.points, [(0, 0), (0, 2 - width)])
     size = (7.5, 0.7 + 0.75 * len(rows)) if width == 1 else (max(6, 3.2 * len(rows)), 2.9)
-    figure = Picture(title, *size)
-    panels = figure.panels(len(rows), 1 if width == 1 else len(rows))
+    figure = TitledFigure(title, *size)
+    panels = figure.add_panels(len(rows), 1 if width == 1 else len(rows))
     for axes, row in zip(panels, rows, strict=True):
         radius, near = result.k_distance[row], result.neighbors(row)
         (draw_interval if width == 1 else draw_circle)(axes, points[row], radius)
-        mark(axes, points[shown], s=30, facecolors="white", edgecolors=GREY, zorder=2)
-        mark(axes, points[near], s=36, color=BLUE, zorder=3)
-        mark(axes, points[[row]], s=44, color=NAVY, marker="D", zorder=3)
+        scatter(axes, points[shown], s=30, facecolors="white", edgecolors=GREY, zorder=2)
+        scatter(axes, points[near], s=36, color=BLUE, zorder=3)
+        scatter(axes, points[[row]], s=44, color=NAVY, marker="D", zorder=3)
         name_panel(axes, f"{point_name(result, row)} has k-distance {amount(radius, 4)}")
-    everything = Bbox.union([axes.dataLim for axes in panels]).expanded(1.1, 1.1)
-    for axes in panels:
-        axes.set(xlim=everything.intervalx, ylim=everything.intervaly if width == 2 else (-0.8, 0.8))
-    if width == 2:
-        figure.settle()
+    show_everything(panels, 1.1)
+    if width == 1:
         for axes in panels:
-            place_labels(
-                axes, [Label(points[row], 2, point_name(result, row), {"color": GREY}) for row in shown]
-            )
+            axes.set_ylim(-0.8, 0.8)
+    else:
+        place_labels(figure, [point_labels(result, shown, 2, GREY)] * len(rows))
     return figure
 
 
@@ -98,8 +95,8 @@ def plot_floor(
     if points.shape[1] != 2:
         raise InputError("This picture needs two columns. For a number line, use plot_reach.")
     shown = list(range(len(result)) if among is None else among)
-    figure = Picture(title, 1.6 + 2.9 * len(pairs), 3.4)
-    panels = figure.panels(len(pairs), len(pairs))
+    figure = TitledFigure(title, 1.6 + 2.9 * len(pairs), 3.4)
+    panels = figure.add_panels(len(pairs))
     for axes, (p, o) in zip(panels, pairs, strict=True):
         gap, radius = points[p] - points[o], result.k_distance[o]
         distance = float(np.hypot(*gap))
@@ -109,24 +106,32 @@ def plot_floor(
         axes.plot(*np.array([points[o], points[p]]).T, color=BLUE, linewidth=2.5)
         if reach > distance:
             axes.plot(*np.array([points[p], end]).T, color=ORANGE, linewidth=2.5, marker="o", markevery=[1])
-        mark(axes, points[shown], s=30, facecolors="white", edgecolors=GREY, zorder=2)
-        mark(axes, points[[p, o]], s=40, color=NAVY, zorder=3)
+        scatter(axes, points[shown], s=30, facecolors="white", edgecolors=GREY, zorder=2)
+        scatter(axes, points[[p, o]], s=40, color=NAVY, zorder=3)
         name_panel(
             axes,
             f"From {point_name(result, p)} to {point_name(result, o)}: "
             f"max({amount(distance, 3)}, {amount(radius, 3)}) = {amount(reach, 3)}",
         )
-    everything = Bbox.union([axes.dataLim for axes in panels]).expanded(1.15, 1.15)
-    for axes in panels:
-        axes.set(xlim=everything.intervalx, ylim=everything.intervaly)
+    show_everything(panels, 1.15)
     circle = Patch(facecolor=PALE_BLUE, edgecolor=SKY, label="Within the\nneighbor's\nk-distance")
-    figure.key(
+    figure.add_legend(
         [circle, Patch(color=BLUE, label="Distance"), Patch(color=ORANGE, label="Added by\nthe floor")]
     )
-    figure.settle()
-    for axes, pair in zip(panels, pairs, strict=True):
-        place_labels(axes, [Label(points[row], 3, point_name(result, row), {"color": NAVY}) for row in pair])
+    place_labels(figure, [point_labels(result, pair, 3, NAVY) for pair in pairs])
     return figure
+
+
+def show_everything(panels: Sequence[Axes], room: float) -> None:
+    """Give all panels the same limits, `room` times as wide as what any of them draws."""
+    everything = Bbox.union([axes.dataLim for axes in panels]).expanded(room, room)
+    for axes in panels:
+        axes.set(xlim=everything.intervalx, ylim=everything.intervaly)
+
+
+def point_labels(result: Result, rows: Sequence[int], radius: float, color: str) -> list[PointLabel]:
+    points = result.table.points
+    return [PointLabel(points[row], radius, point_name(result, row), {"color": color}) for row in rows]
 
 
 def draw_interval(axes: Axes, center: Floats, radius: float) -> None:
@@ -157,8 +162,8 @@ def plot_reach(title: str, result: Result, rows: Sequence[int]) -> Figure:
     >>> plot_reach("Reach", lofsheet.lof([1, 2, 3, 9], k=2), rows=[1, 3])
     <Figure: Reach | From 2: mean 2 | From 9: mean 6.5>
     """
-    figure = Picture(title, 2 + 2.3 * len(rows), 2.3)
-    panels = figure.panels(len(rows), len(rows))
+    figure = TitledFigure(title, 2 + 2.3 * len(rows), 2.3)
+    panels = figure.add_panels(len(rows))
     for axes, row in zip(panels, rows, strict=True):
         names = [f"to {point_name(result, other)}" for other in result.neighbors(row)]
         places = range(len(names))
@@ -169,7 +174,7 @@ def plot_reach(title: str, result: Result, rows: Sequence[int]) -> Figure:
         axes.set_xlim(0, 1.2 * max(result.reachability(each).max() for each in rows))
         name_panel(axes, f"From {point_name(result, row)}: mean {amount(result.mean_reach[row], 4)}")
     raised = Patch(color=ORANGE, label="Raised to the\nneighbor's\nk-distance")
-    figure.key([Patch(color=BLUE, label="Distance"), raised])
+    figure.add_legend([Patch(color=BLUE, label="Distance"), raised])
     return figure
 
 

@@ -13,10 +13,10 @@ from lofsheet.analysis.reasons import telling_columns
 from lofsheet.analysis.result import Result
 from lofsheet.arrays import Floats
 from lofsheet.colors import BLUE, GREY, RED
-from lofsheet.plots.canvas import SMALL, Picture, mark, name_panel, without_height
-from lofsheet.plots.labels import Label, place_labels
-from lofsheet.plots.lettering import literal
-from lofsheet.plots.views import MOST_GROUPS, View, views_of, visible
+from lofsheet.plots.figure import SMALL, TitledFigure, name_panel, scatter, without_height
+from lofsheet.plots.fonts import drawable
+from lofsheet.plots.labels import PointLabel, place_labels
+from lofsheet.plots.panels import MOST_GROUPS, Panel, panels_of, visible
 from lofsheet.wording import amount, count, label
 
 MOST_LABELS = 12
@@ -45,30 +45,29 @@ def plot_scores(result: Result) -> Figure:
     <Figure: 1 of 4 rows flagged (LOF above 1.5)>
     """
     columns = telling_columns(result)
-    views = views_of(result, columns)
-    unit = float(np.clip(24 / max(len(view.rows) for view in views) ** 0.25, 2.5, 10))
-    labelled = max(MOST_LABELS // len(views), FEWEST_LABELS)
+    panels = panels_of(result, columns)
+    unit = float(np.clip(24 / max(len(panel.rows) for panel in panels) ** 0.25, 2.5, 10))
+    labelled = max(MOST_LABELS // len(panels), FEWEST_LABELS)
     title = notes.headline(result).rstrip(".")
-    figure, panels = page(title, len(views), len(columns), caption(result, columns, labelled))
-    for axes, view in zip(panels, views, strict=True):
-        draw_frame(axes, result, view, columns)
-        draw_rows(axes, result, view, unit)
-    figure.key(key(unit), labelspacing=unit / 5 + 0.4, handlelength=max(2, unit / 2.2))
-    figure.settle()
-    for axes, view in zip(panels, views, strict=True):
-        place_labels(axes, outlier_labels(result, view, unit, labelled))
+    figure = blank_figure(title, len(panels), len(columns), caption(result, columns, labelled))
+    for axes, panel in zip(figure.axes, panels, strict=True):
+        draw_frame(axes, result, panel, columns)
+        draw_rows(axes, result, panel, unit)
+    figure.add_legend(legend_entries(unit), labelspacing=unit / 5 + 0.4, handlelength=max(2, unit / 2.2))
+    place_labels(figure, [outlier_labels(result, panel, unit, labelled) for panel in panels])
     return figure
 
 
-def page(title: str, panels: int, columns: int, caption: str) -> tuple[Picture, list[Axes]]:
+def blank_figure(title: str, panels: int, columns: int, caption: str) -> TitledFigure:
     across = 1 if columns == 1 else 2 if panels == 4 else min(panels, 3)
     down = math.ceil(panels / across)
     width = 8 if across == 1 else 2.5 + 3.4 * across
     lines = textwrap.wrap(caption, int(14 * width))
     height = down * (1.7 if columns == 1 else 4.2 if panels == 1 else 3.4)
-    figure = Picture(title, width, height + 0.4 + 0.16 * len(lines))
+    figure = TitledFigure(title, width, height + 0.4 + 0.16 * len(lines))
     figure.supxlabel("\n".join(lines), x=0.01, ha="left", size=SMALL, color=GREY)
-    return figure, figure.panels(panels, across)
+    figure.add_panels(panels, across)
+    return figure
 
 
 def caption(result: Result, columns: list[int], labelled: int) -> str:
@@ -91,43 +90,43 @@ def caption(result: Result, columns: list[int], labelled: int) -> str:
     return " ".join(parts)
 
 
-def draw_frame(axes: Axes, result: Result, view: View, columns: list[int]) -> None:
-    axes.set(xlim=view.window[:, 0], ylim=view.window[:, 1])
+def draw_frame(axes: Axes, result: Result, panel: Panel, columns: list[int]) -> None:
+    axes.set(xlim=panel.window[:, 0], ylim=panel.window[:, 1])
     for axis, column in zip((axes.xaxis, axes.yaxis), columns, strict=False):
-        name, style = literal(result.table.measured[column], f"column {column + 1}")
+        name, style = drawable(result.table.measured[column], f"column {column + 1}")
         axis.set_label_text(name, **style)
     if len(columns) == 1:
         without_height(axes)
         axes.set_ylim(-1, 2)
         axes.axhline(0, color=GREY, linewidth=0.6, zorder=0)
-    title, style = "Close-up" * view.close_up, {}
+    title, style = "Close-up" * panel.close_up, {}
     if groups := result.table.groups:
-        name, style = literal(
-            f"{groups.name}: {view.group}", f"The group of {line_of(result, view.rows[0])}", 30
+        name, style = drawable(
+            f"{groups.name}: {panel.group}", f"The group of {row_name(result, panel.rows[0])}", 30
         )
-        title = name + ", close-up" * view.close_up
+        title = name + ", close-up" * panel.close_up
     name_panel(axes, title, **style)
 
 
-def draw_rows(axes: Axes, result: Result, view: View, unit: float) -> None:
+def draw_rows(axes: Axes, result: Result, panel: Panel, unit: float) -> None:
     """`unit` is the width of the circle for a score of 1, in points."""
-    flags, scores = result.outliers[view.rows], result.scores[view.rows]
+    flags, scores = result.outliers[panel.rows], result.scores[panel.rows]
     for flagged, color in ((False, BLUE), (True, RED)):
-        points, sizes = view.points[flags == flagged], diameters(scores[flags == flagged], unit) ** 2
-        shown = visible(points, view.window)
-        style = {"rasterized": len(shown) > MOST_SHAPES, "clip_on": view.close_up, "in_layout": False}
+        points, sizes = panel.points[flags == flagged], diameters(scores[flags == flagged], unit) ** 2
+        shown = visible(points, panel.window)
+        style = {"rasterized": len(shown) > MOST_SHAPES, "clip_on": panel.close_up, "in_layout": False}
         circle = {"facecolors": (color, 0.12), "edgecolors": (color, 0.7), "linewidths": 0.7}
-        mark(axes, points[shown], s=sizes[shown], **circle, **style)
+        scatter(axes, points[shown], s=sizes[shown], **circle, **style)
         if flagged:
             cross = {"color": RED, "marker": "x", "linewidths": 0.6 + unit / 8}
-            mark(axes, points[shown], s=(0.4 * unit + 2) ** 2, **cross, **style)
+            scatter(axes, points[shown], s=(0.4 * unit + 2) ** 2, **cross, **style)
 
 
 def diameters(scores: Floats, unit: float) -> Floats:
     return unit * np.clip(scores, 0.5, LARGEST_SCORE)
 
 
-def key(unit: float) -> list[Line2D]:
+def legend_entries(unit: float) -> list[Line2D]:
     names = {1: "LOF 1", 2: "LOF 2", LARGEST_SCORE: f"{LARGEST_SCORE} or more"}
     circles = [
         Line2D([], [], ls="", marker="o", ms=unit * score, mfc="none", mec=GREY, mew=0.7, label=name)
@@ -136,15 +135,15 @@ def key(unit: float) -> list[Line2D]:
     return [Line2D([], [], ls="", marker="x", color=RED, mew=1.6, label="Outlier (LOF)"), *circles]
 
 
-def outlier_labels(result: Result, view: View, unit: float, most: int) -> list[Label]:
-    top = view.rows[:most]
+def outlier_labels(result: Result, panel: Panel, unit: float, most: int) -> list[PointLabel]:
+    top = panel.rows[:most]
     top = top[result.outliers[top]]
     labels = []
-    for row, point, diameter in zip(top, view.points, diameters(result.scores[top], unit), strict=False):
-        name, style = literal(name_of(result, row), line_of(result, row), 22)
+    for row, point, diameter in zip(top, panel.points, diameters(result.scores[top], unit), strict=False):
+        name, style = drawable(name_of(result, row), row_name(result, row), 22)
         score = result.scores[row]
         text = f"{name} ({amount(score, 3) if score >= 1e6 else f'{score:,.{2 if score < 10 else 0}f}'})"
-        labels.append(Label(point, diameter / 2, text, {"color": RED, **style}))
+        labels.append(PointLabel(point, diameter / 2, text, {"color": RED, **style}))
     return labels
 
 
@@ -155,5 +154,5 @@ def name_of(result: Result, row: int) -> str:
     return f"{ids.name} {name}" if name.isdigit() and len(ids.name + name) < 18 else name
 
 
-def line_of(result: Result, row: int) -> str:
+def row_name(result: Result, row: int) -> str:
     return f"row {result.table.rows[row]}"

@@ -9,7 +9,7 @@ from matplotlib import font_manager, get_data_path
 BUNDLED_FONT = "DejaVu Sans"
 
 
-def literal(text: str, substitute: str, most: int = 40) -> tuple[str, dict[str, Any]]:
+def drawable(text: str, substitute: str, most: int = 40) -> tuple[str, dict[str, Any]]:
     """The text and the properties to draw it with. `substitute` stands in if it is blank or no font has it."""
     text = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
     if len(text) > most:

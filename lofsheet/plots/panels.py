@@ -20,8 +20,8 @@ CELLS = 160
 
 
 @dataclass(frozen=True)
-class View:
-    """One panel: some rows, highest score first, and their two coordinates."""
+class Panel:
+    """Some rows, highest score first, and their two coordinates."""
 
     group: str | None
     rows: Ints
@@ -31,20 +31,20 @@ class View:
     close_up: bool = False
 
 
-def views_of(result: Result, columns: list[int]) -> list[View]:
-    """A view of each of the groups with the highest scores, followed by its close-up if it needs one."""
-    views: list[View] = []
+def panels_of(result: Result, columns: list[int]) -> list[Panel]:
+    """A panel of each of the groups with the highest scores, followed by its close-up if it needs one."""
+    panels: list[Panel] = []
     for group in sorted(result.groups, key=lambda group: -group.fit.scores.max())[:MOST_GROUPS]:
         rows = result.order[np.isin(result.order, group.members, kind="table")]
         points = np.zeros((len(rows), 2), order="F")
         for axis, column in enumerate(columns):
             points[:, axis] = result.table.points[rows, column]
-        whole = View(group.name, rows, points, around(points))
-        views += filter(None, [whole, close_up(whole, points[np.count_nonzero(result.outliers[rows]) :])])
-    return views
+        whole = Panel(group.name, rows, points, around(points))
+        panels += filter(None, [whole, close_up(whole, points[np.count_nonzero(result.outliers[rows]) :])])
+    return panels
 
 
-def close_up(whole: View, ordinary: Floats) -> View | None:
+def close_up(whole: Panel, ordinary: Floats) -> Panel | None:
     if not len(ordinary):
         return None
     strays = min(len(ordinary) // 100, MOST_STRAYS)
@@ -55,7 +55,7 @@ def close_up(whole: View, ordinary: Floats) -> View | None:
     surroundings = np.where(squashed, padded(np.array([low, high]), NEARBY), whole.window)
     window = around(whole.points[within(whole.points, surroundings)])
     inside = within(whole.points, window)
-    return View(whole.group, whole.rows[inside], whole.points[inside], window, close_up=True)
+    return Panel(whole.group, whole.rows[inside], whole.points[inside], window, close_up=True)
 
 
 def within(points: Floats, window: Floats) -> Bools:

@@ -19,7 +19,7 @@ SMALL, LARGE = 9, 12
 """Font sizes, in points."""
 
 
-class Picture(Figure):
+class TitledFigure(Figure):
     """A figure that Jupyter shows by itself. A plain one needs pyplot to have been started."""
 
     def __init__(self, title: str, width: float, height: float) -> None:
@@ -28,25 +28,15 @@ class Picture(Figure):
         FigureCanvasAgg(self)
         self.suptitle(title, x=0.01, ha="left", size=LARGE, color=NAVY, weight="bold")
 
-    def panels(self, count: int, across: int) -> list[Axes]:
-        """`count` axes in reading order, `across` to a row."""
+    def add_panels(self, count: int, across: int | None = None) -> list[Axes]:
+        """`count` axes in reading order, in one row or `across` to a row."""
+        across = across or count
         down = math.ceil(count / across)
         return [plain(self.add_subplot(down, across, place + 1)) for place in range(count)]
 
-    def key(self, handles: Sequence[Artist], **spacing: Any) -> None:
-        self.legend(
-            handles=handles,
-            loc="outside right center",
-            frameon=False,
-            fontsize=SMALL,
-            labelcolor=GREY,
-            **spacing,
-        )
-
-    def settle(self) -> None:
-        """Fix the layout, so that labels can be placed by where things are on the page."""
-        self.draw_without_rendering()
-        self.set_layout_engine("none")
+    def add_legend(self, handles: Sequence[Artist], **spacing: Any) -> None:
+        style = {"frameon": False, "fontsize": SMALL, "labelcolor": GREY}
+        self.legend(handles=handles, loc="outside right center", **style, **spacing)
 
     def _repr_png_(self) -> bytes:
         image = io.BytesIO()
@@ -69,7 +59,7 @@ def plain(axes: Axes) -> Axes:
     return axes
 
 
-def mark(axes: Axes, points: Floats, **style: Any) -> None:
+def scatter(axes: Axes, points: Floats, **style: Any) -> None:
     axes.scatter(points[:, 0], points[:, 1], **style)
 
 
