@@ -116,25 +116,31 @@ def students_in(rows: list[list[str]]) -> list[Student]:
     header = max(headers, key=len, default={})
     if not header:
         return without_header(rows)
-    if "first" in header or "last" in header:
-        # Beside a column of first names, "Name" holds the last names.
-        names = [header.get(role, header.get("name")) for role in ("first", "last")]
-    else:
-        names = [header.get("name")]
-    ids = [header[role] for role in ("id", "login", "email") if role in header]
     start = headers.index(header)
     is_canvas = rows[start][:2] == [*CANVAS_HEADINGS[:2]] and CANVAS_HEADINGS[-1] in rows[start]
+    rows = [row for row in rows[start + 1 :] if roles(row) != header]
+    names = name_columns(header, rows)
+    ids = [header[role] for role in ("id", "login", "email") if role in header]
     addresses = [header[role] for role in ("email", "login") if role in header]
     return [
         Student(
-            " ".join(row[column] for column in dict.fromkeys(names) if column is not None).strip(),
+            " ".join(row[column] for column in names).strip(),
             next((row[column] for column in ids if row[column]), ""),
             next((row[column] for column in addresses if "@" in row[column]), ""),
             row[1] if is_canvas else "",
         )
-        for row in rows[start + 1 :]
-        if roles(row) != header and not (is_canvas and any(map(CANVAS_TEST_LOGIN.fullmatch, row)))
+        for row in rows
+        if not (is_canvas and any(map(CANVAS_TEST_LOGIN.fullmatch, row)))
     ]
+
+
+def name_columns(header: dict[str, int], rows: list[list[str]]) -> list[int]:
+    """Beside a column of first names, "Name" holds the last names, unless it repeats the first ones."""
+    name = header.get("name")
+    parts = [each for each in (header.get("first", name), header.get("last", name)) if each is not None]
+    if name in parts and all({*words(row[part])} <= {*words(row[name])} for row in rows for part in parts):
+        return [name]
+    return parts
 
 
 def without_header(rows: list[list[str]]) -> list[Student]:
