@@ -55,10 +55,9 @@ def gradebook_lines(
             by_student[line.exercise].append(line)
     for exercise in exercises:
         lines = by_student[exercise]
-        flag_duplicates([line for line in lines if line.marks is not None])
-        by_student[exercise] = lines or [
-            GradebookLine(exercise, "").flag(MISSING, "No submission was found.")
-        ]
+        flag_duplicates([line for line in lines if line.marks])
+        if not lines:
+            lines.append(GradebookLine(exercise, "").flag(MISSING, "No submission was found."))
     return [line for exercise in (*exercises, None) for line in by_student[exercise]]
 
 
@@ -84,9 +83,8 @@ def line_for(
     assessment = Assessment(author, submission.answers)
     line = GradebookLine(author, file, assessment.marks, assessment, comments.overall(assessment))
     if changed := listing(submission.changed_inputs(author), 4):
-        line.flag(
-            CHANGED, f"The Data sheet was changed ({changed}). The work is marked against the key's data."
-        )
+        why = f"The Data sheet was changed ({changed}). The work is marked against the key's data."
+        line.flag(CHANGED, why)
     if (owner := index.issued_to(submission)) and owner is not author:
         why = f"This workbook was made for {owner.student.title}. It is marked against the data of {title}."
         line.flag(COPIED, why)

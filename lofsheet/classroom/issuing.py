@@ -10,7 +10,7 @@ from lofsheet.classroom.assignment import Assignment, Exercise
 from lofsheet.classroom.datasets import make_points
 from lofsheet.classroom.exercise_workbook import write_exercise
 from lofsheet.classroom.key import read_key, write_key
-from lofsheet.classroom.roster import MOST_STUDENTS, Student, file_names, not_among
+from lofsheet.classroom.roster import MOST_STUDENTS, Student, file_names, newcomers
 from lofsheet.errors import InputError
 from lofsheet.files import check_target, check_workbook_path
 from lofsheet.wording import listing
@@ -50,7 +50,7 @@ def write_set(
 def add_students(key: Path, students: list[Student]) -> tuple[list[Exercise], Path]:
     """Give a workbook to each student whom a key lacks. Returns their exercises, and where the old key is kept."""
     earlier, folder = read_key(key), check_workbook_path(key).parent
-    new = not_among(students, [each.student for each in earlier])
+    new = newcomers(students, [each.student for each in earlier])
     if len(earlier) + len(new) > MOST_STUDENTS:
         raise InputError(f"A set holds at most {MOST_STUDENTS:,} students. Make another set for the rest.")
     added = make_exercises(earlier[0].assignment, new, earlier)

@@ -76,7 +76,7 @@ def write_feedback_folder(lines: Sequence[GradebookLine], folder: Path, *, force
         if line.exercise and line.marks:
             stem = Path(line.exercise.file_name).stem
             seen[stem] += 1
-            name = f"{stem}-feedback{f'-{seen[stem]}' * (seen[stem] > 1)}.xlsx"
+            name = f"{stem}-feedback.xlsx" if seen[stem] == 1 else f"{stem}-feedback-{seen[stem]}.xlsx"
             files[folder / name] = partial(write_feedback, line.exercise, line.total, line.assessment)
     # All of these students' earlier feedback goes, or that on a discarded duplicate would still be handed back.
     earlier = [path for path in folder.glob("*-feedback*.xlsx") if FEEDBACK_ENDING.sub("", path.name) in seen]

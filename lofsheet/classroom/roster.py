@@ -196,7 +196,7 @@ def told_apart(students: list[Student], source: str) -> tuple[list[Student], lis
     return list(found.values()), notes
 
 
-def not_among(students: list[Student], enrolled: list[Student]) -> list[Student]:
+def newcomers(students: list[Student], enrolled: list[Student]) -> list[Student]:
     """The students of a roster who are new to a set, although its columns may be read differently than before."""
 
     def codes(student: Student) -> set[str]:

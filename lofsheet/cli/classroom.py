@@ -56,7 +56,7 @@ def exercises(
     if (students is None) == (roster is None):
         raise InputError("Say who is in the class, with either --students N or --roster FILE.")
     from lofsheet.classroom.assignment import LARGEST_K, Assignment, fewest_for_two_clusters
-    from lofsheet.classroom.issuing import KEY_FILE, STUDENTS_FOLDER, write_set
+    from lofsheet.classroom.issuing import KEY_FILE, write_set
     from lofsheet.classroom.roster import numbered_students, read_roster
 
     members, notes = read_roster(roster) if roster else (numbered_students(students or 0), [])
@@ -64,7 +64,7 @@ def exercises(
         notes.insert(0, f"{roster.name} lists {listing([member.title for member in members], 3)}.")
     if key:
         refuse_settings(context)
-        join(key, members, notes)
+        add_late_students(key, members, notes)
         return
     if output is None:
         raise InputError("Name a folder for a new set with -o DIR, or add students to a set with --key FILE.")
@@ -81,11 +81,7 @@ def exercises(
         )
     if seed is None:
         note(f"The seed was chosen at random, and is in the key. To make this set again, add --seed {chosen}")
-    print(
-        plain(
-            f"Wrote {count(len(members), 'workbook')} in {output / STUDENTS_FOLDER}, and the key {output / KEY_FILE}"
-        )
-    )
+    report_written(len(members), output / KEY_FILE)
 
 
 def refuse_settings(context: typer.Context) -> None:
@@ -97,8 +93,8 @@ def refuse_settings(context: typer.Context) -> None:
             )
 
 
-def join(key: Path, members: list["Student"], notes: list[str]) -> None:
-    from lofsheet.classroom.issuing import STUDENTS_FOLDER, add_students
+def add_late_students(key: Path, members: list["Student"], notes: list[str]) -> None:
+    from lofsheet.classroom.issuing import add_students
 
     with progress("Writing"):
         added, kept = add_students(key, members)
@@ -107,9 +103,13 @@ def join(key: Path, members: list["Student"], notes: list[str]) -> None:
         print(plain(f"Everybody is in {key} already, so nothing was written"))
         return
     note(f"Added {listing([each.student.title for each in added])}. The key as it was is kept as {kept}.")
-    print(
-        plain(f"Wrote {count(len(added), 'workbook')} in {key.parent / STUDENTS_FOLDER}, and the key {key}")
-    )
+    report_written(len(added), key)
+
+
+def report_written(workbooks: int, key: Path) -> None:
+    from lofsheet.classroom.issuing import STUDENTS_FOLDER
+
+    print(plain(f"Wrote {count(workbooks, 'workbook')} in {key.parent / STUDENTS_FOLDER}, and the key {key}"))
 
 
 def mark(
@@ -144,9 +144,9 @@ def mark(
     if made := [f"{mistake} ({len(students)})" for mistake, students in class_mistakes(lines).items()]:
         note(f"The commonest mistakes, and how many made them. {'; '.join(made[:3])}.")
     for name, path in uploads.items():
-        held = [line.student.title for line in lines if line.marks and not is_uploaded(line, name)]
-        if held := [*dict.fromkeys(held)]:
-            note(f"{path} leaves out {listing(held)}. Look at their lines, and enter their marks by hand.")
+        held = (line.student.title for line in lines if line.marks and not is_uploaded(line, name))
+        if names := listing([*dict.fromkeys(held)]):
+            note(f"{path} leaves out {names}. Look at their lines, and enter their marks by hand.")
     marked = sum(line.marks is not None for line in lines)
     flags = Counter(flag for line in lines for flag in line.flags)
     to_see = "".join(f"; {flag}: {number}" for flag, number in flags.items())

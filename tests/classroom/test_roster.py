@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from lofsheet.classroom.roster import Student, file_names, not_among, numbered_students, read_roster
+from lofsheet.classroom.roster import Student, file_names, newcomers, numbered_students, read_roster
 from lofsheet.errors import InputError
 
 
@@ -144,4 +144,4 @@ def test_canvass_test_student_is_left_out(tmp_path, test_student):
     ],
 )
 def test_who_is_new_to_a_set(enrolled, listed, is_new):
-    assert not_among([listed], [enrolled]) == [listed] * is_new
+    assert newcomers([listed], [enrolled]) == [listed] * is_new
