@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, cast, get_args
@@ -24,6 +23,7 @@ from lofsheet.settings import (
     TableRule,
     TableScale,
 )
+from lofsheet.tables.names import unique_names
 from lofsheet.tables.table import Column, Source, Table
 
 if TYPE_CHECKING:
@@ -82,19 +82,13 @@ def lof(
         Source("an array" if index is None else "a data frame"),
         rows=np.arange(1, len(points) + 1),
         ids=Column("Row", np.arange(len(points))) if index is None else index_as_ids(index),
-        measured=tuple(numbered) if names is None else distinct_names(names),
+        measured=tuple(numbered if names is None else unique_names(list(map(str, names)))),
         points=points,
     )
     check_option("scale", scale, get_args(Scale))
     check_option("rule", rule, get_args(Rule))
     settings = Settings(k, cast(Metric, metric), scale, rule, threshold, is_textbook=True)
     return replace(analyze_table(table, settings), index=index, named_columns=names is not None)
-
-
-def distinct_names(names: Iterable[object]) -> tuple[str, ...]:
-    texts = list(map(str, names))
-    uses = Counter(texts)
-    return tuple(f"{text} ({place})" if uses[text] > 1 else text for place, text in enumerate(texts, 1))
 
 
 def index_as_ids(index: pd.Index[Any]) -> Column:

@@ -5,7 +5,7 @@ import numpy as np
 from lofsheet.arrays import Array, Bools, Floats
 
 OF_DISTANCE = 1e-12
-OF_SIZE = 1e-15
+OF_NORM = 1e-15
 AT_MOST = 0.01
 
 
@@ -15,7 +15,7 @@ def tolerance(k_distance: Floats, norm: Floats) -> Floats:
     Beside a huge value, the allowance for the norm can dwarf the distances between rows. Without a bound, every
     row would then be tied with every other.
     """
-    return OF_DISTANCE * k_distance + np.minimum(OF_SIZE * norm, AT_MOST * k_distance)
+    return OF_DISTANCE * k_distance + np.minimum(OF_NORM * norm, AT_MOST * k_distance)
 
 
 def radius(k_distance: Floats, norm: Floats) -> Floats:

@@ -290,7 +290,7 @@ class Model:
     @cached_property
     def noise(self) -> Floats:
         """How far rounding alone can move each point."""
-        return ties.OF_SIZE * self.norm
+        return ties.OF_NORM * self.norm
 
     @cached_property
     def tie_tolerance(self) -> Floats:

@@ -8,8 +8,8 @@ import openpyxl
 import pytest
 from openxml_audit import OpenXmlValidator
 
-from lofsheet.classroom import gradebook
-from lofsheet.classroom.tasks import ALLOWANCE
+from lofsheet.classroom import marking
+from lofsheet.classroom.arithmetic import ALLOWANCE
 from lofsheet.verification.engines import IronCalc, resave_with_libreoffice
 from lofsheet.workbook.versions import read_names
 from lofsheet.xlsx.values import SavedValues
@@ -142,6 +142,12 @@ def test_a_student_sees_a_chart_the_questions_and_the_rubric(issued):
     assert sum(parts) == total == 100
 
 
+def test_a_student_is_told_what_fewer_decimals_cost(issued):
+    book = openpyxl.load_workbook(issued["euclidean"])
+    assert "three decimals" in book["LRD"]["A3"].value
+    assert any("Fewer decimals" in str(cell.value) for cell in book["Rubric"]["A"])
+
+
 def test_every_sheet_prints_on_one_page(issued, libreoffice, tmp_path):
     files = [
         shutil.copy(issued[name], tmp_path / f"{name}.xlsx") for name in ("euclidean", "large", "practice")
@@ -173,7 +179,7 @@ def written(issued, tmp_path_factory):
     key, marks = issued["manhattan"].parents[1] / "key.xlsx", tmp_path_factory.mktemp("marks") / "marks.xlsx"
     work = marks.with_name("work.xlsx")
     typed(issued["manhattan"], mistakes=["min"]).save(work)
-    gradebook.mark([work, issued["line"]], key, marks, force=False, feedback=marks.parent)
+    marking.mark([work, issued["line"]], key, marks, force=False, feedback=marks.parent)
     return issued | {"key": key, "gradebook": marks, "feedback": marks.with_name("student-001-feedback.xlsx")}
 
 

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 from openpyxl.utils import column_index_from_string, get_column_letter
 
-from lofsheet.classroom import gradebook, handout
+from lofsheet.classroom import issuing, marking
 from lofsheet.classroom.key import read_key
 from lofsheet.errors import InputError
 from lofsheet.verification.engines import resave_with_libreoffice
@@ -89,8 +89,32 @@ def test_every_kind_of_attempt_gets_its_marks_and_feedback(request, issued, key,
 
 
 def test_files_as_issued_get_nothing(issued, key, tmp_path):
-    lines = mark([key.parent], key, tmp_path / "marks.csv")
+    shutil.copytree(issued[0].parent, tmp_path / "in")
+    lines = mark([tmp_path], key, tmp_path / "marks.csv")
     assert [outcome(line) for line in lines] == [(name, 0, "marked") for name in CLASS]
+
+
+def test_the_lecturers_blank_copy_is_no_submission_and_earns_no_solution(key, tmp_path):
+    lines = mark([key.parent], key, tmp_path / "marks.csv", feedback=tmp_path / "back")
+    assert [outcome(line) for line in lines] == [(name, "", "missing") for name in CLASS]
+    assert not (tmp_path / "back").exists()
+
+
+def test_a_formula_that_cannot_be_recalculated_gives_no_mark_rather_than_a_wrong_one(
+    issued, tmp_path, marked
+):
+    book = with_formulas(issued[0])
+    book["k-Distance"]["B10"] = "=_xlfn.SOMETHING_NEWER(Distances!B10:I10)"
+    book.save(tmp_path / issued[0].name)
+    [line] = marked()
+    assert outcome(line) == ("Ada Lovelace", "", "unreadable")
+    assert "Open it and save it again" in line["feedback"]
+
+
+def test_a_fifth_of_the_marks_is_mentioned_only_to_somebody_who_got_it(issued, tmp_path, marked):
+    for path in issued:
+        filled_down(path).save(tmp_path / path.name)
+    assert [(line["mark"], "20%" in line["feedback"]) for line in marked()] == [("0.0", False)] * len(issued)
 
 
 def test_a_wrong_formula_is_located_and_followed_through(issued, tmp_path, marked):
@@ -290,16 +314,17 @@ def test_folders_still_say_who_sent_a_file_when_a_shell_lists_them(issued, key, 
 
 def test_the_lecturers_own_files_among_the_submissions_are_passed_over(issued, key, tmp_path):
     typed(issued[0]).save(tmp_path / "work.xlsx")
-    gradebook.mark([tmp_path], key, tmp_path / "first.xlsx", force=False)
+    marking.mark([tmp_path], key, tmp_path / "first.xlsx", force=False)
     mark([tmp_path], key, tmp_path / "second.csv")
     (tmp_path / "saved by Excel.csv").write_text((tmp_path / "second.csv").read_text("utf-8"), "utf-8-sig")
     lines = mark([tmp_path, key.parent], key, tmp_path / "marks.csv")
-    assert [outcome(line) for line in lines] == [(name, 100 * (name == CLASS[0]), "marked") for name in CLASS]
+    missing = [(name, "", "missing") for name in CLASS[1:]]
+    assert [outcome(line) for line in lines] == [(CLASS[0], 100, "marked"), *missing]
 
 
 def test_a_slip_that_happens_to_give_a_classmates_distances_is_no_copying(tmp_path, monkeypatch):
     tables = iter([[1, 2, 4, 8, 30], [1, 2, 4, 8, 36]])
-    monkeypatch.setattr(handout, "make_points", lambda *_: np.array(next(tables), dtype=float)[:, None])
+    monkeypatch.setattr(issuing, "make_points", lambda *_: np.array(next(tables), dtype=float)[:, None])
     first, second = make_set(tmp_path, 2, points=5, columns=1)
     misread = answers_for(openpyxl.load_workbook(second))
     type_in(openpyxl.load_workbook(first), misread).save(tmp_path / "work.xlsx")
@@ -381,7 +406,7 @@ def test_students_text_stays_text(tmp_path, monkeypatch):
     [line] = mark(files, key, Path("marks.csv"))
     assert (line["student"], line["file"]) == ("'=1+1", "'+work.xlsx")
     assert 'LOF!C10 is "@SUM(A1)"' in line["feedback"]
-    gradebook.mark(files, key, Path("marks.xlsx"), force=False)
+    marking.mark(files, key, Path("marks.xlsx"), force=False)
     header, row = openpyxl.load_workbook("marks.xlsx").active.rows
     assert [cell.value for cell in header] == [*line]
     assert [(cell.value, cell.data_type) for cell in row[:2]] == [("=1+1", "s"), (96.4, "n")]
@@ -393,11 +418,11 @@ def test_a_gradebook_replaces_only_a_gradebook_and_only_by_force(tmp_path):
     damaged.write_text("all that is left")
     for paths, target in (([first], key), ([first], first), ([first], second), ([tmp_path], damaged)):
         with pytest.raises(InputError, match="never replaced"):
-            gradebook.mark(paths, key, target, force=True)
-    assert len(gradebook.mark([tmp_path], key, marks, force=False)) == 3
+            marking.mark(paths, key, target, force=True)
+    assert len(marking.mark([tmp_path], key, marks, force=False)) == 3
     with pytest.raises(InputError, match="already exists"):
-        gradebook.mark([tmp_path], key, marks, force=False)
-    assert len(gradebook.mark([tmp_path], key, marks, force=True)) == 3
+        marking.mark([tmp_path], key, marks, force=False)
+    assert len(marking.mark([tmp_path], key, marks, force=True)) == 3
 
 
 @pytest.mark.parametrize(("version", "k_cell"), [("format_1", "k"), ("format_2", "k_neighbors")])

@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from lofsheet.classroom.roster import Student, file_names, not_among, numbered_students, read_roster
+from lofsheet.classroom.roster import Student, file_names, newcomers, numbered_students, read_roster
 from lofsheet.errors import InputError
 
 
@@ -27,6 +27,9 @@ def titles(tmp_path, text, encoding="utf-8"):
         ("1,Ada\n2,Alan\n", ["Ada", "Alan"]),
         ("Surname;First name;Student ID;Group\nLovelace;Ada;007;B\n", ["Ada Lovelace (007)"]),
         ("Course 101,\nName,E-mail address\nAda,ada@example.org\nAlan,\n", ["Ada (ada@example.org)", "Alan"]),
+        ("Full name,First name\nAda Lovelace,Ada\n", ["Ada Lovelace"]),
+        ("Name,Surname\nAda Lovelace,Lovelace\nAlan Turing,\n", ["Ada Lovelace", "Alan Turing"]),
+        ("Name,Vorname\nThomas,Thomas\nNoether,Emmy\n", ["Thomas Thomas", "Emmy Noether"]),
         ("Nom,Prénom\nChâtelet,Émilie\n", ["Émilie Châtelet"]),
         ("naam,nummer\nAda,11\nAlan,12\n", ["Ada (11)", "Alan (12)"]),
         ("student\nAda\nStudent\nAlan\n", ["Ada", "Alan"]),
@@ -141,4 +144,4 @@ def test_canvass_test_student_is_left_out(tmp_path, test_student):
     ],
 )
 def test_who_is_new_to_a_set(enrolled, listed, is_new):
-    assert not_among([listed], [enrolled]) == [listed] * is_new
+    assert newcomers([listed], [enrolled]) == [listed] * is_new

@@ -99,7 +99,7 @@ def test_the_size_bounds_the_rounding():
             for row, found in zip(points, preparation.apply(points), strict=True)
         ]
     # A tie compares two distances, each between two rounded rows.
-    assert (4 * np.array(errors) <= ties.OF_SIZE * preparation.norm(points)).all()
+    assert (4 * np.array(errors) <= ties.OF_NORM * preparation.norm(points)).all()
 
 
 def test_the_score_is_plain_lof_on_the_stored_constants():

@@ -51,7 +51,7 @@ def by_group(m: Model, values: Callable[[Floats], object]) -> Floats:
 
 
 def column_noise(m: Model) -> Floats:
-    return 10 * ties.OF_SIZE * by_group(m, lambda points: np.abs(points).max(axis=0))
+    return 10 * ties.OF_NORM * by_group(m, lambda points: np.abs(points).max(axis=0))
 
 
 def statistic(
@@ -131,7 +131,7 @@ def coordinates(rescaled: str) -> tuple[Step, Step]:
 
 BEFORE_DECORRELATION, SCALED = coordinates(RESCALED)
 PLAIN_NORM = "SQRT(SUM(IF({varies:row}=1,({value:row}/{spread:row})^2,0)))"
-TIE_OF_SIZE = Step("tie_of_size", "Rounding error, per unit of size", Shape.ONE, None, lambda _: ties.OF_SIZE)
+TIE_OF_SIZE = Step("tie_of_size", "Rounding error, per unit of size", Shape.ONE, None, lambda _: ties.OF_NORM)
 NOISE = Step("noise", "Rounding noise", Shape.POINT, None, lof.noise).written(
     lambda m: None if m.inputs.constants else f"{{tie_of_size}}*{PLAIN_NORM}", "label", array=True
 )

@@ -58,7 +58,7 @@ class LessonModel(Model):
     @property
     def centering_noise(self) -> Floats:
         """A center that one huge value has dragged off rounds away some of the other values' digits."""
-        return np.asarray(ties.OF_SIZE * np.linalg.norm(self.textbook, axis=1) * self.is_scaled)
+        return np.asarray(ties.OF_NORM * np.linalg.norm(self.textbook, axis=1) * self.is_scaled)
 
     @cached_property
     def noise(self) -> Floats:
