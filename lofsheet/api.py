@@ -82,7 +82,7 @@ def lof(
         Source("an array" if index is None else "a data frame"),
         rows=np.arange(1, len(points) + 1),
         ids=Column("Row", np.arange(len(points))) if index is None else index_as_ids(index),
-        measured=tuple(numbered if names is None else unique_names(list(map(str, names)))),
+        measured=tuple(numbered if names is None else unique_names(list(map(str, names)), str)),
         points=points,
     )
     check_option("scale", scale, get_args(Scale))

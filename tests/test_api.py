@@ -122,7 +122,8 @@ def test_lof_and_the_estimator_single_out_one_of_three_values():
 
 def test_repeated_column_names_are_all_kept():
     frame = lofsheet.lof(FRAME.set_axis(["x", "x"], axis=1)).to_frame()
-    assert frame.columns[:2].tolist() == ["x (1)", "x (2)"]
+    assert frame.columns[:2].tolist() == ["x", "x (2)"]
+    assert lofsheet.lof(FRAME.set_axis(["t", "T"], axis=1)).to_frame().columns[:2].tolist() == ["t", "T"]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import difflib
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from lofsheet.errors import InputError
 from lofsheet.wording import listing
@@ -41,14 +41,14 @@ def split_lists(typed: Iterable[str], names: Sequence[str]) -> list[str]:
     return items
 
 
-def unique_names(names: Sequence[str]) -> list[str]:
+def unique_names(names: Sequence[str], compared_as: Callable[[str], str] = fold) -> list[str]:
     """Names with "(2)", "(3)" and so on after those that repeat."""
-    taken, seen, unique = set(map(fold, names)), Counter[str](), []
+    taken, seen, unique = set(map(compared_as, names)), Counter[str](), []
     for name in names:
-        key, candidate = fold(name), name
+        key, candidate = compared_as(name), name
         seen[key] += 1
         if seen[key] > 1:
-            while fold(candidate := f"{name} ({seen[key]})") in taken:
+            while compared_as(candidate := f"{name} ({seen[key]})") in taken:
                 seen[key] += 1
         unique.append(candidate)
     return unique

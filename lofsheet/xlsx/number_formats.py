@@ -1,48 +1,68 @@
-"""The number format that each column of a sheet has."""
+"""The number formats of a sheet's cells, and the units that they show."""
 
 import re
 import zipfile
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from lofsheet.xlsx.addresses import column_position
+from lofsheet.xlsx.extents import whole_rows
 from lofsheet.xlsx.parts import sheet_part
 
 BUILT_IN = "built-in "
 """Before the number of a format that follows the reader's locale, such as the short date."""
 _STYLED_VALUE = re.compile(
-    rb"""<(?:\w+:)?c\b(?=[^<>]*\br="([A-Z]+)\d)(?=[^<>]*\bs="(\d+)")(?![^<>]*\bt="(?:s|str|inlineStr)")[^<>]*[^/]>"""
+    rb"""<(?:\w+:)?c\b(?=[^<>]*\br="([A-Z]+)(\d+))(?=[^<>]*\bs="(\d+)")"""
+    rb"""(?![^<>]*\bt="(?:s|str|inlineStr)")[^<>]*[^/]>"""
 )
+# After _ or *, a character only pads.
+_SHOWN_TEXT = re.compile(r'[_*].|"([^"]*)"|\[\$([^\]-]*)|([%$£€¥])|\\([^\s()-])')
 _ENOUGH_BYTES = 2**18
 _GENERAL, _TEXT = "0", "49"
 
 
-def column_formats(archive: zipfile.ZipFile, sheet: str) -> dict[int, str]:
-    """The commonest format among each column's first numbers and dates, by position, unless that is General."""
+def style_formats(archive: zipfile.ZipFile) -> dict[bytes, str]:
+    """The number format of each of a workbook's cell styles, with "" for General and for text."""
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
-    codes = {
-        each.get("numFmtId"): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/{*}numFmt")
-    }
+    codes = {_GENERAL: "", _TEXT: ""}
+    for each in styles.iterfind("{*}numFmts/{*}numFmt"):
+        code = each.get("formatCode", "")
+        codes.setdefault(each.get("numFmtId", ""), "" if code.lower() == "general" else code)
     numbers = [each.get("numFmtId", _GENERAL) for each in styles.iterfind("{*}cellXfs/{*}xf")]
-    votes: dict[int, Counter[str]] = defaultdict(Counter)
+    return {b"%d" % style: codes.get(number, BUILT_IN + number) for style, number in enumerate(numbers)}
+
+
+def column_formats(archive: zipfile.ZipFile, sheet: str) -> dict[int, str]:
+    """The commonest format among each column's first numbers and dates, by position."""
+    formats = style_formats(archive)
+    votes: dict[bytes, Counter[str]] = defaultdict(Counter)
     with archive.open(sheet_part(archive, sheet)) as xml:
-        for letters, style in _STYLED_VALUE.findall(xml.read(_ENOUGH_BYTES)):
-            if int(style) < len(numbers):
-                votes[column_position(letters.decode())][numbers[int(style)]] += 1
-    usual = {column: each.most_common(1)[0][0] for column, each in votes.items()}
-    formats = {
-        column: codes.get(each, BUILT_IN + each)
-        for column, each in usual.items()
-        if each not in (_GENERAL, _TEXT)
-    }
-    return {column: code for column, code in formats.items() if code.lower() != "general"}
+        for letters, _, style in _STYLED_VALUE.findall(xml.read(_ENOUGH_BYTES)):
+            votes[letters][formats.get(style, "")] += 1
+    return {column_position(letters.decode()): each.most_common(1)[0][0] for letters, each in votes.items()}
+
+
+def mixed_units(
+    archive: zipfile.ZipFile, sheet: str, units: dict[bytes, str]
+) -> Iterator[tuple[int, int, str]]:
+    """The row, column and unit of each number in the columns that show several of the styles' `units`."""
+    columns: dict[bytes, dict[str, list[bytes]]] = defaultdict(lambda: defaultdict(list))
+    for xml in whole_rows(archive.open(sheet_part(archive, sheet))) if len(set(units.values())) > 1 else ():
+        for letters, row, style in _STYLED_VALUE.findall(xml):
+            if style in units:
+                columns[letters][units[style]].append(row)
+    for letters, shown in columns.items():
+        column = column_position(letters.decode())
+        if len(shown) > 1:
+            yield from ((int(row) - 1, column, unit) for unit, rows in shown.items() for row in rows)
 
 
 def unit_of(number_format: str) -> str:
     """The unit that a number format shows, or ""."""
-    shown = re.findall(r'"([^"]*)"|\[\$([^\]-]*)|(%)|\\([^\s()-])', number_format.partition(";")[0])
+    shown = _SHOWN_TEXT.findall(number_format.partition(";")[0])
     return "%" if number_format in (f"{BUILT_IN}9", f"{BUILT_IN}10") else "".join(map("".join, shown)).strip()
 
 

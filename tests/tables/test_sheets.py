@@ -1,6 +1,7 @@
 import datetime
 import io
 
+import numpy as np
 import openpyxl
 import pytest
 import xlsxwriter
@@ -8,7 +9,7 @@ import xlwt
 from odf import opendocument, table, text
 
 from lofsheet.errors import InputError
-from lofsheet.tables.read import read_text_rows
+from lofsheet.tables.read import read_table, read_text_rows
 from tests.tables.reading import left_out, read, reasons, values
 
 ROWS = [
@@ -174,3 +175,33 @@ def test_an_empty_workbook():
 def test_text_rows_of_a_sheet(tmp_path):
     (tmp_path / "class.xlsx").write_bytes(xlsx([["id", "name"], [], [17, " Ann Lee "]]))
     assert read_text_rows(tmp_path / "class.xlsx") == [["id", "name"], ["17", "Ann Lee"]]
+
+
+def formatted_amounts(path, usual, odd):
+    book = openpyxl.Workbook()
+    book.active.append(["Payee", "Amount"])
+    for row, amount in enumerate([12.5, 1.234, 14, 1500, 13.25, 11], 2):
+        book.active.append([f"Shop {'abcdef'[row - 2]}", amount])
+        book.active.cell(row, 2).number_format = odd if amount == 1500 else usual
+    book.save(path)
+    return read_table(path)
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd", "cause"),
+    [
+        ('"$"#,##0.00', "[$¥-411]#,##0", '"1500.00 ¥", but the column is in $'),
+        ("$#,##0.00", "#,##0.00\\ [$EUR]", '"1500.00 EUR", but the column is in $'),
+        ('0.0" kg"', '0" g"', '"1500.00 g", but the column is in kg'),
+    ],
+)
+def test_a_cell_formatted_in_another_unit_is_named_and_not_measured(tmp_path, usual, odd, cause):
+    table = formatted_amounts(tmp_path / "costs.xlsx", usual, odd)
+    assert table.gaps == {3: f"Amount is {cause} (B5)"}
+    assert np.delete(table.points, 3).tolist() == [12.5, 1.234, 14, 13.25, 11]
+
+
+@pytest.mark.parametrize("odd", ["[$$-409]#,##0", "General", "0%", "_-* #,##0.00\\ _€_-"])
+def test_another_format_with_no_other_unit_changes_nothing(tmp_path, odd):
+    table = formatted_amounts(tmp_path / "costs.xlsx", '"$"#,##0.00', odd)
+    assert table.points[:, 0].tolist() == [12.5, 1.234, 14, 1500, 13.25, 11]

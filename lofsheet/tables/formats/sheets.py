@@ -2,10 +2,12 @@
 
 import io
 import struct
+import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
+import numpy as np
 import olefile
 import python_calamine as calamine
 
@@ -14,8 +16,10 @@ from lofsheet.tables import limits
 from lofsheet.tables.cells import NO_STORED_VALUE, kind_of
 from lofsheet.tables.grid import Grid, Row
 from lofsheet.tables.names import find_name
+from lofsheet.tables.spelling import spelling_in
 from lofsheet.wording import listing
 from lofsheet.xlsx.extents import Extent, OdsScan, whole_rows, xlsx_extent
+from lofsheet.xlsx.number_formats import mixed_units, style_formats, unit_of
 from lofsheet.xlsx.parts import long_text_characters, sheet_part, uncalculated_cells
 
 _ENOUGH_ROWS = 100
@@ -40,6 +44,7 @@ def read_sheet(data: bytes, name: str, kind: limits.Format, wanted: str | None) 
     if kind == "xlsx":
         with limits.open_archive(data, name) as archive:
             _mark_uncalculated(rows, uncalculated_cells(archive, title))
+            _spell_mixed_units(rows, archive, title)
     others = [sheet for sheet in candidates if sheet != title]
     remarks = [f'The sheet "{title}" was read. Use --sheet for another: {listing(others)}.'] if others else []
     return Grid(rows, range(1, len(rows) + 1), sheet=title, remarks=remarks)
@@ -140,3 +145,14 @@ def _mark_uncalculated(rows: list[Row], cells: list[tuple[int, int]]) -> None:
         rows.extend([] for _ in range(row + 1 - len(rows)))
         rows[row].extend([""] * (column + 1 - len(rows[row])))
         rows[row][column] = NO_STORED_VALUE
+
+
+def _spell_mixed_units(rows: list[Row], archive: zipfile.ZipFile, sheet: str) -> None:
+    """Where formats show ¥ among $, write each cell's unit into it, as a text file would have it."""
+    spellings = {style: spelling_in(f"9.9 {unit_of(code)}") for style, code in style_formats(archive).items()}
+    # A percentage is only another way to show the same number.
+    units = {style: each.unit for style, each in spellings.items() if each and each.unit not in ("", "%")}
+    for row, column, unit in mixed_units(archive, sheet, units):
+        if row < len(rows) and column < len(rows[row]) and type(number := rows[row][column]) in (int, float):
+            digits = np.format_float_positional(float(number), min_digits=2)
+            rows[row][column] = f"{digits}{'0' * (digits[-4] == '.')} {unit}"  # 1.234 could be thousands.
