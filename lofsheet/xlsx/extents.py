@@ -5,6 +5,7 @@ Calamine allocates the whole rectangle around the values, and a failed allocatio
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import product
 from string import ascii_uppercase, digits
 from typing import IO, NamedTuple
 from xml.parsers import expat
@@ -72,6 +73,7 @@ class OdsScan:
     def __init__(self, content: IO[bytes]) -> None:
         self.sheets: list[Extent] = []
         self.characters = 0
+        self._currencies: list[tuple[int, range, range, str]] = []
         self._row = self._column = self._down = self._copies = 0
         parser = expat.ParserCreate()
         parser.StartElementHandler = self._enter
@@ -80,6 +82,12 @@ class OdsScan:
             parser.ParseFile(content)
         except expat.ExpatError as error:
             raise ValueError(error) from error
+
+    def cell_formats(self, sheet: int) -> Iterator[tuple[int, int, str]]:
+        """The row and column of each amount on the sheet at this position, and a format that shows its currency."""
+        for position, rows, columns, currency in self._currencies:
+            if position == sheet:
+                yield from product(rows, columns, [f"[${currency}]"])
 
     def _enter(self, tag: str, attributes: dict[str, str]) -> None:
         def count(name: str) -> int:
@@ -102,6 +110,12 @@ class OdsScan:
                 self.sheets[-1] = Extent(self._row, max(columns, self._column), stored + 1)
                 self._copies = self._down * across
                 self._add_characters(sum(map(len, attributes.values())))
+                if currency := attributes.get("office:currency"):
+                    cells = (
+                        range(self._row - self._down, self._row),
+                        range(self._column - across, self._column),
+                    )
+                    self._currencies.append((len(self.sheets) - 1, *cells, currency))
 
     def _add_characters(self, count: int) -> None:
         self.characters += count * self._copies

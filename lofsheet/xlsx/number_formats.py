@@ -4,6 +4,7 @@ import re
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from xml.etree import ElementTree
 
 from lofsheet.xlsx.addresses import column_position
@@ -45,19 +46,12 @@ def column_formats(archive: zipfile.ZipFile, sheet: str) -> dict[int, str]:
     return {column_position(letters.decode()): each.most_common(1)[0][0] for letters, each in votes.items()}
 
 
-def mixed_units(
-    archive: zipfile.ZipFile, sheet: str, units: dict[bytes, str]
-) -> Iterator[tuple[int, int, str]]:
-    """The row, column and unit of each number in the columns that show several of the styles' `units`."""
-    columns: dict[bytes, dict[str, list[bytes]]] = defaultdict(lambda: defaultdict(list))
-    for xml in whole_rows(archive.open(sheet_part(archive, sheet))) if len(set(units.values())) > 1 else ():
+def xlsx_cell_formats(archive: zipfile.ZipFile, sheet: str) -> Iterator[tuple[int, int, str]]:
+    """The row, column and number format of each number that has a style."""
+    formats, position = style_formats(archive), cache(column_position)
+    for xml in whole_rows(archive.open(sheet_part(archive, sheet))):
         for letters, row, style in _STYLED_VALUE.findall(xml):
-            if style in units:
-                columns[letters][units[style]].append(row)
-    for letters, shown in columns.items():
-        column = column_position(letters.decode())
-        if len(shown) > 1:
-            yield from ((int(row) - 1, column, unit) for unit, rows in shown.items() for row in rows)
+            yield int(row) - 1, position(letters.decode()), formats.get(style, "")
 
 
 def unit_of(number_format: str) -> str:

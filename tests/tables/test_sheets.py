@@ -1,5 +1,6 @@
 import datetime
 import io
+import subprocess
 
 import numpy as np
 import openpyxl
@@ -205,3 +206,17 @@ def test_a_cell_formatted_in_another_unit_is_named_and_not_measured(tmp_path, us
 def test_another_format_with_no_other_unit_changes_nothing(tmp_path, odd):
     table = formatted_amounts(tmp_path / "costs.xlsx", '"$"#,##0.00', odd)
     assert table.points[:, 0].tolist() == [12.5, 1.234, 14, 1500, 13.25, 11]
+
+
+@pytest.mark.parametrize("kind", ["xls", "ods"])
+def test_another_currency_is_found_in_a_file_that_libreoffice_saved(tmp_path, libreoffice, kind):
+    formatted_amounts(tmp_path / "costs.xlsx", "[$$-409]#,##0.00", "[$€-407]#,##0")
+    book = openpyxl.load_workbook(tmp_path / "costs.xlsx")
+    book.create_sheet("Cover", 0).append(["Costs"])
+    book.save(tmp_path / "costs.xlsx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = [libreoffice, profile, "--headless", "--convert-to", kind, "costs.xlsx"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    table = read_table(tmp_path / f"costs.{kind}")
+    assert list(table.gaps) == [3]
+    assert np.delete(table.points, 3).tolist() == [12.5, 1.234, 14, 13.25, 11]
