@@ -29,6 +29,14 @@ def test_a_frames_index_and_names_carry_through():
     assert lofsheet.lof(FRAME["x"]).to_frame().columns[0] == "x"
 
 
+@pytest.mark.parametrize("name", ["claim", None])
+def test_an_index_is_not_repeated_as_a_column(name):
+    result = lofsheet.analyze(FRAME.rename_axis(name))
+    for frame in (result.to_frame(), result.compare()):
+        assert (name or "index") not in frame.columns
+        assert frame.reset_index()[name or "index"].tolist() == FRAME.index.tolist()
+
+
 def test_a_users_column_is_not_lost_to_ours():
     frame = lofsheet.analyze(FRAME.assign(rank=list("wxyz"))).to_frame()
     assert (frame.loc["d", "rank (data)"], frame.loc["d", "rank"]) == ("z", 1)

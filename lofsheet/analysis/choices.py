@@ -70,10 +70,10 @@ def choose(
     )
     rule = "ties" if is_heaped else rule
     # Plain scaling would blind new rows to a column that is constant here.
-    is_steady = for_new_rows and any(
+    has_constant = for_new_rows and any(
         (np.ptp(rows, axis=0) == 0).any() for rows in groups.values() if len(rows) > 1
     )
-    is_prepared = is_auto and (total >= SMALL_TABLE or is_heaped or is_steady)
+    is_prepared = is_auto and (total >= SMALL_TABLE or is_heaped or has_constant)
     scale, reason = _choose_scale(groups, settings.scale, names, is_prepared)
     has_small_group = is_prepared and min(map(len, groups.values())) < SMALL_TABLE <= total
     logarithm = fit_logarithm(np.concatenate(list(groups.values()))) if has_small_group else None

@@ -9,12 +9,15 @@ from lofsheet.analysis import comparison, export, notes
 from lofsheet.analysis.reasons import reasons
 from lofsheet.analysis.result import Result
 from lofsheet.arrays import Array
+from lofsheet.tables.formats.frames import has_own_index
 
 
 def frame_of(result: Result, computed: export.Columns) -> pd.DataFrame:
     """The user's columns and then `computed`, indexed by id. A user's column gives way if the names clash."""
     table = result.table
-    ids = [each for each in table.written if each.name == table.ids.name and result.index is not None]
+    # A frame keeps its index. If that only counts the rows, the ids are a column of its own, which it keeps too.
+    is_counting = result.index is not None and not has_own_index(result.index)
+    ids = [each for each in table.written if each.name == table.ids.name and is_counting]
     own = {column.name: column.values for column in filter(None, [*ids, table.groups, *table.others])}
     if result.has_columns:
         # Dates and categories are among the others already, as they were written, and a gap stays a gap.
@@ -51,7 +54,7 @@ def comparison_frame(result: Result) -> pd.DataFrame:
 
 
 def top_as_html(result: Result, most: int) -> str:
-    top = result.listed[:most]
+    top = result.listing_order[:most]
     columns = {
         "rank": with_missing("rank", export.counts(result.ranks[top])),
         "id": result.table.ids.values[top],

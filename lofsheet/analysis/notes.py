@@ -157,6 +157,6 @@ def reference_notes(result: Result) -> list[str]:
 
 
 def headline(result: Result) -> str:
-    rows, flagged = count(len(result.listed), "row"), int(result.outliers.sum())
+    rows, flagged = count(len(result.listing_order), "row"), int(result.outliers.sum())
     new = ", or in a group that the reference lacks" * bool(result.unmatched.any())
     return f"{flagged:,} of {rows} flagged (LOF above {amount(result.threshold)}{new})."

@@ -112,7 +112,7 @@ class Result:
         return ranking.order(self.scores)
 
     @cached_property
-    def listed(self) -> Ints:
+    def listing_order(self) -> Ints:
         """`order`, with the `unmatched` rows after the other outliers."""
         return np.insert(self.order, self.outliers[self.order].sum(), np.flatnonzero(self.unmatched))
 

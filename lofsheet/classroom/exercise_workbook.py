@@ -135,7 +135,7 @@ def add_answers(sheet: Sheet, step: Step, exercise: Exercise) -> Placed:
         practice.worked_row(step, exercise.model) if exercise.assignment.has_formulas else step.written(None)
     )
     kind = "" if step is lof.NEIGHBOR else "_answer"
-    sheet.placed.append(Placed(worked, sheet.name, HEADER_ROW + 1, left, f"worked{kind}", worked=1))
+    sheet.placed.append(Placed(worked, sheet.name, HEADER_ROW + 1, left, f"worked{kind}", written_rows=1))
     blanks = np.full((count - 1, compose.free_column(sheet) - left), None)
     sheet.write_rows(HEADER_ROW + 2, left, blanks, f"input{kind}")
     return sheet.placed[-1]

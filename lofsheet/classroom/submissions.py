@@ -145,9 +145,9 @@ def read_block(book: ClassWorkbook, step: Step, assignment: Assignment) -> Answe
     if step.shape is Shape.PAIR:
         columns = positions(labels_of(book, area, LABEL_ACROSS), assignment.labels, area.width)
     elif area.width > width:  # a column was inserted
-        columns = padded(np.flatnonzero((found != "").any(axis=0)).tolist(), width)
+        columns = made_up_to(np.flatnonzero((found != "").any(axis=0)).tolist(), width)
     else:
-        columns = padded(range(area.width), width)
+        columns = made_up_to(range(area.width), width)
     # The padding is the blank that a position of GONE picks.
     return AnswerCells(np.pad(found, (0, 1), constant_values="")[np.ix_(rows, columns)], area, rows, columns)
 
@@ -170,11 +170,11 @@ def positions(found: list[str], labels: list[str], size: int) -> list[int]:
     """Where each point is in a block whose lines may have been inserted, deleted or sorted."""
     known = sum(each in found for each in labels)
     if known < min(size, len(labels)):  # the labels were overwritten, or the block was moved away from them
-        return padded(range(size), len(labels))
+        return made_up_to(range(size), len(labels))
     return [found.index(each) if each in found else GONE for each in labels]
 
 
-def padded(positions: Sequence[int], count: int) -> list[int]:
+def made_up_to(positions: Sequence[int], count: int) -> list[int]:
     return [*positions, *[GONE] * count][:count]
 
 

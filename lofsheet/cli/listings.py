@@ -44,7 +44,7 @@ def laid_out(listing: Listing, for_screen: bool) -> str:
 
 
 def top_scores(result: Result, most: int, *, for_screen: bool) -> str:
-    top = result.listed[:most]
+    top = result.listing_order[:most]
     listing: Listing = {
         "Rank": ("right", texts(result.ranks[top], "{:,.0f}".format)),
         **identity(result, top),

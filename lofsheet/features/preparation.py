@@ -15,7 +15,7 @@ from lofsheet.settings import SMALL_TABLE
 LIMIT = 1e6
 """No scaled value is larger. Mixed with other columns, a larger one would round their digits away."""
 ENOUGH_ROWS = 50_000
-STEADY_SPREAD = 0.1
+SPREAD_IF_CONSTANT = 0.001
 """Of a column that has one value, as a share of that value. So a new row that departs from it stands out."""
 
 
@@ -68,7 +68,7 @@ def fit_preparation(X: Floats, of_table: Logarithm | None = None) -> Preparation
     logarithm = fit_logarithm(sample) if is_large else of_table or Logarithm(np.zeros(X.shape[1]))
     logged = logarithm.apply(X)
     robust, median = fit_scaling(logged, "robust"), np.median(logged, axis=0)
-    assumed = STEADY_SPREAD * np.where(np.abs(median) > 1e-300, np.abs(median), 1.0)
+    assumed = SPREAD_IF_CONSTANT * np.where(np.abs(median) > 1e-300, np.abs(median), 1.0)
     spread = np.where(robust.varies, robust.spread, assumed)
     scaling = Scaling("robust", median, spread, varies=np.ones(len(spread), dtype=bool))
     scaled = Preparation(scaling, logarithm, LIMIT)

@@ -52,7 +52,7 @@ def close_up(whole: Panel, ordinary: Floats) -> Panel | None:
     squashed = (high > low) & (high - low < SQUASHED * np.ptp(whole.points, axis=0))
     if not squashed.any():
         return None
-    surroundings = np.where(squashed, padded(np.array([low, high]), NEARBY), whole.window)
+    surroundings = np.where(squashed, with_margin(np.array([low, high]), NEARBY), whole.window)
     window = around(whole.points[within(whole.points, surroundings)])
     inside = within(whole.points, window)
     return Panel(whole.group, whole.rows[inside], whole.points[inside], window, close_up=True)
@@ -63,10 +63,10 @@ def within(points: Floats, window: Floats) -> Bools:
 
 
 def around(points: Floats) -> Floats:
-    return padded(np.array([points.min(axis=0), points.max(axis=0)]), MARGIN)
+    return with_margin(np.array([points.min(axis=0), points.max(axis=0)]), MARGIN)
 
 
-def padded(window: Floats, margin: float) -> Floats:
+def with_margin(window: Floats, margin: float) -> Floats:
     """The window, widened by a share of itself. It is never so narrow that rounding would close it."""
     low, high = window
     size = np.abs(window).max(axis=0)

@@ -63,7 +63,7 @@ def compare_steps(plan: Plan, names: Names, values: CellReader, formulas: Formul
     tally = Tally()
     for placed in in_dependency_order(plan):
         step = placed.step
-        if (step.is_input and not placed.linked) or placed.worked == 0:
+        if (step.is_input and not placed.linked) or placed.written_rows == 0:
             continue
         if area := plan.locate(placed, names):
             tally.mismatch = compare_block(plan, placed, area, values, formulas, tally)

@@ -27,7 +27,8 @@ from lofsheet.workbook.versions import LAYOUT_CELL, format_1_layout, read_names
 from lofsheet.xlsx.names import Names
 from lofsheet.xlsx.values import CellReader, FormulaCells, SavedValues, as_numbers
 
-ENGINE_TITLES = {"ironcalc": "IronCalc", "libreoffice": "LibreOffice"}
+IRONCALC = "IronCalc"
+ENGINE_TITLES = {"ironcalc": IRONCALC, "libreoffice": "LibreOffice"}
 REQUIRED_NAMES = ("points", "k_neighbors")
 REPORTED_STEPS = (
     *("scaled", "distance", "k_distance", "neighbor", "reach", "mean_reach", "lrd", "neighbor_lrd", "lof"),
@@ -156,7 +157,7 @@ def judge(
     cells = InputCells(names, values, typed)
     try:
         layout = layout_of(cells)
-        if layout.needs_lambda and engine != ENGINE_TITLES["ironcalc"]:
+        if layout.needs_lambda and engine != IRONCALC:
             raise InputError(
                 f"{engine} has no LAMBDA, which this workbook is made of. Use --engine ironcalc."
             )
@@ -169,7 +170,7 @@ def judge(
     model, tally = plan.model, compare_steps(plan, names, values, formulas)
     tally.mismatch = tally.mismatch or k_range_mismatch(model, cells)
     if tally.mismatch:
-        if engine == ENGINE_TITLES["ironcalc"]:
+        if engine == IRONCALC:
             check_resolution(plan)
         message = sentences(f"FAILED under {engine}.", model.caveat, str(tally.mismatch))
         return Verification(False, message, tally.mismatch, tally.cells, tally.largest_error)
@@ -215,7 +216,7 @@ def check_resolution(plan: Plan) -> None:
 def step_values(plan: Plan, names: Names, values: CellReader) -> dict[str, Array]:
     """The engine's numbers for the filled rows and columns of each step of LOF and of the comparison."""
     model, found = plan.model, {}
-    filled = model.filled | plan.fixed_rows
+    filled = model.has_numbers | plan.fixed_rows
     for placed in filter(None, map(plan.blocks.get, REPORTED_STEPS)):
         shape, area = placed.step.shape, plan.locate(placed, names)
         if area and shape.rows == "point" and (shape.columns != "other" or model.pairs.complete):

@@ -93,7 +93,7 @@ class Model:
     """Inputs, their `Result`, and what else the formulas work out on the way. Arrays have NaN for a blank."""
 
     inputs: Inputs
-    known: Result | None = None
+    given_result: Result | None = None
     """The inputs' scores, if they need not be worked out."""
     _: KW_ONLY
     data_edited: bool = False
@@ -103,7 +103,7 @@ class Model:
     @cached_property
     def result(self) -> Result:
         """The scores and their steps, with a row for each line."""
-        return self.known or self.score()
+        return self.given_result or self.score()
 
     def score(self) -> Result:
         inputs, members = self.inputs, {name: self.members[name] for name in self.recipes}
@@ -128,7 +128,7 @@ class Model:
         return np.asarray(~np.isnan(self.points).all(axis=0))
 
     @property
-    def filled(self) -> Bools:
+    def has_numbers(self) -> Bools:
         """The lines that hold numbers."""
         return np.asarray(~np.isnan(self.points).all(axis=1))
 

@@ -109,7 +109,7 @@ class Plan:
         """The most cells that writing it can fill."""
         cells = sum(each.values.size for sheet in self.sheets for each in sheet.constants)
         for placed in self.placed:
-            if placed.worked != 0:
+            if placed.written_rows != 0:
                 is_pairs = placed.step.shape is Shape.PAIR
                 cells += int(self.model.pairs.count.sum()) if is_pairs else math.prod(self.size(placed))
         return cells

@@ -121,7 +121,8 @@ def read_inputs(cells: InputCells, size: tuple[int, int], *, is_banded: bool = T
 def read_grouping(cells: InputCells, length: int, *, is_banded: bool) -> Grouping:
     lines = np.nan_to_num(cells.numbers(inputs.GROUP_LINES)[:, 0]).clip(0).astype(np.intp)
     labels, names = cells.texts(inputs.GROUP, length), cells.texts(inputs.GROUP_NAME)
-    ks = np.nan_to_num(cells.numbers(inputs.OWN_K)[:, 0], nan=1).astype(np.intp)
+    # Format 1 gives no k to a group that it could not score. No group can be scored with so large a one.
+    ks = np.nan_to_num(cells.numbers(inputs.OWN_K)[:, 0], nan=length).astype(np.intp)
     return Grouping(labels, names, lines, ks, is_banded=is_banded)
 
 

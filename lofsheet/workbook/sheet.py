@@ -25,7 +25,7 @@ class Placed:
     """Only this many rows. With 0, all of them."""
     linked: bool = False
     """Whether it only repeats a step that is worked out on another sheet."""
-    worked: int | None = None
+    written_rows: int | None = None
     """Write only this many rows. The rest still belong to the block, and are the reader's to fill in."""
 
 
@@ -121,7 +121,7 @@ class Sheet(Page):
 
     def name_cells(self, step: AnyStep, top: int, left: int) -> None:
         """Make `step` another name for cells that something else writes."""
-        self.placed.append(Placed(step, self.name, top, left, step.style, worked=0))
+        self.placed.append(Placed(step, self.name, top, left, step.style, written_rows=0))
 
     def highlight(self, placed: Placed, condition: str, style: str, through: Placed | None = None) -> None:
         self.highlights.append(Highlight(placed, condition, style, through))

@@ -99,7 +99,10 @@ def first_of(cases: Mapping[str, str], otherwise: str) -> str:
 
 
 def catalog(*sources: ModuleType | tuple[AnyStep, ...]) -> dict[str, AnyStep]:
-    """The steps in some modules and tuples, by name. A later version replaces an earlier one."""
+    """The steps in some modules and tuples, by name. A later version replaces an earlier one.
+
+    So a step can be in use though no code names its constant: formulas name it, as `{k_distance}`.
+    """
 
     def steps_in(things: Iterable[object]) -> Iterator[AnyStep]:
         for thing in things:

@@ -45,7 +45,7 @@ def write_pages(
 
 
 def worksheet(plan: Plan, sheet: Sheet) -> Worksheet:
-    sources = [step_cells(plan, placed) for placed in sheet.placed if placed.worked != 0]
+    sources = [step_cells(plan, placed) for placed in sheet.placed if placed.written_rows != 0]
     sources += [constant_cells(sheet, each) for each in sheet.constants]
     charts = [scatter(plan, chart) for chart in sheet.charts]
     return Worksheet(sheet, sources, [*highlights(plan, sheet)], [*validations(plan, sheet)], charts)
@@ -98,7 +98,7 @@ def step_cells(plan: Plan, placed: Placed) -> CellSource:
             return Cells(*where, values, placed.style, spill=(area, formula.text()))
         return Cells(*where, values, placed.style, formula.parts(at), formula.array, step.blank)
 
-    return CellSource(replace(area, height=placed.worked or area.height), cells, step.spills)
+    return CellSource(replace(area, height=placed.written_rows or area.height), cells, step.spills)
 
 
 def constant_cells(page: Page, constants: PlainValues) -> CellSource:

@@ -68,16 +68,18 @@ def test_a_measured_date_is_quoted_as_a_date():
 
 
 @pytest.mark.parametrize("rows", [30, 300])
-@pytest.mark.parametrize("usual", [9.99, 0])
-def test_a_new_row_that_departs_from_a_constant_column_is_found(rows, usual, tmp_path):
+@pytest.mark.parametrize(("usual", "odd"), [(9.99, 999), (1000, 1010), (0, 0.01)])
+def test_a_new_row_that_departs_from_a_constant_column_is_found(rows, usual, odd, tmp_path):
     rng = np.random.default_rng(0)
     old, new = (
-        pd.DataFrame({"Amount": rng.normal(100, 5, n), "Weight": rng.normal(5000, 300, n), "Fee": usual})
+        pd.DataFrame(
+            {"Amount": rng.normal(100, 5, n), "Weight": rng.normal(5000, 300, n), "Fee": float(usual)}
+        )
         for n in (rows, 20)
     )
-    new.loc[3, "Fee"] = 999
+    new.loc[3, "Fee"] = odd
     result = lofsheet.analyze(new, reference=old, columns=list(old))
     assert (result.ranks[3], result.outliers[3]) == (1, True)
-    assert result.to_frame()["reason"][3].startswith("Fee is 999")
+    assert result.to_frame()["reason"][3].startswith(f"Fee is {odd:,}")
     assert lofsheet.analyze(old, columns=list(old)).score_new(new) == pytest.approx(result.scores)
     assert lofsheet.verify(result.to_excel(tmp_path / "new.xlsx"))

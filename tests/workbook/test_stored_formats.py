@@ -9,7 +9,7 @@ import lofsheet
 from tests.spreadsheets import Editor
 
 SAMPLES = sorted(Path(__file__).parent.glob("format_*/*.xlsx"))
-ROWS = {"matrix": 10, "neighbors": 12, "values": 12, "lesson": 10, "four": 4}
+ROWS = {"matrix": 10, "neighbors": 12, "values": 12, "lesson": 10, "four": 4, "unscored": 7}
 each_sample = pytest.mark.parametrize("path", SAMPLES, ids=lambda path: f"{path.parent.name}-{path.stem}")
 
 

@@ -19,7 +19,7 @@ def frame_body(source: Any) -> Body:
     is_unnamed = isinstance(frame.columns, pd.RangeIndex) and not hasattr(source, "columns")
     names = [f"x{j + 1}" if is_unnamed else _label(label) for j, label in enumerate(frame.columns)]
     columns = [_cells(cells) for _, cells in frame.items()]
-    has_index = frame.index.name is not None or not frame.index.equals(pd.RangeIndex(len(frame)))
+    has_index = has_own_index(frame.index)
     if has_index:
         index_name = _label(tuple(name for name in frame.index.names if name is not None)) or "index"
         names.append(index_name)
@@ -30,6 +30,11 @@ def frame_body(source: Any) -> Body:
     categorical = frozenset(j for j, dtype in enumerate(frame.dtypes) if dtype == "category")
     header = [] if is_unnamed else [list(names)]
     return Body(names, columns, lines, header=header, index=index, categorical=categorical)
+
+
+def has_own_index(index: "pd.Index[Any]") -> bool:
+    """Whether the index is anything but the default, which counts the rows from 0."""
+    return index.name is not None or not index.equals(pd.RangeIndex(len(index)))
 
 
 def _as_pandas(source: Any) -> pd.DataFrame:

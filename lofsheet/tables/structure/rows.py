@@ -182,7 +182,7 @@ class DataRows:
         for row in [row for row in totals.doubted if self.is_data[row]][:1]:
             line = self.body.lines[row]
             self.warnings.append(
-                f"Warning: row {line} ({row_text(self.body.row(row))}) was scored, but may be a summary of the "
+                f"Warning: row {line} ({row_text(self.body.row(row))}) was kept, but may be a summary of the "
                 f"others. If it is, use --range 1:{line - 1}."
             )
 

@@ -96,7 +96,7 @@ def data_area(m: Model, data: Sheet) -> dict[str, Area]:
 
 def printed_lines(m: Model, spare: int = PRINTED_SPARE_ROWS) -> int:
     """The filled lines and a few spare ones. Printing them all would end in empty pages."""
-    filled = np.flatnonzero(m.filled)
+    filled = np.flatnonzero(m.has_numbers)
     return min(m.length, int(filled[-1]) + 1 + spare) if len(filled) else m.length
 
 

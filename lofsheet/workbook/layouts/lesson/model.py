@@ -95,7 +95,7 @@ class LessonModel(Model):
         wanted = max(USUAL_ALLOWANCE, self.added_error)
         nearest_first = sorted(ALLOWANCES, key=lambda allowance: abs(np.log(allowance / wanted)))
         safe = (each for each in nearest_first if self.suits(each / MARGIN) and self.suits(each * MARGIN))
-        return replace(self, known=self.result, allowance=best) if (best := next(safe, None)) else None
+        return replace(self, given_result=self.result, allowance=best) if (best := next(safe, None)) else None
 
     @property
     def finest_nudge(self) -> float:

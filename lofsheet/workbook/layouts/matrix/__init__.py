@@ -70,7 +70,7 @@ class MatrixLayout(Layout):
         named = takewhile(bool, (cells.names.find(f"all_naming_{number}") for number in count(1)))
         naming = [Column("", cells.read(area, (m.length, 1))[:, 0]) for area in named if area]
         m = replace(m, naming=naming, stored_isolation=cells.numbers(compare.STORED_ISOLATION)[:, 0])
-        if (m.filled & ~m.used & is_blank(m.notes)).any():
+        if (m.has_numbers & ~m.used & is_blank(m.notes)).any():
             raise BadInput("a row is incomplete, or under another group's name")
         if m.features.any() and not m.scored.any():
             raise BadInput("k is too large for these rows")

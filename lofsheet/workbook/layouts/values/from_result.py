@@ -30,7 +30,7 @@ def model_of(result: Result) -> ReportModel:
         labels = earlier.table.groups.values if earlier.table.groups else None
         theirs = reference_inputs(inputs, earlier.table.points, labels)
         reference = ReportModel(theirs, earlier, naming=naming_columns(earlier.table))
-    top = result.listed[: np.clip(result.outliers.sum(), FEWEST_FINDINGS, MOST_FINDINGS)]
+    top = result.listing_order[: np.clip(result.outliers.sum(), FEWEST_FINDINGS, MOST_FINDINGS)]
     unmatched = np.flatnonzero(result.unmatched)[:MOST_FINDINGS]
     reviewed = np.flatnonzero(~np.all([is_blank(reviews_of(table, name)) for name in REVIEWS], axis=0))
     reasons, odd = reasons_and_columns(result, np.union1d(np.flatnonzero(result.outliers), top))
