@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_info
 from lofsheet.core import graph
 from lofsheet.core.fit import fit
 from lofsheet.core.progress import reporting
-from lofsheet.core.search.tree import Tree
+from lofsheet.core.search.boxes import Boxes
 
 FLAT = np.random.default_rng(0).normal(size=(20_000, 2)).round(2)
 WIDE = np.random.default_rng(0).normal(size=(6000, 20))
@@ -21,9 +21,9 @@ WIDE = np.random.default_rng(0).normal(size=(6000, 20))
 
 @pytest.fixture
 def searching_threads(monkeypatch):
-    """The thread that searched each chunk of a tree."""
-    threads, search = [], Tree.search
-    monkeypatch.setattr(Tree, "search", lambda *args: threads.append(threading.get_ident()) or search(*args))
+    """The thread that searched each chunk."""
+    threads, search = [], Boxes.search
+    monkeypatch.setattr(Boxes, "search", lambda *args: threads.append(threading.get_ident()) or search(*args))
     return threads
 
 
@@ -85,6 +85,11 @@ def test_an_interrupt_abandons_the_search_and_restores_the_blas_threads(searchin
         fit(np.random.default_rng(0).normal(size=(300_000, 3)), 50)
     assert len(searching_threads) < totals[0] / 2
     assert threadpool_info() == before
+    for (
+        thread
+    ) in threading.enumerate():  # A chunk that is still under way would count as a later test's memory.
+        if thread.ident in searching_threads:
+            thread.join()
 
 
 @pytest.mark.filterwarnings("ignore::lofsheet.core.fit.InfiniteScoreWarning")

@@ -1,5 +1,6 @@
 """Every search strategy returns the brute-force neighborhoods, ties included, on awkward data."""
 
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import numpy as np
@@ -10,8 +11,9 @@ from hypothesis import strategies as st
 from lofsheet.core import graph
 from lofsheet.core.fit import fit
 from lofsheet.core.metrics import METRICS
-from lofsheet.core.search import balls, scan, shortlist
+from lofsheet.core.search import balls, boxes, scan, shortlist
 from lofsheet.core.search.balls import Balls
+from lofsheet.core.search.boxes import Boxes, fits_boxes
 from lofsheet.core.search.choice import choose_strategy
 from lofsheet.core.search.rescaled import Rescaled
 from lofsheet.core.search.scan import Scan
@@ -93,6 +95,42 @@ def test_strategy_matches_brute_force(strategy, sorts, metric, monkeypatch):
     check()
 
 
+@pytest.mark.usefixtures("_small_pieces")
+@pytest.mark.parametrize("margin", [0.6, 1.25])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_boxes_match_brute_force_however_poor_their_guess(shape, margin, monkeypatch):
+    monkeypatch.setattr(boxes, "MARGIN", margin)
+    monkeypatch.setattr(boxes, "NEIGHBORS_PER_CHUNK", 2000)
+    monkeypatch.setattr(boxes, "ESTIMATES_PER_BATCH", 2**16)
+    monkeypatch.setattr(
+        "lofsheet.core.fit.choose_strategy",
+        lambda points, metric, k: Boxes(points, lambda ordered: Tree(ordered, metric)),
+    )
+
+    @settings(derandomize=True, deadline=None, max_examples=8, database=None)
+    @given(st.integers(0, 10**6))
+    def check(seed):
+        rng = np.random.default_rng(seed)
+        rows = SHAPES[shape](rng, (rng.choice([130, 336, 337, 600]), rng.integers(1, 4)))
+        rows = (rows + rng.choice([0, 1e6])) * rng.choice([1e-30, 1e-12, 1, 1e3])
+        points, new, k = rows[80:], rows[:100], int(rng.integers(1, 12))
+        rule = rng.choice(["ties", "first", *["distinct"] * (len(np.unique(points, axis=0)) > k)])
+        assume(fits_boxes(points))
+        result = fit(points, k, rule)
+        assert_same(result.at(k), brute_force(points, k, rule, "euclidean"), points)
+        assert_same(result.place_new(new).at(k), brute_force(points, k, rule, "euclidean", new), points)
+
+    check()
+
+
+def test_boxes_leave_few_queries_to_the_fallback():
+    points, left = np.random.default_rng(0).normal(size=(8000, 2)), []
+    fallback = SimpleNamespace(search=lambda queries, *_: left.extend(queries) or ())
+    strategy = Boxes(points, lambda _: fallback)
+    blocks = list(strategy.search(points[strategy.order], np.zeros(8000), 21))
+    assert sum(len(block.queries) for block in blocks) == 8000 - len(left) > 7500
+
+
 @settings(derandomize=True, deadline=None, max_examples=150, database=None)
 @given(tables(), st.sampled_from(list(METRICS)))
 def test_screens_stay_within_their_error_bounds(table, metric):
@@ -108,7 +146,10 @@ def test_screens_stay_within_their_error_bounds(table, metric):
 @pytest.mark.parametrize(
     ("shape", "rows", "columns", "metric", "k", "expected"),
     [
-        ("gaussian", 20_000, 2, "euclidean", 20, Tree),
+        ("gaussian", 20_000, 2, "manhattan", 20, Tree),
+        ("gaussian", 20_000, 2, "euclidean", 20, Boxes),
+        ("many clusters", 20_000, 3, "euclidean", 20, Boxes),
+        ("gaussian", 12_000, 2, "euclidean", 150, Boxes),
         ("decimal grid", 20_000, 4, "chebyshev", 20, Tree),
         ("unlike units", 12_000, 12, "euclidean", 20, Tree),
         ("gaussian", 8000, 24, "euclidean", 20, Scan),
@@ -119,7 +160,7 @@ def test_screens_stay_within_their_error_bounds(table, metric):
         ("heavy tails", 5000, 3, "manhattan", 150, Scan),
         ("decimal grid", 6000, 4, "euclidean", 150, Scan),
         ("far grids", 6000, 5, "euclidean", 150, Scan),
-        ("gaussian", 12_000, 2, "euclidean", 150, Balls),
+        ("gaussian", 12_000, 4, "euclidean", 150, Balls),
     ],
 )
 def test_large_tables_get_the_right_strategy_and_the_right_neighbors(

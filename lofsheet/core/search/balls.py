@@ -12,7 +12,7 @@ import numpy as np
 from lofsheet.arrays import Array, Floats, Ints
 from lofsheet.core.chunks import one_blas_thread
 from lofsheet.core.metrics import Distance
-from lofsheet.core.search.base import BLOCK_ENTRIES, Candidates, sample_of, split_evenly
+from lofsheet.core.search.base import BLOCK_ENTRIES, Candidates, sample_of, search_among, split_evenly
 from lofsheet.core.search.scan import Scan
 from lofsheet.core.search.screens import ErrorBound, robust_center
 from lofsheet.core.search.shortlist import TILE_ENTRIES, Sieve
@@ -62,9 +62,7 @@ class Balls:
                 scan = Scan(self.points.take(ball, axis=0), self.metric)
                 for block in scan.search(queries[lines], norm[lines], count, limits):
                     yield Candidates(lines[block.queries], ball.take(block.site), block.distance)
-        if len(left := np.flatnonzero(is_left)):
-            for block in self.everything.search(queries[left], norm[left], count):
-                yield block._replace(queries=left[block.queries])
+        yield from search_among(self.everything, np.flatnonzero(is_left), queries, norm, count)
 
     def _nearest_pivot(self, queries: Floats) -> Array:
         half_square = np.einsum("ij,ij->i", self.pivots, self.pivots) / 2

@@ -36,10 +36,26 @@ class Strategy(Protocol):
         """
 
 
+def search_among(
+    strategy: Strategy, lines: Ints, queries: Floats, norm: Floats, count: int
+) -> Iterator[Candidates]:
+    """Search for only some of the queries, if any."""
+    for block in strategy.search(queries[lines], norm[lines], count) if len(lines) else ():
+        yield block._replace(queries=lines[block.queries])
+
+
 def split_evenly(items: Ints, length: int) -> list[Ints]:
     """Cut `items` into nearly equal runs of at most `length`, and at least one item each."""
     number = -(-len(items) // max(length, 1))
     return [items[len(items) * i // number : len(items) * (i + 1) // number] for i in range(number)]
+
+
+def in_order(queries: Ints, index: Ints, distance: Floats) -> Candidates:
+    """Sort lines that are nearly in order already, which suits a stable sort."""
+    wrong = np.flatnonzero((distance[:, 1:] < distance[:, :-1]).any(axis=1))
+    order = distance[wrong].argsort(kind="stable") + wrong[:, None] * index.shape[1]
+    index[wrong], distance[wrong] = index.take(order), distance.take(order)
+    return Candidates(queries, index, distance)
 
 
 def pack(queries: Ints, lengths: Ints, index: Array, distance: Floats) -> Iterator[Candidates]:

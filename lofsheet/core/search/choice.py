@@ -7,11 +7,16 @@ from lofsheet.core.chunks import one_blas_thread
 from lofsheet.core.metrics import Distance
 from lofsheet.core.search.balls import Balls
 from lofsheet.core.search.base import Strategy, sample_of
+from lofsheet.core.search.boxes import Boxes, fits_boxes
 from lofsheet.core.search.rescaled import Rescaled, is_extreme
 from lofsheet.core.search.scan import Scan
 
 FEW_POINTS, FEW_PER_NEIGHBOR = 400, 40
 """Up to this many points, in all or for each neighbor, a scan is quickest and needs nothing but NumPy."""
+BOX_COLUMNS, BOX_K = 3, 5
+"""With no more columns and no lower k, boxes beat a tree."""
+SCANNED_PER_NEIGHBOR = 500
+"""Up to this many points for each neighbor, the few queries that boxes leave are not worth a tree."""
 WIDE_K, MODERATE_PER_NEIGHBOR = 64, 200
 """A tree pays dearly for each neighbor. With so wide a k, balls are as quick, and spare importing SciPy."""
 
@@ -29,6 +34,9 @@ def _by_shape(points: Floats, metric: Distance, k: int) -> Strategy:
     rows, columns = points.shape
     if rows <= max(FEW_POINTS, FEW_PER_NEIGHBOR * k):
         return Scan(points, metric, numpy_only=rows * points.size <= 2**21)
+    if metric.power == 2 and columns <= BOX_COLUMNS and k >= BOX_K and fits_boxes(points):
+        fallback = Scan if rows <= SCANNED_PER_NEIGHBOR * k else _tree
+        return Boxes(points, lambda ordered: fallback(ordered, metric))
     if metric.power == 2 and k >= WIDE_K and rows <= MODERATE_PER_NEIGHBOR * k:
         return _without_tree(Scan(points, metric), metric)
     # A tree's cost per query grows with the dimension, and a scan's with the rows. Only Euclidean scans get
@@ -40,7 +48,11 @@ def _by_shape(points: Floats, metric: Distance, k: int) -> Strategy:
             return scan
         if columns > 32 or _local_dimension(scan) > tree_limit - 1:
             return _without_tree(scan, metric)
-    from lofsheet.core.search.tree import Tree
+    return _tree(points, metric)
+
+
+def _tree(points: Floats, metric: Distance) -> Strategy:
+    from lofsheet.core.search.tree import Tree  # SciPy is slow to import.
 
     return Tree(points, metric)
 

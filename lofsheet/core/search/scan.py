@@ -9,7 +9,7 @@ import numpy as np
 from lofsheet.arrays import Floats, Ints
 from lofsheet.core.metrics import Distance
 from lofsheet.core.search import sorting
-from lofsheet.core.search.base import BLOCK_ENTRIES, Candidates, pack, split_evenly
+from lofsheet.core.search.base import BLOCK_ENTRIES, Candidates, in_order, pack, split_evenly
 from lofsheet.core.search.grid import GridScreen
 from lofsheet.core.search.screens import DifferenceScreen, PrecomputedScreen, ProductScreen, Screen
 from lofsheet.core.search.shortlist import Sieve
@@ -79,22 +79,19 @@ class Scan:
         for lines in split_evenly(np.arange(len(queries)), BATCH):
             limit, batch = int(limits[lines].max()), queries[lines]
             if limit <= few and self.quick and self.quick.can_serve(batch):
-                served, index = sorting.nearest_by_sorting(self.quick, batch, norm[lines], count, limit)
-                is_left[lines] = ~served
-                if len(index):
-                    yield self._in_order(queries, lines[served], index)
+                prepared, error = self.quick.prepare(batch)
+                estimates = np.empty((len(batch), limit), np.float32)
+                self.quick.estimate(prepared, slice(limit), estimates.T)
+                mask = sorting.number_mask(limit)
+                keys = sorting.lowest_keys(estimates, count, mask)
+                served, index = sorting.shortlists(keys, mask, error, norm[lines], count)
+                if len(served := lines[served]):
+                    is_left[served] = False
+                    yield in_order(served, index, self._measure(queries, served[:, None], index))
         shortlists = self._shortlists(queries, np.flatnonzero(is_left), norm, count, limits)
         for lines, lengths, index in _joined(shortlists):
             distance = self._measure(queries, np.repeat(lines, lengths), index)
             yield from pack(lines, lengths, index, distance)
-
-    def _in_order(self, queries: Floats, lines: Ints, index: Ints) -> Candidates:
-        """Measure lines that are nearly in order already, which suits a stable sort."""
-        distance = self._measure(queries, lines[:, None], index)
-        wrong = np.flatnonzero((distance[:, 1:] < distance[:, :-1]).any(axis=1))
-        order = distance[wrong].argsort(kind="stable") + wrong[:, None] * index.shape[1]
-        index[wrong], distance[wrong] = index.take(order), distance.take(order)
-        return Candidates(lines, index, distance)
 
     def _shortlists(
         self, queries: Floats, left: Ints, norm: Floats, count: int, limits: Ints

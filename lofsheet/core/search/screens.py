@@ -62,46 +62,57 @@ def robust_center(points: Floats) -> Floats:
     return sample[:, sample.shape[1] // 2].copy()
 
 
-class ProductScreen:
-    """Squared Euclidean distances from one matrix product: |x|^2 - 2 x.q + |q|^2.
+def point_factors(centered: Floats, precision: Precision) -> Array:
+    """(..., d + 2) x, |x|^2 and 1, for the points x."""
+    factors = np.empty_like(centered, precision, shape=(*centered.shape[:-1], centered.shape[-1] + 2))
+    factors[..., :-2], factors[..., -1] = centered, 1
+    factors[..., -2] = np.einsum("...j,...j->...", centered, centered)
+    return factors
 
-    The error bound. Measure x and q from `center`, and let there be d columns and unit roundoff u. In any
-    order of summation, a dot product of d + 2 terms errs by about (d + 2) u times the sum of the terms' sizes
-    at most, and that sum is at most (|x| + |q|)^2. Rounding the factors adds a few u, and the squared lengths
-    add d roundoffs of double precision. So the error is at most g (|x| + |q|)^2, with g as below. Since
-    |x| <= |q| + distance, that is at most 5 g (|q|^2 + distance^2), however far away other points lie.
+
+def query_factors(centered: Floats, precision: Precision) -> tuple[Array, ErrorBound]:
+    """(..., d + 2) -2 q, 1 and |q|^2, whose dot product with `point_factors` is the squared distance.
+
+    Measure x and q from any center, and let there be d columns and unit roundoff u. In any order of summation,
+    a dot product of d + 2 terms errs by about (d + 2) u times the sum of the terms' sizes at most, and that sum
+    is at most (|x| + |q|)^2. Rounding the factors adds a few u, and the squared lengths add d roundoffs of
+    double precision. So the error is at most g (|x| + |q|)^2, with g as below. Since |x| <= |q| + distance,
+    that is at most 5 g (|q|^2 + distance^2), however far away other points lie.
     """
+    limits, columns = np.finfo(precision), centered.shape[-1]
+    squared_length = np.einsum("...j,...j->...", centered, centered)
+    factors = np.empty((*centered.shape[:-1], columns + 2), precision)
+    factors[..., :-2], factors[..., -2], factors[..., -1] = -2 * centered, 1, squared_length
+    g, underflow = (
+        1.1 * (columns + 8) * (float(limits.eps) + _EPSILON) / 2,
+        4 * (columns + 2) * float(limits.tiny),
+    )
+    return factors, ErrorBound(2, 5 * g, 5 * g * squared_length.ravel() + underflow, precision)
+
+
+class ProductScreen:
+    """Squared Euclidean distances from one matrix product: see `query_factors`."""
 
     def __init__(self, points: Floats, precision: Precision) -> None:
         self.center, self.precision = robust_center(points), precision
         terms = points.shape[1] + 2
         self.factors = np.empty((len(points), terms), precision)
-        self.factors[:, -1] = 1
         step = 2**15 // terms + 1
         with np.errstate(over="ignore"):  # `can_serve` notices.
             for start in range(0, len(points), step):
-                centered = points[start : start + step] - self.center
-                self.factors[start : start + step, :-2] = centered
-                self.factors[start : start + step, -2] = np.einsum("ij,ij->i", centered, centered)
+                part = slice(start, start + step)
+                self.factors[part] = point_factors(points[part] - self.center, precision)
         self.extent = float(self.factors[:, -2].max()) ** 0.5
-        limits = np.finfo(precision)
-        self.g = 1.1 * (terms + 6) * (float(limits.eps) + _EPSILON) / 2
-        self.underflow = 4 * terms * float(limits.tiny)
 
     def can_serve(self, queries: Floats) -> bool:
-        """Whether single precision can hold these products, and g is small enough for the bound to hold."""
-        if self.g > 0.01 or not 1e-12 < self.extent < 1e15:
+        """Whether single precision can hold these products, and has few enough terms for its bound."""
+        if len(self.center) > 150_000 or not 1e-12 < self.extent < 1e15:
             return False
         return bool(np.abs(queries - self.center).max() < 1e15)
 
     def prepare(self, queries: Floats) -> tuple[Array, ErrorBound]:
-        centered = queries - self.center
-        squared_length = np.einsum("ij,ij->i", centered, centered)
-        factors = np.empty((self.factors.shape[1], len(queries)), self.precision)
-        factors[:-2], factors[-2], factors[-1] = -2 * centered.T, 1, squared_length
-        return factors, ErrorBound(
-            2, 5 * self.g, 5 * self.g * squared_length + self.underflow, self.precision
-        )
+        factors, error = query_factors(queries - self.center, self.precision)
+        return factors.T, error
 
     def estimate(self, prepared: Array, points: slice, out: Array) -> None:
         np.matmul(self.factors[points], prepared, out=out)

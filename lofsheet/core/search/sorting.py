@@ -4,39 +4,55 @@ NumPy sorts integers several times as fast as it finds their order. So the last 
 to its point's number, and the floats are sorted as the integers that have the same bits.
 """
 
+from bisect import bisect
+
 import numpy as np
 
-from lofsheet.arrays import Bools, Floats, Ints
-from lofsheet.core.search.screens import Screen
+from lofsheet.arrays import Array, Floats, Ints
+from lofsheet.core.search.screens import ErrorBound
 from lofsheet.core.ties import radius
 
 MOST_POINTS = 8192
 """Their numbers leave an estimate 10 of its 23 bits."""
 FOR_TIES = 12
+SHORT_LINE = 256
+"""Up to this many are sorted sooner than they are partitioned."""
 
 
-def nearest_by_sorting(
-    screen: Screen, queries: Floats, norm: Floats, count: int, limit: int
-) -> tuple[Bools, Ints]:
-    """Which queries it can serve, and for each of those a line of the first `limit` points, about in order.
+def width_for(count: int) -> int:
+    """The most points that a line can have."""
+    return count + count // 4 + FOR_TIES
 
-    The screen must be in single precision. A query with many ties, or with blunt estimates, is not served.
-    """
-    prepared, error = screen.prepare(queries)
-    estimates = np.empty((len(queries), limit), np.float32)
-    screen.estimate(prepared, slice(limit), estimates.T)
-    number_bits = 2 ** (limit - 1).bit_length() - 1
-    keys = estimates.view(np.int32)
-    keys &= ~number_bits
-    keys |= np.arange(limit, dtype=np.int32)
-    width = count + count // 4 + FOR_TIES
-    if width < limit:
+
+def number_mask(points: int) -> int:
+    """The bits of a key that hold its point's number."""
+    return (1 << (points - 1).bit_length()) - 1
+
+
+def lowest_keys(estimates: Array, count: int, mask: int) -> Array:
+    """The lowest of each line of single-precision estimates, as keys in rising order. It overwrites them."""
+    keys, width = estimates.view(np.int32), width_for(count)
+    keys &= ~mask
+    keys |= np.arange(keys.shape[-1], dtype=np.int32)
+    if keys.shape[-1] > max(width, SHORT_LINE):
         keys.partition(width)
-    keys = np.sort(keys[:, :width])
+        keys = keys[..., :width]
+    keys.sort()
+    return keys[..., :width]
+
+
+def shortlists(
+    keys: Array, mask: int, error: ErrorBound, norm: Floats, count: int, covered: Floats | float = np.inf
+) -> tuple[Ints, Ints]:
+    """The queries that their `lowest_keys` can serve, and for each of those a line of points, about in order.
+
+    A query is not served if it has many ties or blunt estimates, or if its neighbors may be farther than the
+    distance that the estimates `covered`.
+    """
     # Rounding can take an estimate below 0. Such keys are out of order, but all pass any cutoff.
-    last = np.maximum(keys[:, count - 1] | number_bits, 0).view(np.float32)
-    cutoff = error.cutoff(radius(error.farthest(last), norm)).view(np.int32) | number_bits
-    passes = keys <= cutoff[:, None]
-    served = ~passes[:, -1] | (width >= limit)
-    needed = np.count_nonzero(passes[served].any(axis=0))
-    return served, (keys[served, :needed] & number_bits).astype(np.intp)
+    reach = radius(error.farthest(np.maximum(keys[:, count - 1] | mask, 0).view(np.float32)), norm)
+    cutoff = error.cutoff(reach).view(np.int32) | mask
+    has_every_point = keys.shape[1] < width_for(count)
+    served = np.flatnonzero((reach <= covered) & (has_every_point or keys[:, -1] > cutoff))
+    needed = bisect(keys.T, False, count, key=lambda column: bool((column > cutoff)[served].all()))
+    return served, np.bitwise_and(keys[served, :needed], mask, dtype=np.intp)
