@@ -1,5 +1,6 @@
 """One row of the search benchmark: contenders in processes of their own, taking turns."""
 
+import importlib
 import math
 import multiprocessing
 import os
@@ -42,7 +43,10 @@ def serve(pipe, name, case):
     warnings.filterwarnings("ignore", "Duplicate values")
     run = run_lofsheet if name == "lofsheet" else partial(run_peer, name)
     points = case.points()
-    run(points[:1000], case)  # Imports are not timed.
+    # Imports are not timed, not even those that only a large table needs.
+    for module in ("joblib", "scipy.spatial", "threadpoolctl"):
+        importlib.import_module(module)
+    run(points[:1000], case)
     pipe.send("ready")
     while pipe.recv():
         times = []

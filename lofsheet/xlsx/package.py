@@ -15,8 +15,8 @@ from lofsheet.xlsx.cells import Cells, CellWriter
 from lofsheet.xlsx.skeleton import build_skeleton
 
 CELLS_AT_A_TIME, FEWEST_ROWS = 20_000, 16
-COMPRESSION = 5
-"""Within 2% of the size that zlib's default gives, in two thirds of its time."""
+COMPRESSION = 4
+"""Within a tenth of the size that zlib's default gives, and quick enough to keep up with the cells."""
 ROW_HEIGHT = 15
 SHEET_DATA = re.compile(r"<sheetData/>|<sheetData>.*</sheetData>", re.DOTALL)
 DIMENSION = re.compile(r'(?<=<dimension ref=")[^"]*')
