@@ -5,6 +5,8 @@ from functools import cache
 from threading import Lock
 from typing import Any, TypeVar
 
+import numpy as np
+
 from lofsheet.core.progress import report
 
 T = TypeVar("T")
@@ -24,6 +26,7 @@ def run_chunks(
     from joblib import Parallel, delayed
     from joblib.parallel import get_active_backend
 
+    _keep_freed_memory()
     workers = get_active_backend()[1] or -1
     parallel = Parallel(
         workers, prefer="threads", require="sharedmem" if local else None, return_as="generator"
@@ -33,6 +36,16 @@ def run_chunks(
             if not local:
                 report(done, len(chunks))
             yield result
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Spare each chunk the cost of fresh pages, which can be a quarter of a search.
+
+    glibc hands freed memory back to the system, beyond twice the largest block that it has seen freed: see
+    M_MMAP_THRESHOLD in mallopt(3). This block is never touched, so it costs nothing.
+    """
+    np.empty(2**24, np.uint8)
 
 
 class _OneBlasThread:
