@@ -103,6 +103,12 @@ def spelling_in(text: str) -> Spelling | None:
     return spelling_of(shape_of(plain_characters(text)))
 
 
+def known_unit(text: str) -> str:
+    """The currency or unit that text after a number would be, or ""."""
+    spelling = spelling_in(f"9 {text}")
+    return spelling.unit if spelling else ""
+
+
 def is_money(unit: str) -> bool:
     """Whether a unit is a currency."""
     spelling = spelling_of(f"9 {unit}")

@@ -46,9 +46,11 @@ def column_formats(archive: zipfile.ZipFile, sheet: str) -> dict[int, str]:
     return {column_position(letters.decode()): each.most_common(1)[0][0] for letters, each in votes.items()}
 
 
-def xlsx_cell_formats(archive: zipfile.ZipFile, sheet: str) -> Iterator[tuple[int, int, str]]:
-    """The row, column and number format of each number that has a style."""
-    formats, position = style_formats(archive), cache(column_position)
+def xlsx_cell_formats(
+    archive: zipfile.ZipFile, sheet: str, formats: dict[bytes, str]
+) -> Iterator[tuple[int, int, str]]:
+    """The row, column and number format of each number that has a style, given the `style_formats`."""
+    position = cache(column_position)
     for xml in whole_rows(archive.open(sheet_part(archive, sheet))):
         for letters, row, style in _STYLED_VALUE.findall(xml):
             yield int(row) - 1, position(letters.decode()), formats.get(style, "")

@@ -58,6 +58,12 @@ def in_order(queries: Ints, index: Ints, distance: Floats) -> Candidates:
     return Candidates(queries, index, distance)
 
 
+def padded_positions(starts: Ints, lengths: Ints) -> Ints:
+    """A line for each of some lists that lie end to end: where its entries are, made up to the longest with -1."""
+    place = np.arange(lengths.max())
+    return np.where(place < lengths[:, None], starts[:, None] + place, -1)
+
+
 def pack(queries: Ints, lengths: Ints, index: Array, distance: Floats) -> Iterator[Candidates]:
     """Sort lists of any lengths, laid end to end, into blocks. Like lengths go together, to save padding."""
     starts = np.cumsum(lengths) - lengths
@@ -65,9 +71,7 @@ def pack(queries: Ints, lengths: Ints, index: Array, distance: Floats) -> Iterat
     index, distance = np.append(index, 0), np.append(distance, FAR)
     for each in np.flatnonzero(np.bincount(kind)):
         lines = np.flatnonzero(kind == each)
-        place = np.arange(lengths[lines].max())
-        start = starts[lines, None]
-        entries = np.where(place < lengths[lines, None], start + place, -1)
+        entries = padded_positions(starts[lines], lengths[lines])
         entries = np.take_along_axis(entries, distance[entries].argsort(axis=1), axis=1)
         yield Candidates(queries[lines], index[entries], distance[entries])
 

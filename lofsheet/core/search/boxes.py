@@ -10,9 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from lofsheet.arrays import Array, Floats, Ints
+from lofsheet.core.extremes import largest
 from lofsheet.core.metrics import METRICS
 from lofsheet.core.search import sorting
-from lofsheet.core.search.base import Candidates, Strategy, in_order, search_among, split_evenly
+from lofsheet.core.search.base import (
+    Candidates,
+    Strategy,
+    in_order,
+    padded_positions,
+    search_among,
+    split_evenly,
+)
 from lofsheet.core.search.leaves import LEAF, PADDING, Leaves, spatial_order
 from lofsheet.core.search.screens import point_factors, query_factors
 
@@ -92,9 +100,8 @@ class Boxes:
         keys = np.zeros((len(lengths), GROUP, sorting.width_for(count)), np.int32)
         waiting, leaves = np.argsort(-lengths)[: np.count_nonzero(lengths)], np.append(leaves, -1)
         while len(waiting):
-            place = np.arange(lengths[waiting[0]])
-            batch, waiting = np.split(waiting, [ESTIMATES_PER_BATCH // (GROUP * LEAF * len(place))])
-            chosen = leaves[np.where(place < lengths[batch, None], starts[batch, None] + place, -1)]
+            batch, waiting = np.split(waiting, [ESTIMATES_PER_BATCH // (GROUP * LEAF * lengths[waiting[0]])])
+            chosen = leaves[padded_positions(starts[batch], lengths[batch])]
             points = self.leaves.columns.take(chosen, axis=1, mode="wrap").reshape(
                 len(centers), len(batch), -1
             )
@@ -106,4 +113,4 @@ class Boxes:
 
 def fits_boxes(points: Floats) -> bool:
     """Whether the points are all far nearer to each other than to the padding."""
-    return bool(np.abs(points).max() < PADDING / 1000)
+    return largest(points) < PADDING / 1000

@@ -83,10 +83,8 @@ def query_factors(centered: Floats, precision: Precision) -> tuple[Array, ErrorB
     squared_length = np.einsum("...j,...j->...", centered, centered)
     factors = np.empty((*centered.shape[:-1], columns + 2), precision)
     factors[..., :-2], factors[..., -2], factors[..., -1] = -2 * centered, 1, squared_length
-    g, underflow = (
-        1.1 * (columns + 8) * (float(limits.eps) + _EPSILON) / 2,
-        4 * (columns + 2) * float(limits.tiny),
-    )
+    g = 1.1 * (columns + 8) * (float(limits.eps) + _EPSILON) / 2
+    underflow = 4 * (columns + 2) * float(limits.tiny)
     return factors, ErrorBound(2, 5 * g, 5 * g * squared_length.ravel() + underflow, precision)
 
 

@@ -12,9 +12,9 @@ from lofsheet.tables.spelling import (
     Mark,
     Spelling,
     is_money,
+    known_unit,
     plain_characters,
     shape_of,
-    spelling_in,
     spelling_of,
 )
 
@@ -71,8 +71,7 @@ class ColumnScan:
     """The spellings in one column, gathered before its decimal mark is chosen."""
 
     def __init__(self, cells: Array, shown_unit: str = "") -> None:
-        shown = spelling_in(f"9 {shown_unit}")
-        self.shown_unit = shown.unit if shown else ""
+        self.shown_unit = known_unit(shown_unit)
         self.stored, texts = _split_stored(cells)
         self.batches = _batches(cells, texts)
         self.votes: Counter[Mark] = Counter()

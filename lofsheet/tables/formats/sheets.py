@@ -41,10 +41,13 @@ def read_sheet(data: bytes, name: str, kind: limits.Format, wanted: str | None) 
         elif kind == "xlsx":
             with limits.open_archive(data, name) as archive:
                 _mark_uncalculated(rows, uncalculated_cells(archive, title))
-                if show_several_units(style_formats(archive).values()):
-                    spell_mixed_units(rows, xlsx_cell_formats(archive, title))
-        elif show_several_units(xls_style_formats(data).values()):
-            spell_mixed_units(rows, xls_cell_formats(data, position))
+                formats = style_formats(archive)
+                if show_several_units(formats.values()):
+                    spell_mixed_units(rows, xlsx_cell_formats(archive, title, formats))
+        else:
+            xls_formats = xls_style_formats(data)
+            if show_several_units(xls_formats.values()):
+                spell_mixed_units(rows, xls_cell_formats(data, position, xls_formats))
     others = [sheet for sheet in candidates if sheet != title]
     remarks = [f'The sheet "{title}" was read. Use --sheet for another: {listing(others)}.'] if others else []
     return Grid(rows, range(1, len(rows) + 1), sheet=title, remarks=remarks)

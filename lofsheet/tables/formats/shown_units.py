@@ -7,15 +7,15 @@ from functools import lru_cache
 import numpy as np
 
 from lofsheet.tables.grid import Row
-from lofsheet.tables.spelling import spelling_in
+from lofsheet.tables.spelling import known_unit
 from lofsheet.xlsx.number_formats import unit_of
 
 
 @lru_cache(maxsize=1024)
 def shown_unit(number_format: str) -> str:
     """The currency or unit of measurement, or "". A percentage is only another way to show the same number."""
-    spelling = spelling_in(f"9.9 {unit_of(number_format)}")
-    return spelling.unit if spelling and spelling.unit != "%" else ""
+    unit = known_unit(unit_of(number_format))
+    return "" if unit == "%" else unit
 
 
 def show_several_units(number_formats: Iterable[str]) -> bool:

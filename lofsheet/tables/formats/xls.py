@@ -62,9 +62,9 @@ def xls_style_formats(data: bytes) -> dict[int, str]:
     return dict(enumerate(codes.get(record[2:4], "") for kind, record in shared if kind == _STYLE))
 
 
-def xls_cell_formats(data: bytes, sheet: int) -> Iterator[tuple[int, int, str]]:
-    """The row, column and number format of each value on the sheet at this position."""
-    stream, formats = _stream(data), xls_style_formats(data)
+def xls_cell_formats(data: bytes, sheet: int, formats: dict[int, str]) -> Iterator[tuple[int, int, str]]:
+    """The row, column and number format of each value on the sheet at this position, given the styles' formats."""
+    stream = _stream(data)
     starts = [int.from_bytes(record[:4], "little") for kind, record in _part(stream, 0) if kind == _SHEET]
     for kind, record in _part(stream, starts[sheet]):
         for i in range(_value_count(kind, record)):
